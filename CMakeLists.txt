@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.25)
+project(mirscope VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A visual debugger for LLVM's machine IR passes on AMDGPU")
+
+option(MIRSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(MIRSCOPE_TESTS "Build the tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${MIRSCOPE_WERROR}>:-Werror>)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+
+# Sets `variable` to the C++ sources in and under the current folder.
+function(mirscope_sources variable)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Makes the current folder of core/ the library mirscope_NAME, which uses the libraries that follow.
+function(mirscope_library name)
+  mirscope_sources(sources)
+  add_library(mirscope_${name} STATIC ${sources})
+  target_include_directories(mirscope_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core)
+  target_link_libraries(mirscope_${name} PUBLIC ${ARGN})
+endfunction()
+
+# Adds each folder of `parent` that has a CMakeLists.txt.
+function(mirscope_add_folders parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+mirscope_add_folders(${PROJECT_SOURCE_DIR}/core)
+mirscope_add_folders(${PROJECT_SOURCE_DIR}/app)
+add_subdirectory(assets)
+
+if(MIRSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

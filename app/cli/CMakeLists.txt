@@ -1,0 +1,11 @@
+find_package(CLI11 REQUIRED)
+
+mirscope_sources(sources)
+add_executable(mirscope ${sources})
+target_include_directories(mirscope PRIVATE ${PROJECT_SOURCE_DIR}/app)
+target_compile_definitions(mirscope PRIVATE MIRSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mirscope PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json mirscope_trace)
+foreach(library IN ITEMS load driver analysis check report export gui)
+  target_link_libraries(mirscope PRIVATE $<TARGET_NAME_IF_EXISTS:mirscope_${library}>)
+endforeach()
+set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)

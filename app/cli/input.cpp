@@ -1,0 +1,41 @@
+#include "cli/input.h"
+
+#include "trace/text.h"
+
+#include <fmt/core.h>
+
+namespace mirscope::cli {
+
+void addRequestOptions(Options &options, Request &request) {
+  options.add("--function", request.function, "Only this function").valueName("NAME");
+  options.add("--run-line", request.runLine, "Take llc's flags from this RUN line, from 1");
+  options.add("--llc", request.llc, "Run this llc instead of the linked LLVM").valueName("PATH");
+  options.add("--timeout", request.passTimeoutSeconds,
+              fmt::format("Seconds after which a pass counts as hung (default {})",
+                          request.passTimeoutSeconds));
+  request.flags = options.llcFlags();
+}
+
+void addInput(Options &options, Request &request) {
+  options.add("INPUT", request.input, inputHelp).required();
+  addRequestOptions(options, request);
+}
+
+void addPassOption(Options &options, std::optional<std::string> &pass) {
+  options.add("--pass", pass, "The pass, as llc names it (default: the last that changed anything)")
+      .valueName("NAME[,N]");
+}
+
+ExitStatus reportOutcome(const Run &run) {
+  for (const std::string &note : run.notes)
+    fmt::print(stderr, "mirscope: {}\n", note);
+  const Outcome &outcome = run.outcome;
+  if (outcome.status == Outcome::Status::Done || outcome.status == Outcome::Status::Unfinished)
+    return ExitStatus::Done;
+  if (!outcome.diagnostics.empty())
+    fmt::print(stderr, "{}\n", trim(outcome.diagnostics));
+  fmt::print(stderr, "mirscope: {}\n", outcome.message);
+  return ExitStatus::CompilerFailed;
+}
+
+} // namespace mirscope::cli

@@ -1,0 +1,25 @@
+/// What all commands that take INPUT share: its options, and telling the user how loading went.
+#pragma once
+
+#include "cli/options.h"
+#include "driver/request.h"
+
+namespace mirscope::cli {
+
+inline constexpr const char *inputHelp =
+    "A .mir, .ll or .bc file, a compiler log or a .mirtrace; - is standard input";
+
+/// Adds `--function`, `--run-line`, `--llc` and `--timeout`, and takes the flags after `--`.
+void addRequestOptions(Options &options, Request &request);
+
+/// Adds the required INPUT too.
+void addInput(Options &options, Request &request);
+
+/// Adds `--pass`.
+void addPassOption(Options &options, std::optional<std::string> &pass);
+
+/// Prints the run's notes to standard error, and why the compiler failed if it did. Returns the
+/// exit status that this earns.
+ExitStatus reportOutcome(const Run &run);
+
+} // namespace mirscope::cli

@@ -1,0 +1,14 @@
+# The build tree has the layout of an installation, so the program finds its files in one way.
+set(share ${PROJECT_BINARY_DIR}/share/mirscope)
+file(MAKE_DIRECTORY ${share})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${share}/assets SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/samples ${share}/samples SYMBOLIC)
+
+# Fonts come from their packages: Debian's names first, then conda-forge's.
+find_file(MIRSCOPE_TEXT_FONT NAMES Inter-Regular.otf Inter-Regular.ttf Inter.ttf REQUIRED
+          PATH_SUFFIXES share/fonts/opentype/inter share/fonts/truetype/inter fonts)
+find_file(MIRSCOPE_CODE_FONT NAMES JetBrainsMono-Regular.ttf REQUIRED
+          PATH_SUFFIXES share/fonts/truetype/jetbrains-mono fonts)
+file(MAKE_DIRECTORY ${share}/fonts)
+file(COPY_FILE ${MIRSCOPE_TEXT_FONT} ${share}/fonts/text.ttf ONLY_IF_DIFFERENT)
+file(COPY_FILE ${MIRSCOPE_CODE_FONT} ${share}/fonts/code.ttf ONLY_IF_DIFFERENT)

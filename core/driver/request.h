@@ -1,0 +1,54 @@
+/// What the user asked to have opened, and the means to watch and stop the work.
+#pragma once
+
+#include "trace/trace.h"
+
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+
+namespace mirscope {
+
+struct Request {
+  /// `-` is standard input. May be empty with `fix`, for its bundled sample.
+  std::filesystem::path input;
+  /// Read in place of the file, for pasted text or the input that a trace holds.
+  std::optional<Input> content;
+  /// Record only this function.
+  std::optional<std::string> function;
+  /// Which `llc` RUN line gives the flags, from 1.
+  std::optional<unsigned> runLine;
+  /// `llc`'s flags, which replace any RUN line.
+  std::optional<std::vector<std::string>> flags;
+  /// Whether `flags` came out of a file, such as a trace's stored command. Those may not load code
+  /// or write files.
+  bool flagsFromFile = false;
+  /// The user's own `llc`, to run in place of the linked LLVM.
+  std::optional<std::filesystem::path> llc;
+  std::optional<FixChoice> fix;
+  /// With `fix`: also record its other modes, as further runs.
+  bool withOtherModes = false;
+  bool verify = true;
+  /// Also write here what `llc` would have.
+  std::optional<std::filesystem::path> emit;
+  /// How long one pass may take before it counts as a hang.
+  unsigned passTimeoutSeconds = 600;
+};
+
+struct Progress {
+  /// `greedy,2 on gemm`, `reading the log`.
+  std::string activity;
+  /// From 0 to 1, where that is known.
+  std::optional<float> fraction;
+};
+
+/// The callbacks are optional, and are called on the thread that does the work.
+struct Observer {
+  /// A stop ends the work with what there is so far, as `Outcome::Status::Cancelled`.
+  std::stop_token stop;
+  std::function<void(const Progress &)> progress;
+  /// The trace so far, a few times a second at most.
+  std::function<void(const Trace &)> partial;
+};
+
+} // namespace mirscope

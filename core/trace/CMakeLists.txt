@@ -1,0 +1,2 @@
+mirscope_library(trace fmt::fmt Threads::Threads)
+target_link_libraries(mirscope_trace PRIVATE nlohmann_json::nlohmann_json PkgConfig::ZSTD)

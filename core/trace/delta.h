@@ -1,0 +1,72 @@
+/// Stores a sequence as runs taken from an earlier one.
+///
+///   earlier  a b c d
+///   now      a b X Y d       runs 0,2  -1,2  3,1     fresh X Y
+///
+/// A run is a start and a length. A start of -1 takes the next fresh items.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <unordered_map>
+#include <vector>
+
+namespace mirscope {
+
+template <class Item> struct Delta {
+  std::vector<std::int64_t> runs;
+  std::vector<Item> fresh;
+};
+
+template <class Item>
+Delta<Item> makeDelta(const std::vector<Item> &earlier, const std::vector<Item> &now) {
+  Delta<Item> delta;
+  std::unordered_map<Item, std::size_t> places;
+  std::size_t next = 0;
+  bool copying = false;
+  for (const Item &item : now) {
+    const bool follows = next < earlier.size() && earlier[next] == item;
+    if (!follows) {
+      for (std::size_t i = places.empty() ? 0 : earlier.size(); i < earlier.size(); ++i)
+        places.emplace(earlier[i], i);
+      const auto place = places.find(item);
+      if (place == places.end()) {
+        if (copying || delta.runs.empty())
+          delta.runs.insert(delta.runs.end(), {-1, 0});
+        ++delta.runs.back();
+        delta.fresh.push_back(item);
+        copying = false;
+        continue;
+      }
+      next = place->second;
+    }
+    if (!follows || !copying)
+      delta.runs.insert(delta.runs.end(), {static_cast<std::int64_t>(next), 0});
+    ++delta.runs.back();
+    ++next;
+    copying = true;
+  }
+  return delta;
+}
+
+/// Throws `std::out_of_range` where the runs do not fit.
+template <class Item>
+std::vector<Item> applyDelta(const std::vector<Item> &earlier, const Delta<Item> &delta) {
+  // Far above any function, and low enough that a damaged file cannot ask for all memory.
+  constexpr std::size_t maxItems = std::size_t{1} << 25U;
+  std::vector<Item> now;
+  std::size_t nextFresh = 0;
+  for (std::size_t i = 0; i < delta.runs.size(); i += 2) {
+    const bool fresh = delta.runs[i] < 0;
+    const std::vector<Item> &source = fresh ? delta.fresh : earlier;
+    const std::size_t start = fresh ? nextFresh : static_cast<std::size_t>(delta.runs[i]);
+    const auto length = static_cast<std::size_t>(delta.runs.at(i + 1));
+    if (start > source.size() || length > source.size() - start || now.size() + length > maxItems)
+      throw std::out_of_range("a run lies outside its sequence");
+    now.insert(now.end(), source.data() + start, source.data() + start + length);
+    nextFresh += fresh ? length : 0;
+  }
+  return now;
+}
+
+} // namespace mirscope

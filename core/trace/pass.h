@@ -1,0 +1,105 @@
+/// One run of one pass on one function.
+#pragma once
+
+#include "trace/captured_liveness.h"
+#include "trace/edit.h"
+
+namespace mirscope {
+
+/// How far a datum can be trusted.
+enum class Provenance : std::uint8_t {
+  /// Read from LLVM as it ran.
+  Captured,
+  /// Worked out from the MIR by exact rules.
+  Recomputed,
+  /// A best match, which may be wrong.
+  Inferred
+};
+
+/// "captured", "recomputed" or "inferred".
+std::string_view provenanceName(Provenance provenance);
+
+struct PassName {
+  /// As `llc` takes it: `greedy`.
+  std::string argument;
+  /// Counted from 0 in the full pipeline, as `llc` counts.
+  unsigned instance = 0;
+
+  auto operator<=>(const PassName &) const = default;
+};
+
+enum class PassKind : std::uint8_t {
+  /// Not a pass: the function as it was read. Named `input`, and always the first.
+  Input,
+  Ir,
+  /// Instruction selection too.
+  Machine,
+  /// One of our own fixes, which has decisions.
+  Fix,
+  /// The assembly printer.
+  Assembly
+};
+
+/// "input", "ir", "machine", "fix" or "assembly".
+std::string_view passKindName(PassKind kind);
+
+struct Complaint {
+  /// The verifier's headline: `Using an undefined physical register`.
+  std::string message;
+  /// The lines that follow it.
+  std::string detail;
+  std::optional<InstrId> instr;
+};
+
+struct IrText {
+  std::string text;
+  std::size_t instrs = 0;
+  std::size_t phis = 0;
+};
+using IrRef = std::shared_ptr<const IrText>;
+
+struct AssemblyLine {
+  std::string text;
+  /// The instruction that it was printed for.
+  std::optional<InstrId> instr;
+};
+
+struct PassTime {
+  /// Since the run began.
+  double startSeconds = 0;
+  double seconds = 0;
+};
+
+struct PassRun {
+  PassName name;
+  /// LLVM's description: `Greedy Register Allocator`.
+  std::string title;
+  PassKind kind = PassKind::Machine;
+  /// Whether the text of the function differs after it, whatever the pass claimed.
+  bool changed = false;
+  std::optional<PassTime> time;
+
+  /// The machine function after the pass: the last pass's pointer where nothing changed, and null
+  /// until there is one.
+  SnapshotRef mir;
+  /// The IR after the pass, shared in the same way. Null where there is none, and once MIR exists.
+  IrRef ir;
+
+  /// Whether ids were followed through the pass, or matched up afterwards.
+  Provenance identity = Provenance::Captured;
+  /// Replayed on the earlier snapshot, these give the instructions of `mir` in their order. Edits
+  /// to operands and blocks that raise no event may be missing.
+  std::vector<Edit> edits;
+  std::vector<Decision> decisions;
+
+  /// Null where LLVM had no intervals after this pass.
+  std::shared_ptr<const CapturedLiveness> liveness;
+  /// All that the verifier said after the pass. Empty where it did not run.
+  std::optional<std::vector<Complaint>> complaints;
+  std::vector<AssemblyLine> assembly;
+  /// Sentences that qualify this pass, such as "a model of the emitter, not the emitter itself".
+  std::vector<std::string> notes;
+};
+using PassRef = std::shared_ptr<const PassRun>;
+
+} // namespace mirscope

@@ -1,0 +1,151 @@
+#include "trace/record_fields.h"
+
+#include <algorithm>
+
+namespace mirscope {
+
+/// A key that a record lacks keeps its default, so fields can be added within a format version.
+#define MIRSCOPE_JSON_WRITE(field) out[#field] = value.field;
+#define MIRSCOPE_JSON_READ(field) readField(in, #field, value.field);
+#define MIRSCOPE_JSON(Type, ...)                                                                   \
+  void to_json(Json &out, const Type &value) {                                                     \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MIRSCOPE_JSON_WRITE, __VA_ARGS__))                    \
+  }                                                                                                \
+  void from_json(const Json &in, Type &value) {                                                    \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MIRSCOPE_JSON_READ, __VA_ARGS__))                     \
+  }
+
+namespace {
+
+template <class Value> void readField(const Json &in, const char *key, Value &value) {
+  if (const auto found = in.find(key); found != in.end())
+    found->get_to(value);
+}
+
+/// Most passes have little to say, and a trace has many of them.
+template <class Value> void writeUnlessEmpty(Json &out, const char *key, const Value &value) {
+  if (!value.empty())
+    out[key] = value;
+}
+
+} // namespace
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Bank, {{Bank::Unknown, "unknown"},
+                                    {Bank::Sgpr, "sgpr"},
+                                    {Bank::Vgpr, "vgpr"},
+                                    {Bank::Agpr, "agpr"},
+                                    {Bank::Av, "av"},
+                                    {Bank::Stack, "stack"},
+                                    {Bank::Special, "special"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Provenance, {{Provenance::Inferred, "inferred"},
+                                          {Provenance::Captured, "captured"},
+                                          {Provenance::Recomputed, "recomputed"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(PassKind, {{PassKind::Machine, "machine"},
+                                        {PassKind::Input, "input"},
+                                        {PassKind::Ir, "ir"},
+                                        {PassKind::Fix, "fix"},
+                                        {PassKind::Assembly, "assembly"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(InputKind, {{InputKind::Mir, "mir"},
+                                         {InputKind::Ir, "ir"},
+                                         {InputKind::Bitcode, "bitcode"},
+                                         {InputKind::Log, "log"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(FixMode, {{FixMode::Off, "off"},
+                                       {FixMode::On, "on"},
+                                       {FixMode::Review, "review"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Compiler::Origin, {{Compiler::Origin::Unknown, "unknown"},
+                                                {Compiler::Origin::Linked, "linked"},
+                                                {Compiler::Origin::External, "external"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Outcome::Status, {{Outcome::Status::Unfinished, "unfinished"},
+                                               {Outcome::Status::Done, "done"},
+                                               {Outcome::Status::Failed, "failed"},
+                                               {Outcome::Status::TimedOut, "timed-out"},
+                                               {Outcome::Status::Cancelled, "cancelled"}})
+
+void to_json(Json &out, const Reg &value) { out = mirName(value); }
+
+void from_json(const Json &in, Reg &value) {
+  value = parseReg(in.get_ref<const std::string &>()).value_or(Reg{});
+}
+
+void to_json(Json &out, const Traits &value) { out = value.names(); }
+
+void from_json(const Json &in, Traits &value) {
+  for (const Json &name : in)
+    value.add(name.get_ref<const std::string &>());
+}
+
+/// JSON strings hold only text, so bitcode is a list of bytes.
+void to_json(Json &out, const Input &value) {
+  out = {{"name", value.name}, {"kind", value.kind}};
+  if (value.kind == InputKind::Bitcode)
+    out["bytes"] = std::vector<std::uint8_t>(value.content.begin(), value.content.end());
+  else
+    out["content"] = value.content;
+}
+
+void from_json(const Json &in, Input &value) {
+  readField(in, "name", value.name);
+  readField(in, "kind", value.kind);
+  readField(in, "content", value.content);
+  std::vector<std::uint8_t> bytes;
+  readField(in, "bytes", bytes);
+  value.content.append(bytes.begin(), bytes.end());
+}
+
+MIRSCOPE_JSON(Compiler, origin, version, path)
+MIRSCOPE_JSON(FixChoice, name, mode)
+MIRSCOPE_JSON(RunHeader, compiler, input, flags, fix)
+MIRSCOPE_JSON(OperandInfo, regClass, tiedTo)
+MIRSCOPE_JSON(OpcodeInfo, traits, operands, implicitUses, implicitDefs)
+MIRSCOPE_JSON(RegClassInfo, bank, bits)
+MIRSCOPE_JSON(TargetTable, opcodes, classes, regMasks)
+MIRSCOPE_JSON(Subtarget, triple, cpu, features, waveSize, sgprLimit, vgprLimit, agprLimit)
+MIRSCOPE_JSON(FunctionInfo, name, subtarget, callingConvention, attributes)
+MIRSCOPE_JSON(StackObject, number, bytes, isSpillSlot)
+MIRSCOPE_JSON(FunctionState, properties, liveIns, stack, info)
+MIRSCOPE_JSON(BlockHeader, id, number, label, successors, probabilities, liveIns)
+MIRSCOPE_JSON(PassName, argument, instance)
+MIRSCOPE_JSON(Outcome, status, message, function, pass, diagnostics)
+MIRSCOPE_JSON(Position, run, function, pass, step)
+MIRSCOPE_JSON(Selection, instr, reg)
+MIRSCOPE_JSON(Stop, position, selection, columns, title, note)
+MIRSCOPE_JSON(Decision, sentence, looksAt, editsDone, key)
+MIRSCOPE_JSON(Complaint, message, detail, instr)
+
+void to_json(Json &out, const AssemblyLine &value) { out = Json::array({value.text, value.instr}); }
+
+void from_json(const Json &in, AssemblyLine &value) {
+  in.at(0).get_to(value.text);
+  in.at(1).get_to(value.instr);
+}
+
+void to_json(Json &out, const PassRun &value) {
+  out = {{"pass", value.name.argument}, {"instance", value.name.instance},
+         {"title", value.title},        {"kind", value.kind},
+         {"changed", value.changed},    {"identity", value.identity}};
+  if (value.time)
+    out["microseconds"] = {std::llround(value.time->startSeconds * 1e6),
+                           std::llround(value.time->seconds * 1e6)};
+  if (value.complaints)
+    out["complaints"] = *value.complaints;
+  writeUnlessEmpty(out, "decisions", value.decisions);
+  writeUnlessEmpty(out, "assembly", value.assembly);
+  writeUnlessEmpty(out, "notes", value.notes);
+}
+
+void from_json(const Json &in, PassRun &value) {
+  in.at("pass").get_to(value.name.argument);
+  readField(in, "instance", value.name.instance);
+  readField(in, "title", value.title);
+  readField(in, "kind", value.kind);
+  readField(in, "changed", value.changed);
+  readField(in, "identity", value.identity);
+  if (const auto time = in.find("microseconds"); time != in.end())
+    value.time = PassTime{time->at(0).get<double>() / 1e6, time->at(1).get<double>() / 1e6};
+  readField(in, "complaints", value.complaints);
+  readField(in, "decisions", value.decisions);
+  readField(in, "assembly", value.assembly);
+  readField(in, "notes", value.notes);
+}
+
+} // namespace mirscope

@@ -1,0 +1,52 @@
+#include "trace/trace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace mirscope {
+
+std::string_view provenanceName(Provenance provenance) {
+  constexpr std::array<std::string_view, 3> names{"captured", "recomputed", "inferred"};
+  return names.at(indexOf(provenance));
+}
+
+std::string_view passKindName(PassKind kind) {
+  constexpr std::array<std::string_view, 5> names{"input", "ir", "machine", "fix", "assembly"};
+  return names.at(indexOf(kind));
+}
+
+std::string_view fixModeName(FixMode mode) {
+  constexpr std::array<std::string_view, 3> names{"off", "on", "review"};
+  return names.at(indexOf(mode));
+}
+
+SnapshotRef FunctionTrace::mirBefore(PassIndex index) const {
+  return index == PassIndex{} ? nullptr : passes.at(indexOf(index) - 1)->mir;
+}
+
+IrRef FunctionTrace::irBefore(PassIndex index) const {
+  return index == PassIndex{} ? nullptr : passes.at(indexOf(index) - 1)->ir;
+}
+
+std::string FunctionTrace::label(PassIndex index) const {
+  const PassName &name = pass(index).name;
+  const bool repeated = std::ranges::any_of(passes, [&](const PassRef &other) {
+    return other->name.instance > 0 && other->name.argument == name.argument;
+  });
+  return repeated ? fmt::format("{},{}", name.argument, name.instance) : name.argument;
+}
+
+std::string Compiler::describe() const {
+  const std::string name = version.empty() ? "unknown compiler" : "LLVM " + version;
+  return path.empty() ? name : fmt::format("{} ({})", name, path);
+}
+
+bool Trace::contains(const Position &position) const {
+  return indexOf(position.run) < runs.size() &&
+         indexOf(position.function) < run(position.run).functions.size() &&
+         indexOf(position.pass) < run(position.run).function(position.function).passes.size();
+}
+
+} // namespace mirscope

@@ -1,0 +1,41 @@
+/// The stops of a walkthrough, as a trace stores them.
+#pragma once
+
+#include "trace/ids.h"
+#include "trace/register.h"
+
+#include <vector>
+
+namespace mirscope {
+
+/// A moment in a trace.
+struct Position {
+  RunIndex run{};
+  FunctionIndex function{};
+  PassIndex pass{};
+  /// Empty for the whole pass.
+  std::optional<StepCount> step;
+
+  auto operator<=>(const Position &) const = default;
+};
+
+struct Selection {
+  std::optional<InstrId> instr;
+  std::optional<Reg> reg;
+
+  bool operator==(const Selection &) const = default;
+};
+
+struct Stop {
+  Position position;
+  Selection selection;
+  /// Of `before`, `exec`, `after`, `inserted`, `intervals`, `pressure` and `copies`. None means
+  /// all.
+  std::vector<std::string> columns;
+  std::string title;
+  std::string note;
+
+  bool operator==(const Stop &) const = default;
+};
+
+} // namespace mirscope
