@@ -25,7 +25,7 @@ std::vector<fs::path> suiteFiles() {
   if (folder == nullptr)
     return {};
   std::vector<fs::path> all;
-  for (const fs::path path : fs::recursive_directory_iterator(folder))
+  for (const fs::path &path : fs::recursive_directory_iterator(folder))
     if (path.extension() == ".ll" || path.extension() == ".mir")
       all.push_back(path);
   std::ranges::sort(all);

@@ -1,0 +1,1 @@
+mirscope_library(analysis mirscope_trace)

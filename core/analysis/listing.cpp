@@ -1,0 +1,140 @@
+#include "analysis/listing.h"
+
+#include "analysis/control_flow.h"
+#include "trace/text.h"
+
+#include <algorithm>
+
+namespace mirscope {
+namespace {
+
+constexpr unsigned maxRegisterBits = 1024;
+
+unsigned pointerBits(unsigned addressSpace) {
+  switch (addressSpace) {
+  case 2: // region
+  case 3: // local
+  case 5: // private
+  case 6: // 32-bit constant
+    return 32;
+  case 7: // fat buffer pointer
+    return 160;
+  case 8: // buffer resource
+    return 128;
+  case 9: // strided buffer pointer
+    return 192;
+  default:
+    return 64;
+  }
+}
+
+/// Of a generic type: `s32`, `p1`, `<2 x s16>`.
+unsigned typeBits(std::string_view type) {
+  unsigned elements = 1;
+  if (consume(type, "<")) {
+    elements = parseNumber<unsigned>(type.substr(0, type.find(' '))).value_or(0);
+    type = type.substr(type.rfind(' ') + 1);
+    type = type.substr(0, type.find('>'));
+  }
+  const unsigned number = parseNumber<unsigned>(type.substr(type.empty() ? 0 : 1)).value_or(0);
+  return elements * (type.starts_with('p') ? pointerBits(number) : number);
+}
+
+RegInfo genericRegister(std::string_view bank, std::string_view type) {
+  RegInfo info{Bank::Unknown, typeBits(type), bank};
+  if (bank == "sgpr" || bank == "vcc")
+    info.bank = Bank::Sgpr;
+  else if (bank == "vgpr")
+    info.bank = Bank::Vgpr;
+  else if (bank == "agpr")
+    info.bank = Bank::Agpr;
+  return info;
+}
+
+template <class Key>
+std::optional<BlockIndex> findIn(const std::unordered_map<Key, BlockIndex> &map, Key key) {
+  const auto found = map.find(key);
+  return found == map.end() ? std::nullopt : std::optional(found->second);
+}
+
+} // namespace
+
+std::string ListedBlock::name() const {
+  return "bb." + std::to_string(indexOf(block->header.number));
+}
+
+Listing::Listing(SnapshotRef snapshot, TargetRef target, Subtarget subtarget)
+    : snapshot_(snapshot ? std::move(snapshot) : std::make_shared<const Snapshot>()),
+      target_(std::move(target)), subtarget_(std::move(subtarget)) {
+  rows_.reserve(snapshot_->instrCount() + snapshot_->blocks.size());
+  rowsById_.reserve(rows_.capacity());
+  for (const BlockRef &block : snapshot_->blocks) {
+    const auto index = idAt<BlockIndex>(blocks_.size());
+    blocksById_.emplace(block->header.id, index);
+    blocksByNumber_.emplace(block->header.number, index);
+    const Row label = end();
+    rows_.push_back({nullptr, nullptr, index});
+    for (const Instr *instr : block->instrs) {
+      rowsById_.emplace_back(instr->id(), end());
+      rows_.push_back({instr, lookUp(target_->opcodes, instr->opcode()), index});
+      noteRegisters(*instr);
+    }
+    blocks_.push_back({.block = block.get(), .label = label, .end = end()});
+  }
+  std::ranges::sort(rowsById_);
+  for (std::size_t i = 0; i < blocks_.size(); ++i)
+    for (const BlockId id : blocks_[i].block->header.successors)
+      if (const auto successor = findBlock(id)) {
+        blocks_[i].successors.push_back(*successor);
+        blocks_[indexOf(*successor)].predecessors.push_back(idAt<BlockIndex>(i));
+      }
+  order_ = analyseControlFlow(blocks_);
+}
+
+void Listing::noteRegisters(const Instr &instr) {
+  const Syntax &syntax = instr.syntax();
+  for (const Operand &operand : syntax.operands) {
+    if (!operand.isReg() || !operand.reg().isVirtual())
+      continue;
+    const std::string_view name = syntax.regClass(operand);
+    if (name.empty() && !operand.isDef)
+      continue;
+    RegInfo &info = virtualRegs_[operand.reg().number];
+    if (!info.regClass.empty() || name.empty())
+      continue;
+    const RegClassInfo *regClass = lookUp(target_->classes, name);
+    info = regClass != nullptr ? RegInfo{regClass->bank, regClass->bits, name}
+                               : genericRegister(name, syntax.type(operand));
+    info.bits = std::min(info.bits, maxRegisterBits);
+  }
+}
+
+std::optional<Row> Listing::rowOf(InstrId id) const {
+  const auto found = std::ranges::lower_bound(rowsById_, std::pair(id, Row{}));
+  return found != rowsById_.end() && found->first == id ? std::optional(found->second)
+                                                        : std::nullopt;
+}
+
+std::optional<BlockIndex> Listing::findBlock(BlockId id) const { return findIn(blocksById_, id); }
+
+std::optional<BlockIndex> Listing::findBlock(BlockNumber number) const {
+  return findIn(blocksByNumber_, number);
+}
+
+RegInfo Listing::regInfo(Reg reg) const {
+  RegInfo info{bankOf(reg)};
+  if (reg.isVirtual()) {
+    if (const auto found = virtualRegs_.find(reg.number); found != virtualRegs_.end())
+      info = found->second;
+  } else if (reg.isStack()) {
+    const std::vector<StackObject> &stack = snapshot_->state.stack;
+    const auto object = std::ranges::find(stack, reg.number, &StackObject::number);
+    if (object != stack.end() && object->bytes <= maxRegisterBits / 8)
+      info.bits = static_cast<unsigned>(8 * object->bytes);
+  }
+  if (!reg.isWhole())
+    info.bits = 16U * reg.halves;
+  return info;
+}
+
+} // namespace mirscope

@@ -1,0 +1,57 @@
+/// What an instruction moves unchanged from one place to another, dword by dword.
+///
+///   %2:vreg_64 = REG_SEQUENCE %0, %subreg.sub0, %1, %subreg.sub1     %0 -> %2.sub0, %1 -> %2.sub1
+///   SI_SPILL_V32_SAVE $vgpr3, %stack.0, ...                          v3 -> slot 0
+///   $vgpr9 = V_WRITELANE_B32 $sgpr4, 2, $vgpr9                       s4 -> v9 lane 2
+#pragma once
+
+#include "analysis/listing.h"
+
+namespace mirscope {
+
+enum class MoveKind : std::uint8_t {
+  /// COPY, and the pseudos that copy under another EXEC.
+  Copy,
+  Phi,
+  /// REG_SEQUENCE, INSERT_SUBREG and their kin.
+  Tuple,
+  /// A hardware move, the AGPR reads and writes included.
+  Move,
+  /// Between an SGPR and one lane of a VGPR.
+  Lane,
+  Spill,
+  Reload
+};
+
+/// One dword.
+struct Place {
+  Reg reg;
+  /// For an SGPR's value that is kept in one lane of a VGPR.
+  std::optional<std::uint8_t> lane;
+
+  auto operator<=>(const Place &) const = default;
+};
+
+/// `v9 lane 2`
+std::string placeName(const Place &place);
+
+struct DwordMove {
+  Place from;
+  Place to;
+  /// For a PHI, the predecessor at whose end `from` is read.
+  std::optional<BlockIndex> edge;
+};
+
+struct Moves {
+  MoveKind kind = MoveKind::Copy;
+  std::vector<DwordMove> dwords;
+};
+
+/// Empty for an instruction that computes, and for a move of a constant or an undefined value.
+std::optional<Moves> findMoves(const Listing &listing, Row row);
+
+/// Whether a move between these banks crosses from one register file to another. A spill does not,
+/// nor does a move to or from a register whose file is still open.
+bool crossesBanks(Bank from, Bank to);
+
+} // namespace mirscope

@@ -1,0 +1,51 @@
+/// All the views of one moment in a trace. The window, the terminal and the exports draw from this.
+#pragma once
+
+#include "analysis/copies.h"
+#include "analysis/exec.h"
+#include "analysis/inserted.h"
+#include "analysis/pressure.h"
+#include "analysis/steps.h"
+
+namespace mirscope {
+
+/// Each result is computed on first use, by whichever thread asks, and then kept. Holds on to what
+/// it needs, so it may outlive the trace. All but `before` and `diff` describe `after`.
+class PassView {
+public:
+  /// With `step`, `after` is the function part way through the pass. `neighbour`, if given, is any
+  /// other view of the run, whose listings are reused where they fit.
+  PassView(const Run &run, FunctionIndex function, PassIndex pass,
+           std::optional<StepCount> step = {}, const PassView *neighbour = nullptr);
+  /// Shows the result of `pass` against any snapshot whose ids mean the same instructions.
+  PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline);
+  PassView(const PassView &) = delete;
+  PassView &operator=(const PassView &) = delete;
+  ~PassView();
+
+  const PassRun &pass() const;
+  const FunctionInfo &function() const;
+  std::optional<StepCount> step() const;
+
+  /// For the input, the same as `after`. No rows before instruction selection.
+  const Listing &before() const;
+  const Listing &after() const;
+  const Diff &diff() const;
+  const PassSteps &steps() const;
+  /// LLVM's own where it had them, else recomputed; each interval says which.
+  const Liveness &liveness() const;
+  /// Positions in `liveness().intervals` of the registers that changed instructions gained or lost,
+  /// that moved instructions name, or that were newly assigned.
+  const std::vector<std::size_t> &touchedIntervals() const;
+  const Pressure &pressure() const;
+  const ExecRegions &exec() const;
+  const CopyChains &copies() const;
+  const std::vector<InsertedCopy> &inserted() const;
+
+private:
+  struct Results;
+  std::unique_ptr<Results> results_;
+};
+using PassViewRef = std::shared_ptr<const PassView>;
+
+} // namespace mirscope

@@ -1,0 +1,57 @@
+/// The steps inside a pass, and the function as it stands after each.
+///
+///   1  insert %5 = COPY %0 in bb.2                   SplitEditor::buildCopy
+///   2  erase %4 = COPY %1
+///   3  3 instructions change operands (order unknown)
+///
+/// A step of a stock pass is one edit, and a step of a fix is one decision. Edits that raise no
+/// event in LLVM come together in one last step.
+#pragma once
+
+#include "trace/trace.h"
+
+namespace mirscope {
+
+struct Step {
+  std::string sentence;
+  /// The instructions to highlight. An erased one is found only before the step.
+  std::vector<InstrId> looksAt;
+  /// Null where unknown.
+  CallStackRef stack;
+  /// False for the last step described above.
+  bool orderKnown = true;
+};
+
+class PassSteps {
+public:
+  PassSteps(SnapshotRef before, PassRef pass, TargetRef target);
+
+  std::size_t size() const;
+  /// The step that `count` ends, from 1 to `size()`.
+  Step step(StepCount count) const;
+  /// From 0, the function that the pass was given, to `size()`, its recorded result.
+  SnapshotRef snapshotAfter(StepCount count) const;
+  /// How many of the pass's edits are done after `count` steps.
+  std::size_t editsDone(StepCount count) const;
+
+private:
+  std::size_t orderedSteps() const;
+  std::string describe(std::size_t edit) const;
+
+  SnapshotRef before_;
+  PassRef pass_;
+  TargetRef target_;
+  /// For each edit, the version of its instruction at that time.
+  std::vector<const Instr *> subjects_;
+  std::unordered_map<BlockId, BlockNumber> blockNumbers_;
+  /// The last step, where the edits leave something to do.
+  std::optional<Step> rest_;
+};
+
+/// The first step at which two modes of a fix decide differently; empty if they never do.
+std::optional<StepCount> firstDifferentDecision(const PassRun &a, const PassRun &b);
+
+/// The innermost function of `stack` that is more than LLVM's instruction builders. Empty if none.
+std::string_view responsibleFunction(const CallStackRef &stack);
+
+} // namespace mirscope
