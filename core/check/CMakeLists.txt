@@ -1,0 +1,1 @@
+mirscope_library(check mirscope_analysis)

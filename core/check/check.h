@@ -1,0 +1,37 @@
+/// Looks for the passes that change what a function does, by running it before and after each on a
+/// simulated wave.
+///
+///   for (const Finding *finding : checkRun(trace.run()).findings())
+///     fmt::print("{}: {}\n", finding->pass.argument, finding->message);
+///
+/// It sees how values flow through registers, spill slots and lane masks. It does not see
+/// arithmetic, memory order, waits, hazards or mode bits; docs/checking.md has the full list.
+/// Any thread may call these.
+#pragma once
+
+#include "check/finding.h"
+#include "trace/trace.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace mirscope {
+
+struct CheckObserver {
+  /// A stop ends the work with the passes that were finished.
+  std::stop_token stop;
+  /// Called after each pass, on the thread that does the work, with how many are done of how many.
+  std::function<void(const PassCheck &check, std::size_t done, std::size_t total)> checked;
+};
+
+/// Whether this is a machine pass or a fix that changed the function.
+bool needsCheck(const PassRun &pass);
+
+/// `position.run` only labels the result. The pass must be one that `needsCheck`.
+PassCheck checkPass(const Run &run, const Position &position);
+
+/// Checks each pass that needs it, in less time than `checkPass` on each would take. `index` only
+/// labels the results.
+CheckReport checkRun(const Run &run, RunIndex index = {}, const CheckObserver &observer = {});
+
+} // namespace mirscope

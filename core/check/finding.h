@@ -1,0 +1,131 @@
+/// What the checker says of a pass run, as plain data.
+///
+///   wrong  greedy,2  SI_SPILL_AV32_SAVE %4, %stack.0, ...
+///   The spill of %4 runs before EXEC is restored, so lanes that skipped bb.1 reload a slot that
+///   they never wrote.
+///     EXEC at the spill    ####....
+///     EXEC at the reload   ########
+///     wrong at the store   ....####
+///
+/// Values in a witness are symbolic stand-ins, not the GPU's arithmetic. No verdict is a proof.
+#pragma once
+
+#include "trace/pass.h"
+#include "trace/walkthrough.h"
+
+namespace mirscope {
+
+/// Bit k is lane k.
+using LaneMask = std::uint64_t;
+
+enum class Severity : std::uint8_t {
+  /// Shown by a witness, or a new complaint of LLVM's verifier.
+  Wrong,
+  /// A pattern with no witness.
+  Suspicious
+};
+
+/// "wrong" or "suspicious".
+std::string_view severityName(Severity severity);
+
+/// An instruction that a finding names.
+struct Site {
+  InstrId id{};
+  /// Exact MIR.
+  std::string text;
+  /// The pass removed it, so it is in the earlier snapshot only.
+  bool removed = false;
+};
+
+/// One strip of lanes to draw.
+struct WitnessMask {
+  /// `EXEC at the spill`
+  std::string label;
+  LaneMask lanes = 0;
+  /// The lanes are those that went wrong, as against those that were on.
+  bool faulty = false;
+};
+
+/// One simulated wave on which the function behaves differently after the pass.
+struct Witness {
+  unsigned seed = 0;
+  unsigned waveSize = 64;
+  /// The blocks that the wave went through after the pass, up to the effect: `bb.0`, `bb.2`.
+  std::vector<std::string> path;
+  /// The lanes that are wrong at the first read that differs.
+  LaneMask lanes = 0;
+  /// What that read gives in the first such lane, in words, before the pass and after it.
+  std::string valueBefore;
+  std::string valueAfter;
+  /// The first read that differs, and the register that it reads.
+  std::optional<Site> read;
+  std::optional<Reg> reg;
+  /// The write that caused it.
+  std::optional<Site> write;
+  /// The store, call, export or return that the difference reaches.
+  std::optional<Site> effect;
+  std::vector<WitnessMask> masks;
+};
+
+struct Finding {
+  Severity severity = Severity::Wrong;
+  Position position;
+  std::string function;
+  PassName pass;
+  /// The instruction at fault. Empty for a verifier complaint that names none.
+  std::optional<Site> instr;
+  /// One plain sentence.
+  std::string message;
+  /// What qualifies it: `First seen after greedy,2. LLVM's verifier accepts this function.`
+  std::string note;
+  std::optional<Witness> witness;
+};
+
+enum class Verdict : std::uint8_t {
+  /// The pass has a `Wrong` finding.
+  Differs,
+  NoDifference,
+  /// Something was excused, or is invisible to the method.
+  PartlyChecked,
+  /// No simulated wave reached a store, call, export or return value.
+  NothingObserved,
+  NotChecked
+};
+
+/// "differs", "no difference found", "partly checked", "nothing observed" or "not checked".
+std::string_view verdictName(Verdict verdict);
+
+/// Of one run of a machine pass or fix that changed a function.
+struct PassCheck {
+  Position position;
+  Verdict verdict = Verdict::NotChecked;
+  /// Why it is not fully checked, as a phrase that many passes share. Empty where it is.
+  std::string reason;
+  std::vector<Finding> findings;
+};
+
+/// `Differs` and `NoDifference` are checked; `NothingObserved` is not.
+struct CheckCounts {
+  std::size_t checked = 0;
+  std::size_t partlyChecked = 0;
+  std::size_t notChecked = 0;
+
+  void add(Verdict verdict);
+  std::size_t total() const { return checked + partlyChecked + notChecked; }
+};
+
+struct CheckReport {
+  /// By function, then in the order that the passes ran.
+  std::vector<PassCheck> passes;
+
+  /// Null for a pass that changed no machine code, or has not been reached. Ignores the step.
+  const PassCheck *find(const Position &position) const;
+  /// In order, the wrong ones before the suspicious ones.
+  std::vector<const Finding *> findings() const;
+  CheckCounts counts() const;
+};
+
+/// `0-19, 32`; `none` for no lanes.
+std::string laneRanges(LaneMask lanes);
+
+} // namespace mirscope
