@@ -1,0 +1,56 @@
+/// How our own passes get into the stock pipeline, and tell what they decide.
+///
+///   Plugin plugin = [](const PassName &stock, Narrator &narrator) {
+///     Substitution result;
+///     if (stock.argument == "postrapseudos")
+///       result.before.push_back({"agpr-copy", std::make_unique<CopyLowering>(narrator)});
+///     return result;
+///   };
+///
+/// Insertions, erasures and moves are recorded without a word from the pass.
+#pragma once
+
+#include "trace/pass.h"
+
+#include <llvm/Pass.h>
+
+#include <functional>
+
+namespace llvm {
+class MachineInstr;
+} // namespace llvm
+
+namespace mirscope::capture {
+
+class Narrator {
+public:
+  virtual ~Narrator() = default;
+
+  /// Ends one step: call it after the step's edits. Changes to operands and blocks since the last
+  /// step become edits here. `looksAt` may hold an instruction that the step erased.
+  virtual void decide(std::string sentence, const std::vector<const llvm::MachineInstr *> &looksAt,
+                      std::string key) = 0;
+  /// Adds a sentence to `PassRun::notes`, once.
+  virtual void note(std::string sentence) = 0;
+  /// Exact MIR, as the trace has it.
+  virtual std::string text(const llvm::MachineInstr &instr) = 0;
+};
+
+/// A `MachineFunctionPass` that is recorded as `PassKind::Fix`. It need not be registered.
+struct OwnPass {
+  /// Its name in the trace.
+  std::string argument;
+  std::unique_ptr<llvm::Pass> pass;
+};
+
+struct Substitution {
+  std::vector<OwnPass> before;
+  bool keepStock = true;
+  std::vector<OwnPass> after;
+};
+
+/// Asked once for each pass that the flags put in the pipeline, `-run-pass` included. The narrator
+/// outlives the passes.
+using Plugin = std::function<Substitution(const PassName &stock, Narrator &narrator)>;
+
+} // namespace mirscope::capture
