@@ -1,0 +1,43 @@
+/// The state of the window, as the small parts that panels read and command. It draws nothing.
+#pragma once
+
+#include "gui/state/commands.h"
+#include "gui/state/findings.h"
+#include "gui/state/host.h"
+#include "gui/state/messages.h"
+#include "gui/state/navigation.h"
+#include "gui/state/scene.h"
+#include "gui/state/settings.h"
+
+namespace mirscope::gui {
+
+struct App {
+  App(Host &window, Settings saved, std::function<void()> wake)
+      : host(window), settings(std::move(saved)), jobs(messages, std::move(wake)) {}
+
+  Host &host;
+  Settings settings;
+  Messages messages;
+  Jobs jobs;
+  Commands commands{[this] { return hasPass(); }};
+  Document document{jobs, messages};
+  Navigation navigation;
+  /// Of `navigation.position()`.
+  Scene scene;
+  /// Of its counterpart in `navigation.beside()`.
+  Scene besideScene;
+  Findings findings;
+
+  /// Whether there is anything to show. `run`, `function` and `pass` need this.
+  bool hasPass() const { return trace().contains(position()); }
+  const Trace &trace() const { return document.trace(); }
+  const Position &position() const { return navigation.position(); }
+  const Selection &selection() const { return navigation.selection(); }
+  const Run &run() const { return trace().run(position().run); }
+  const FunctionTrace &function() const { return run().function(position().function); }
+  const PassRun &pass() const { return function().pass(position().pass); }
+  /// Another pass of the current function, whole.
+  Position at(PassIndex other) const { return {position().run, position().function, other, {}}; }
+};
+
+} // namespace mirscope::gui

@@ -1,0 +1,69 @@
+/// What the window remembers between launches: its layout, its theme and the recent files.
+///
+/// Sizes are in pixels at a zoom of 1. The file is versioned JSON; `docs/window.md` lists its keys.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mirscope::gui {
+
+enum class Column : std::uint8_t { Before, Exec, After, Inserted, Intervals, Pressure, Copies };
+
+/// Indexed by `Column`, and as `Stop::columns` has them.
+inline constexpr std::array<std::string_view, 7> columnNames{
+    "before", "exec", "after", "inserted", "intervals", "pressure", "copies"};
+
+struct ColumnLayout {
+  bool visible = true;
+  /// Its share of the width against the others; 0 lets its content decide.
+  float width = 0;
+
+  bool operator==(const ColumnLayout &) const = default;
+};
+
+enum class Theme : std::uint8_t { Dark, Light };
+
+struct Settings {
+  Theme theme = Theme::Dark;
+  float zoom = 1;
+  int windowWidth = 1600;
+  int windowHeight = 900;
+  float sidebarWidth = 236;
+  /// The share of the height that the panels below the listing take.
+  float panelShare = 0.3F;
+  /// The share of their width that the chart takes.
+  float chartShare = 0.36F;
+  bool showSidebar = true;
+  bool showPanels = true;
+  /// The id of the tab in front.
+  std::string panel = "instruction";
+  std::array<ColumnLayout, columnNames.size()> columns;
+  bool changedPassesOnly = true;
+  bool exactText = false;
+  bool allIntervals = false;
+  bool reloadOnChange = true;
+  /// The latest first.
+  std::vector<std::string> recent;
+
+  ColumnLayout &column(Column which) { return columns[static_cast<std::size_t>(which)]; }
+  /// As `Stop::columns` has them: none where all are visible.
+  std::vector<std::string> visibleColumns() const;
+  void showColumns(const std::vector<std::string> &names);
+  void addRecent(const std::filesystem::path &file);
+
+  bool operator==(const Settings &) const = default;
+};
+
+/// `$XDG_CONFIG_HOME/mirscope/settings.json`, or under `~/.config`.
+std::filesystem::path settingsPath();
+
+/// A missing file gives the defaults. Throws `UserError` for a damaged file or a newer version.
+Settings readSettings(const std::filesystem::path &path);
+void writeSettings(const Settings &settings, const std::filesystem::path &path);
+
+} // namespace mirscope::gui
