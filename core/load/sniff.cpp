@@ -1,0 +1,133 @@
+#include "load/sniff.h"
+
+#include "trace/error.h"
+#include "trace/text.h"
+#include "trace/trace_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace mirscope {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Refusal {
+  std::string_view magic;
+  std::string_view message;
+};
+
+constexpr std::string_view utf16 =
+    "the text is UTF-16; save it as UTF-8, or convert it with iconv -f UTF-16 -t UTF-8";
+
+constexpr auto refusals = std::to_array<Refusal>({
+    {"\xFF\xFE\0\0"sv, "the text is UTF-32; convert it with iconv -f UTF-32 -t UTF-8"},
+    {"\xFF\xFE", utf16},
+    {"\xFE\xFF", utf16},
+    {"\x1F\x8B", "this is gzip data; unpack it, or pipe it through zcat and open -"},
+    {"\xFD\x37zXZ", "this is xz data; unpack it, or pipe it through xzcat and open -"},
+    {"BZh9", "this is bzip2 data; unpack it, or pipe it through bzcat and open -"},
+    {"PK\x03\x04", "this is a zip archive; unpack it and open a file from it"},
+    {"\177ELF", "this is an object file, which holds no MIR; open the IR that it was made from "
+                "(clang -S -emit-llvm writes it)"},
+});
+
+void refuseWhatIsNoText(std::string_view start, const std::string &name) {
+  for (const Refusal &refusal : refusals)
+    if (start.starts_with(refusal.magic))
+      throw UserError(fmt::format("{}: {}", name, refusal.message));
+  const std::string_view sample = start.substr(0, 4096);
+  const auto zeros = static_cast<std::size_t>(std::ranges::count(sample, '\0'));
+  const auto controls = static_cast<std::size_t>(
+      std::ranges::count_if(sample, [](char c) { return c > '\0' && c < '\a'; }));
+  if (zeros > 1 && controls == 0 && (zeros == sample.size() / 2 || 2 * zeros == sample.size() + 1))
+    throw UserError(fmt::format("{}: the text is UTF-16 with no byte order mark; convert it with "
+                                "iconv -f UTF-16{} -t UTF-8",
+                                name, start.front() == '\0' ? "BE" : "LE"));
+  if (zeros > 0 || controls > sample.size() / 64)
+    throw UserError(fmt::format("{}: this is binary data of no kind that mirscope reads; open a "
+                                ".mir, .ll or .bc file, a compiler log or a .mirtrace",
+                                name));
+}
+
+/// What the lines of a text hint at.
+struct Signs {
+  /// Dumps that no comment or check line of a test can account for.
+  bool dumps = false;
+  /// Banners that are also comments of IR.
+  std::size_t commentBanners = 0;
+  bool yaml = false;
+  bool ir = false;
+  bool instrs = false;
+};
+
+bool startsWithAny(std::string_view line, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words,
+                             [line](std::string_view word) { return line.starts_with(word); });
+}
+
+bool isInstrOrLabel(std::string_view line) {
+  // Past a slot index such as `16B`.
+  const std::string_view code =
+      trim(line.substr(std::min(line.find_first_not_of("0123456789B"), line.size())));
+  if (code.starts_with("bb.") && code.ends_with(':'))
+    return true;
+  const std::size_t equals = code.find(" = ");
+  const bool hasResult = equals != std::string_view::npos &&
+                         code.substr(0, equals).find_first_of("%$") != std::string_view::npos;
+  return startsWithAny(hasResult ? code.substr(equals + 3) : code,
+                       {"S_", "V_", "SI_", "G_", "DS_", "GLOBAL_", "BUFFER_", "FLAT_", "SCRATCH_",
+                        "COPY ", "PHI ", "IMPLICIT_DEF", "REG_SEQUENCE ", "nofpexcept V_"});
+}
+
+Signs readSigns(std::string_view text) {
+  Signs signs;
+  bool isTest = false;
+  for (const std::string_view line : split(text, '\n')) {
+    const std::string_view code = trim(line);
+    const bool isDump = contains(line, "*** IR Dump ") || contains(line, "# Machine code for func");
+    isTest |= contains(line, "RUN:");
+    if (code.starts_with("; *** IR Dump "))
+      ++signs.commentBanners;
+    else if (isDump && !signs.yaml && (!isTest || code.starts_with("*** ")))
+      signs.dumps = true;
+    signs.yaml |= line.starts_with("--- |") || line.starts_with("body:") ||
+                  (line.starts_with("name:") && !signs.ir);
+    signs.ir |= startsWithAny(code, {"define ", "declare ", "target triple", "target datalayout",
+                                     "; ModuleID", "source_filename"});
+    signs.instrs |= isInstrOrLabel(line);
+  }
+  return signs;
+}
+
+} // namespace
+
+FileKind sniff(std::string_view start, const std::string &name) {
+  if (looksLikeTrace(start))
+    return FileKind::Trace;
+  if (start.starts_with("BC\xC0\xDE") || start.starts_with("\xDE\xC0\x17\x0B"))
+    return FileKind::Bitcode;
+  refuseWhatIsNoText(start, name);
+  consume(start, "\xEF\xBB\xBF");
+  if (trim(start).empty())
+    throw UserError(fmt::format("{}: the input is empty; LLVM prints its dumps to standard error, "
+                                "so save a log with 2> and MIR with -stop-after=PASS -o FILE",
+                                name));
+  const Signs signs = readSigns(start);
+  if (signs.dumps || signs.commentBanners > 1)
+    return FileKind::Log;
+  if (signs.yaml)
+    return FileKind::Mir;
+  if (signs.ir)
+    return name.ends_with(".mir") && !signs.instrs && contains(start, "\n---") ? FileKind::Mir
+                                                                               : FileKind::Ir;
+  if (signs.instrs)
+    return FileKind::MirBody;
+  if (name.ends_with(".mir"))
+    return FileKind::Mir;
+  return name.ends_with(".ll") ? FileKind::Ir : FileKind::Log;
+}
+
+} // namespace mirscope

@@ -1,0 +1,28 @@
+/// Tells what a file is from how it begins, and from its name where that leaves doubt.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace mirscope {
+
+enum class FileKind : std::uint8_t {
+  Trace,
+  Bitcode,
+  Ir,
+  Mir,
+  /// Blocks or instructions, with no YAML around them.
+  MirBody,
+  /// Also any other text, as the dumps in a log may begin anywhere.
+  Log
+};
+
+/// How much of a file `sniff` wants to see.
+inline constexpr std::size_t sniffBytes = std::size_t{1} << 20U;
+
+/// Throws a `UserError` with the cause and the cure for what is empty, UTF-16, compressed or
+/// binary.
+FileKind sniff(std::string_view start, const std::string &name);
+
+} // namespace mirscope

@@ -1,0 +1,141 @@
+#include "load/source.h"
+
+#include "import/limits.h"
+#include "trace/error.h"
+#include "trace/text.h"
+
+#include <fmt/core.h>
+
+namespace mirscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+void tidyText(std::string &text) {
+  if (text.starts_with("\xEF\xBB\xBF"))
+    text.erase(0, 3);
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at)
+    if (text[at] != '\r')
+      text[kept++] = text[at];
+    else if (text[at + 1] != '\n' && text[at + 1] != '\r')
+      text[kept++] = '\n';
+  text.resize(kept);
+  if (!text.ends_with('\n'))
+    text += '\n';
+}
+
+/// LLVM's parsers recurse, so what is nested too deeply would overflow their stack.
+void checkShape(std::string_view text, const std::string &name) {
+  std::size_t number = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    ++number;
+    if (line.size() > limits::lineBytes)
+      throw UserError(limits::lineTooLong(name, number));
+    std::size_t depth = 0;
+    bool quoted = false;
+    for (const char c : line.size() > limits::nesting ? line : std::string_view()) {
+      quoted = quoted != (c == '"');
+      if (!quoted && contains(")]}>", {&c, 1}) && depth > 0)
+        --depth;
+      else if (!quoted && contains("([{<", {&c, 1}) && ++depth > limits::nesting)
+        throw UserError(fmt::format("{}:{}: brackets are nested deeper than the limit of {}; "
+                                    "no compiler writes that, so check that the file is whole",
+                                    name, number, limits::nesting));
+    }
+  }
+}
+
+} // namespace
+
+Source::Source(const Request &request) {
+  if (request.content) {
+    name_ = request.content->name;
+    pasted_ = request.content->content;
+    size_ = pasted_.size();
+  } else if (request.input == "-") {
+    name_ = "<stdin>";
+    file_.reset(stdin, [](std::FILE *) {});
+  } else {
+    open(request.input);
+  }
+  fill();
+  kind_ = sniff({gptr(), egptr()}, name_);
+  const bool streamed = kind_ == FileKind::Log || kind_ == FileKind::Trace;
+  if (size_.value_or(0) > (streamed ? limits::logBytes : limits::sourceBytes))
+    throw UserError(streamed ? limits::logTooLarge(name_) : limits::sourceTooLarge(name_));
+}
+
+Source::~Source() = default;
+
+void Source::open(const fs::path &path) {
+  name_ = path.string();
+  if (path.empty())
+    throw UserError("no input is named; give a .mir, .ll or .bc file, a log or a .mirtrace");
+  std::error_code error;
+  if (fs::is_directory(path, error))
+    throw UserError(fmt::format(
+        "{}: this is a folder; name a .mir, .ll or .bc file, a log or a .mirtrace in it", name_));
+  std::FILE *file = std::fopen(path.c_str(), "rbe");
+  if (file == nullptr)
+    throw UserError(
+        fmt::format("{}: cannot read: {}", name_, std::generic_category().message(errno)));
+  file_.reset(file, [](std::FILE *opened) { (void)std::fclose(opened); });
+  if (const std::uintmax_t size = fs::file_size(path, error); !error)
+    size_ = size;
+}
+
+std::string Source::fileName() const { return fs::path(name_).filename().string(); }
+
+std::optional<float> Source::fraction() const {
+  if (size_.value_or(0) == 0)
+    return std::nullopt;
+  return std::min(1.0F, static_cast<float>(read_) / static_cast<float>(*size_));
+}
+
+void Source::fill() {
+  std::size_t size = 0;
+  if (file_) {
+    buffer_.resize(sniffBytes);
+    size = std::fread(buffer_.data(), 1, buffer_.size(), file_.get());
+    if (std::ferror(file_.get()) != 0)
+      throw UserError(
+          fmt::format("{}: cannot read: {}", name_, std::generic_category().message(errno)));
+  } else {
+    buffer_ = pasted_.substr(read_, sniffBytes);
+    size = buffer_.size();
+  }
+  read_ += size;
+  if (read_ > limits::logBytes)
+    throw UserError(limits::logTooLarge(name_));
+  setg(buffer_.data(), buffer_.data(), buffer_.data() + size);
+}
+
+Source::int_type Source::underflow() {
+  if (gptr() == egptr())
+    fill();
+  return gptr() == egptr() ? traits_type::eof() : traits_type::to_int_type(*gptr());
+}
+
+std::string_view Source::next() {
+  underflow();
+  const std::string_view piece(gptr(), egptr());
+  setg(eback(), egptr(), egptr());
+  return piece;
+}
+
+Input Source::readInput() {
+  Input input{.name = fileName(), .kind = kind_ == FileKind::Ir ? InputKind::Ir : InputKind::Mir};
+  for (std::string_view piece = next(); !piece.empty(); piece = next())
+    if (input.content.append(piece).size() > limits::sourceBytes)
+      throw UserError(limits::sourceTooLarge(name_));
+  if (kind_ == FileKind::Bitcode) {
+    input.kind = InputKind::Bitcode;
+  } else {
+    tidyText(input.content);
+    checkShape(input.content, name_);
+  }
+  return input;
+}
+
+} // namespace mirscope
