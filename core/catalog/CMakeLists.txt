@@ -1,0 +1,1 @@
+mirscope_library(catalog mirscope_trace)
