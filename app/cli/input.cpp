@@ -32,10 +32,12 @@ ExitStatus reportOutcome(const Run &run) {
   const Outcome &outcome = run.outcome;
   if (outcome.status == Outcome::Status::Done || outcome.status == Outcome::Status::Unfinished)
     return ExitStatus::Done;
-  if (!outcome.diagnostics.empty())
+  // A log may end in a crash, but then no compiler failed here.
+  const bool ranCompiler = run.header.compiler.origin != Compiler::Origin::Unknown;
+  if (ranCompiler && !outcome.diagnostics.empty())
     fmt::print(stderr, "{}\n", trim(outcome.diagnostics));
   fmt::print(stderr, "mirscope: {}\n", outcome.message);
-  return ExitStatus::CompilerFailed;
+  return ranCompiler ? ExitStatus::CompilerFailed : ExitStatus::Done;
 }
 
 } // namespace mirscope::cli

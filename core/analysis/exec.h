@@ -32,12 +32,15 @@ enum class RegionKind : std::uint8_t {
   Exact,
   /// After a kill or a demote.
   Kill,
+  /// Narrowed, and never restored.
+  Masked,
   /// EXEC was given a constant, or initialised.
   Set,
   Unknown
 };
 
-/// "entry", "if", "else", "loop", "waterfall", "wwm", "wqm", "exact", "kill", "set" or "unknown".
+/// "entry", "if", "else", "loop", "waterfall", "wwm", "wqm", "exact", "kill", "masked", "set" or
+/// "unknown".
 std::string_view regionKindName(RegionKind kind);
 
 struct ExecRegion {

@@ -60,7 +60,8 @@ std::optional<BlockIndex> findIn(const std::unordered_map<Key, BlockIndex> &map,
 } // namespace
 
 std::string ListedBlock::name() const {
-  return "bb." + std::to_string(indexOf(block->header.number));
+  const std::string &text = block->header.label;
+  return text.substr(0, text.find_first_of(". ", std::string_view("bb.").size()));
 }
 
 Listing::Listing(SnapshotRef snapshot, TargetRef target, Subtarget subtarget)
@@ -82,6 +83,8 @@ Listing::Listing(SnapshotRef snapshot, TargetRef target, Subtarget subtarget)
     blocks_.push_back({.block = block.get(), .label = label, .end = end()});
   }
   std::ranges::sort(rowsById_);
+  for (const StackObject &object : snapshot_->state.stack)
+    stackObjects_.emplace(object.number, &object);
   for (std::size_t i = 0; i < blocks_.size(); ++i)
     for (const BlockId id : blocks_[i].block->header.successors)
       if (const auto successor = findBlock(id)) {
@@ -121,15 +124,19 @@ std::optional<BlockIndex> Listing::findBlock(BlockNumber number) const {
   return findIn(blocksByNumber_, number);
 }
 
+const StackObject *Listing::stackObject(Reg slot) const {
+  const auto found = stackObjects_.find(slot.number);
+  return found == stackObjects_.end() ? nullptr : found->second;
+}
+
 RegInfo Listing::regInfo(Reg reg) const {
   RegInfo info{bankOf(reg)};
   if (reg.isVirtual()) {
     if (const auto found = virtualRegs_.find(reg.number); found != virtualRegs_.end())
       info = found->second;
   } else if (reg.isStack()) {
-    const std::vector<StackObject> &stack = snapshot_->state.stack;
-    const auto object = std::ranges::find(stack, reg.number, &StackObject::number);
-    if (object != stack.end() && object->bytes <= maxRegisterBits / 8)
+    const StackObject *object = stackObject(reg);
+    if (object != nullptr && object->bytes <= maxRegisterBits / 8)
       info.bits = static_cast<unsigned>(8 * object->bytes);
   }
   if (!reg.isWhole())

@@ -85,6 +85,8 @@ public:
 
   /// The bank and size of a register or slot, or of the part of it that `reg` names.
   RegInfo regInfo(Reg reg) const;
+  /// Null where the function has no such object.
+  const StackObject *stackObject(Reg slot) const;
   bool hasVirtualRegisters() const { return !virtualRegs_.empty(); }
 
 private:
@@ -107,6 +109,7 @@ private:
   std::unordered_map<BlockId, BlockIndex> blocksById_;
   std::unordered_map<BlockNumber, BlockIndex> blocksByNumber_;
   std::unordered_map<std::uint32_t, RegInfo> virtualRegs_;
+  std::unordered_map<std::uint32_t, const StackObject *> stackObjects_;
 };
 using ListingRef = std::shared_ptr<const Listing>;
 

@@ -4,8 +4,8 @@
 ///   2  %2.sub1 = V_MOV 1
 ///   3  STORE %2
 ///
-/// Works at every stage: on SSA, where a PHI defines its result at the label and reads at the end
-/// of each predecessor; on virtual and physical registers together; and on spill slots. Physical
+/// Works at every stage: on SSA, where a PHI reads at the end of each predecessor;
+/// on virtual and physical registers together; and on spill slots. Physical
 /// registers are followed by dword, and neighbours that live and die together share an interval.
 /// Liveness is per wave: it does not know which lanes are on.
 #pragma once

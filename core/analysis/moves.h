@@ -50,6 +50,9 @@ struct Moves {
 /// Empty for an instruction that computes, and for a move of a constant or an undefined value.
 std::optional<Moves> findMoves(const Listing &listing, Row row);
 
+/// Whether this is a copy or a hardware move, whatever it reads.
+bool isMoveOpcode(std::string_view opcode);
+
 /// Whether a move between these banks crosses from one register file to another. A spill does not,
 /// nor does a move to or from a register whose file is still open.
 bool crossesBanks(Bank from, Bank to);

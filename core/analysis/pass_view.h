@@ -34,6 +34,8 @@ public:
   const PassSteps &steps() const;
   /// LLVM's own where it had them, else recomputed; each interval says which.
   const Liveness &liveness() const;
+  /// From the MIR alone. This is what `pressure` counts.
+  const Liveness &recomputedLiveness() const;
   /// Positions in `liveness().intervals` of the registers that changed instructions gained or lost,
   /// that moved instructions name, or that were newly assigned.
   const std::vector<std::size_t> &touchedIntervals() const;

@@ -6,7 +6,8 @@
 ///
 /// A row's figure is the larger of what is live into it and out of it, with results that nothing
 /// reads, and early-clobber results on top of the inputs. A register that may become either a VGPR
-/// or an AGPR counts as a VGPR until it is assigned.
+/// or an AGPR counts as a VGPR until it is rewritten, so that the figures follow from the MIR alone
+/// and are the same for a capture and a log.
 #pragma once
 
 #include "analysis/liveness.h"
@@ -46,6 +47,8 @@ struct Pressure {
   PerBank<unsigned> peak;
   /// The first point at which each bank peaks.
   PerBank<Point> peakAt;
+  /// How many of the VGPRs at their peak may still become AGPRs.
+  unsigned avAtPeak = 0;
   /// Registers of unknown bank or size, which are in no figure.
   std::size_t uncounted = 0;
 };

@@ -1,0 +1,183 @@
+#include "analysis/accesses.h"
+
+#include "analysis/moves.h"
+#include "trace/text.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace mirscope {
+namespace {
+
+bool hasIntervals(Reg reg) {
+  return reg.file != RegFile::None && reg.file != RegFile::Exec && reg.file != RegFile::Ttmp &&
+         reg.file != RegFile::Other;
+}
+
+class AccessFinder {
+public:
+  explicit AccessFinder(const Listing &listing) : listing_(listing) {}
+
+  std::vector<RegisterAccesses> run() {
+    Row leader{};
+    for (Row row{}; row < listing_.end(); ++row) {
+      const Instr *instr = listing_.instr(row);
+      if (instr == nullptr || !instr->insideBundle())
+        leader = row;
+      if (instr != nullptr && !instr->opcode().starts_with("DBG_"))
+        addInstr(*instr, row, leader);
+    }
+    if (listing_.size() > 0)
+      addLiveIns();
+    return sorted();
+  }
+
+private:
+  RegisterAccesses &entryFor(Reg reg) {
+    std::uint32_t *index = nullptr;
+    if (reg.isPhysical()) {
+      std::vector<std::uint32_t> &file = physical_.at(indexOf(reg.file));
+      file.resize(std::max<std::size_t>(file.size(), reg.firstDword() + 1));
+      index = &file[reg.firstDword()];
+    } else {
+      index = &others_[reg];
+    }
+    if (*index == 0) {
+      registers_.push_back({reg, listing_.regInfo(reg)});
+      *index = static_cast<std::uint32_t>(registers_.size());
+    }
+    return registers_[*index - 1];
+  }
+
+  /// `mark` is the row to list as a def or a use.
+  void add(Reg reg, Access access, std::optional<Row> mark) {
+    const auto addTo = [&](RegisterAccesses &entry, HalfMask halves) {
+      access.halves = halves;
+      entry.accesses.push_back(access);
+      std::vector<Row> &rows = access.kind == Access::Kind::Write ? entry.defs : entry.uses;
+      if (mark && (rows.empty() || rows.back() != *mark))
+        rows.push_back(*mark);
+    };
+    if (reg.isPhysical()) {
+      for (unsigned i = 0; i < reg.dwords(); ++i)
+        addTo(entryFor(reg.part(i)), reg.halves == 1 ? halfMask(reg.firstHalf % 2, 1) : 3);
+      return;
+    }
+    RegisterAccesses &entry = entryFor(reg.whole());
+    if (reg.isStack())
+      entry.info.bits = std::max(entry.info.bits, 32 * std::min(reg.firstDword() + 1, 32U));
+    const HalfMask all = halfMask(0, 2 * std::max(entry.info.dwords(), 1U));
+    const HalfMask named = reg.isWhole() ? all : halfMask(reg.firstHalf, reg.halves);
+    const bool ofTheRest = access.kind == Access::Kind::Keep || access.kind == Access::Kind::Forget;
+    addTo(entry, ofTheRest ? all & ~named : named);
+  }
+
+  void addInstr(const Instr &instr, Row row, Row leader) {
+    const std::vector<Operand> &operands = instr.operands();
+    const bool isPhi = instr.opcode() == "PHI" || instr.opcode() == "G_PHI";
+    const std::optional<Row> mark = instr.opcode() == "BUNDLE" ? std::nullopt : std::optional(row);
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      const Operand &operand = operands[i];
+      if (!operand.isReg() || !hasIntervals(operand.reg()))
+        continue;
+      if (operand.isDef)
+        addDef(operand, leader, mark);
+      else if (operand.isUndef || operand.isInternal)
+        continue;
+      else if (!isPhi)
+        add(operand.reg(), {pointAt(leader, readSlot(row, i))}, mark);
+      else if (i + 1 < operands.size() && operands[i + 1].kind == OperandKind::Block)
+        addPhiRead(operand.reg(), operands[i + 1].block(), row);
+    }
+    if (contains(instr.syntax().memory, "%stack.") || instr.opcode().starts_with("SI_SPILL_"))
+      addSlotAccesses(row, leader);
+  }
+
+  void addDef(const Operand &operand, Row leader, std::optional<Row> mark) {
+    const Reg reg = operand.reg();
+    const Point point =
+        pointAt(leader, operand.isEarlyClobber ? Slot::EarlyClobber : Slot::Register);
+    if (reg.isVirtual() && !reg.isWhole() && !operand.isInternal)
+      add(reg, {point, operand.isUndef ? Access::Kind::Forget : Access::Kind::Keep}, {});
+    add(reg, {point, Access::Kind::Write}, mark);
+  }
+
+  void addPhiRead(Reg reg, BlockNumber edge, Row row) {
+    if (const auto from = listing_.findBlock(edge))
+      add(reg,
+          {pointAt(rowBefore(listing_.block(*from).end), Slot::Dead), Access::Kind::Read, true},
+          row);
+  }
+
+  /// An input that is tied to an early-clobber result is read as that is written.
+  Slot readSlot(Row row, std::size_t index) const {
+    const std::vector<Operand> &operands = listing_.instr(row)->operands();
+    const OpcodeInfo *info = listing_.opcodeInfo(row);
+    std::optional<unsigned> tie;
+    if (operands[index].isTied)
+      tie = operands[index].tiedDef;
+    else if (info != nullptr && index < info->operands.size())
+      tie = info->operands[index].tiedTo;
+    return tie && *tie < operands.size() && operands[*tie].isEarlyClobber ? Slot::EarlyClobber
+                                                                          : Slot::Register;
+  }
+
+  void addSlotAccesses(Row row, Row leader) {
+    const Point point = pointAt(leader, Slot::Register);
+    const Moves moves = findMoves(listing_, row).value_or(Moves{});
+    for (const DwordMove &move : moves.dwords) {
+      if (move.from.reg.isStack())
+        add(move.from.reg, {point, Access::Kind::Read}, row);
+      if (move.to.reg.isStack())
+        add(move.to.reg, {point, Access::Kind::Write}, row);
+    }
+  }
+
+  /// Without a list of live-ins, any physical register may hold an argument.
+  void addLiveIns() {
+    const Access atEntry{Point{}, Access::Kind::Write};
+    const FunctionState &state = listing_.snapshot().state;
+    if (!state.properties.contains("TracksLiveness")) {
+      for (RegisterAccesses &entry : registers_)
+        if (entry.reg.isPhysical() && !entry.uses.empty())
+          entry.accesses.push_back({atEntry.point, atEntry.kind, false, 3});
+      return;
+    }
+    for (const std::string &liveIn : listing_.blocks().front().block->header.liveIns)
+      if (const auto reg = parseReg(liveIn.substr(0, liveIn.find(':'))); reg && hasIntervals(*reg))
+        add(*reg, atEntry, {});
+  }
+
+  std::vector<RegisterAccesses> sorted() {
+    const auto key = [&](std::size_t index) {
+      const Reg reg = registers_[index].reg;
+      return std::tuple(reg.file, reg.number, reg.firstHalf);
+    };
+    std::vector<std::size_t> order(registers_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, key);
+    std::vector<RegisterAccesses> result;
+    result.reserve(order.size());
+    for (const std::size_t index : order) {
+      std::vector<Access> &accesses = result.emplace_back(std::move(registers_[index])).accesses;
+      const auto when = [](const Access &access) { return std::pair(access.point, access.kind); };
+      if (!std::ranges::is_sorted(accesses, {}, when))
+        std::ranges::sort(accesses, {}, when);
+    }
+    return result;
+  }
+
+  const Listing &listing_;
+  std::vector<RegisterAccesses> registers_;
+  /// Positions in `registers_`, from 1.
+  std::array<std::vector<std::uint32_t>, indexOf(RegFile::Stack)> physical_;
+  std::unordered_map<Reg, std::uint32_t> others_;
+};
+
+} // namespace
+
+std::vector<RegisterAccesses> findAccesses(const Listing &listing) {
+  return AccessFinder(listing).run();
+}
+
+} // namespace mirscope

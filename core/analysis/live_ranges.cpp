@@ -1,0 +1,124 @@
+#include "analysis/live_ranges.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace mirscope {
+
+using Kind = Access::Kind;
+
+LiveRangeSolver::LiveRangeSolver(const Listing &listing)
+    : listing_(listing), facts_(listing.blocks().size()) {}
+
+Segments LiveRangeSolver::subRange(const std::vector<Access> &accesses, HalfMask halves) {
+  events_.clear();
+  for (const Access &access : accesses)
+    if ((access.halves & halves) != 0 && access.kind != Kind::Keep)
+      events_.push_back(access);
+  return solve();
+}
+
+Segments LiveRangeSolver::mainRange(const std::vector<Access> &accesses) {
+  events_.clear();
+  for (const Access &access : accesses) {
+    if (access.kind != Kind::Forget)
+      events_.push_back(access);
+    if (access.kind == Kind::Keep)
+      events_.back().kind = Kind::Read;
+  }
+  return solve();
+}
+
+LiveRangeSolver::BlockFacts &LiveRangeSolver::facts(BlockIndex block) {
+  BlockFacts &facts = facts_[indexOf(block)];
+  if (facts.stamp != stamp_) {
+    facts = {.stamp = stamp_};
+    touched_.push_back(block);
+  }
+  return facts;
+}
+
+Segments LiveRangeSolver::solve() {
+  ++stamp_;
+  touched_.clear();
+  for (std::uint32_t i = 0; i < events_.size(); ++i) {
+    const Access &event = events_[i];
+    const BlockIndex index = listing_.blockOf(rowAt(event.point));
+    BlockFacts &block = facts(index);
+    if (block.first == block.last)
+      block.first = i;
+    block.last = i + 1;
+    if (event.kind != Kind::Read) {
+      block.overwrites = true;
+      block.definedOut = event.kind == Kind::Write;
+    } else if (!block.overwrites && !std::exchange(block.neededIn, true)) {
+      work_.push_back(index);
+    }
+  }
+  spreadNeeds();
+  spreadDefinitions();
+  std::ranges::sort(touched_);
+  Segments segments;
+  for (const BlockIndex block : touched_)
+    addSegments(block, segments);
+  return segments;
+}
+
+void LiveRangeSolver::spreadNeeds() {
+  while (!work_.empty()) {
+    const BlockIndex index = work_.back();
+    work_.pop_back();
+    for (const BlockIndex from : listing_.block(index).predecessors) {
+      BlockFacts &block = facts(from);
+      block.neededOut = true;
+      if (!block.overwrites && !std::exchange(block.neededIn, true))
+        work_.push_back(from);
+    }
+  }
+}
+
+void LiveRangeSolver::spreadDefinitions() {
+  for (const BlockIndex index : touched_)
+    if (facts_[indexOf(index)].definedOut && facts_[indexOf(index)].neededOut)
+      work_.push_back(index);
+  while (!work_.empty()) {
+    const BlockIndex index = work_.back();
+    work_.pop_back();
+    for (const BlockIndex to : listing_.block(index).successors) {
+      BlockFacts &block = facts_[indexOf(to)];
+      if (block.stamp == stamp_ && block.neededIn && !std::exchange(block.definedIn, true) &&
+          !block.overwrites)
+        work_.push_back(to);
+    }
+  }
+}
+
+void LiveRangeSolver::addSegments(BlockIndex index, Segments &segments) {
+  const BlockFacts &block = facts_[indexOf(index)];
+  const Point end = pointAt(listing_.block(index).end, Slot::Start);
+  const auto cover = [&](Point from, Point to) {
+    if (!segments.empty() && segments.back().to >= from)
+      segments.back().to = std::max(segments.back().to, to);
+    else
+      segments.push_back({from, to});
+  };
+  bool defined = block.definedIn;
+  Point since = pointAt(listing_.block(index).label, Slot::Start);
+  for (std::uint32_t i = block.first; i < block.last; ++i) {
+    const Access &event = events_[i];
+    if (event.kind == Kind::Read) {
+      if (defined)
+        cover(since, event.atBlockEnd ? end : event.point);
+      continue;
+    }
+    defined = event.kind == Kind::Write;
+    since = event.point;
+    // A live-in that nothing reads holds no register.
+    if (defined && slotAt(since) != Slot::Start)
+      cover(since, pointAt(rowAt(since), Slot::Dead));
+  }
+  if (defined && block.neededOut)
+    cover(since, end);
+}
+
+} // namespace mirscope

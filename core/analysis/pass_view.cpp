@@ -1,0 +1,214 @@
+#include "analysis/pass_view.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace mirscope {
+namespace {
+
+/// A value that is made once, by the first thread that wants it.
+template <class Value> class Lazy {
+public:
+  template <class Make> const Value &get(Make make) {
+    const std::scoped_lock lock(mutex_);
+    if (!value_)
+      value_.emplace(make());
+    return *value_;
+  }
+
+private:
+  std::mutex mutex_;
+  std::optional<Value> value_;
+};
+
+/// What depends on one snapshot alone, and so can be shared between neighbouring passes.
+struct Stage {
+  explicit Stage(SnapshotRef of) : snapshot(std::move(of)) {}
+
+  SnapshotRef snapshot;
+  Lazy<Listing> listing;
+  Lazy<Liveness> liveness;
+  Lazy<ExecRegions> exec;
+  Lazy<CopyChains> copies;
+};
+
+bool allocationHasBegun(const FunctionTrace &function, PassIndex upTo) {
+  return std::any_of(
+      function.passes.data(), function.passes.data() + indexOf(upTo) + 1, [](const PassRef &pass) {
+        const std::string &name = pass->name.argument;
+        return name == "greedy" || name.starts_with("regalloc") || name == "virtregrewriter";
+      });
+}
+
+std::vector<std::size_t> findTouched(const Listing &before, const Listing &after, const Diff &diff,
+                                     const Liveness &liveness, const CapturedLiveness *earlier) {
+  std::vector<bool> touched(liveness.intervals.size());
+  const auto touch = [&](const Instr &instr, const Instr *other) {
+    const std::vector<bool> changed =
+        other != nullptr ? changedOperands(instr, *other) : std::vector<bool>();
+    for (std::size_t i = 0; i < instr.operands().size(); ++i) {
+      const Operand &operand = instr.operands()[i];
+      if ((operand.isReg() || operand.kind == OperandKind::StackSlot) &&
+          (other == nullptr ? !operand.isImplicit : changed[i]))
+        for (const Interval &interval : liveness.overlapping(operand.reg()))
+          touched[static_cast<std::size_t>(&interval - liveness.intervals.data())] = true;
+    }
+  };
+  for (const DiffLine &line : diff.lines) {
+    const Instr *was = line.before ? before.instr(*line.before) : nullptr;
+    const Instr *now = line.after ? after.instr(*line.after) : nullptr;
+    if (line.change != Change::Same && was != nullptr)
+      touch(*was, now);
+    if (line.change != Change::Same && now != nullptr)
+      touch(*now, was);
+  }
+  std::unordered_map<Reg, Reg> assignedBefore;
+  if (earlier != nullptr)
+    for (const Assignment &assignment : earlier->assignments)
+      assignedBefore.emplace(assignment.virt, assignment.place);
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < touched.size(); ++i) {
+    const Interval &interval = liveness.intervals[i];
+    if (touched[i] || (interval.assigned && assignedBefore[interval.reg] != interval.assigned))
+      positions.push_back(i);
+  }
+  return positions;
+}
+
+} // namespace
+
+struct PassView::Results {
+  Results(const Run &run, const FunctionTrace &trace, PassIndex index)
+      : target(run.target), function(trace.info), pass(trace.passes.at(indexOf(index))),
+        previous(index == PassIndex{} ? nullptr : trace.passes[indexOf(index) - 1]),
+        allocating(allocationHasBegun(trace, index)) {}
+
+  const Listing &listing(Stage &stage) const {
+    return stage.listing.get([&] { return Listing(stage.snapshot, target, function.subtarget); });
+  }
+
+  /// A stage of `other` that holds `snapshot`, else a new one.
+  std::shared_ptr<Stage> stageFor(const SnapshotRef &snapshot, Results *other) const {
+    if (before && before->snapshot == snapshot)
+      return before;
+    if (other != nullptr && other->target == target)
+      for (const std::shared_ptr<Stage> &stage : {other->before, other->whole})
+        if (stage->snapshot == snapshot)
+          return stage;
+    return std::make_shared<Stage>(snapshot);
+  }
+
+  const PassSteps &passSteps() const {
+    return steps->get([&] { return PassSteps(previous ? previous->mir : nullptr, pass, target); });
+  }
+
+  Stage &after() {
+    if (!step)
+      return *whole;
+    return *partWay.get([&] {
+      const SnapshotRef snapshot = passSteps().snapshotAfter(*step);
+      return snapshot == whole->snapshot ? whole : stageFor(snapshot, nullptr);
+    });
+  }
+
+  TargetRef target;
+  FunctionInfo function;
+  PassRef pass;
+  PassRef previous;
+  bool allocating;
+  std::optional<StepCount> step;
+
+  std::shared_ptr<Stage> before;
+  std::shared_ptr<Stage> whole;
+  Lazy<std::shared_ptr<Stage>> partWay;
+  std::shared_ptr<Lazy<PassSteps>> steps = std::make_shared<Lazy<PassSteps>>();
+  Lazy<Diff> diff;
+  Lazy<Liveness> captured;
+  Lazy<std::vector<std::size_t>> touched;
+  Lazy<Pressure> pressure;
+  Lazy<std::vector<InsertedCopy>> inserted;
+};
+
+PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass,
+                   std::optional<StepCount> step, const PassView *neighbour)
+    : results_(std::make_unique<Results>(run, run.function(function), pass)) {
+  Results &results = *results_;
+  Results *other = neighbour != nullptr ? neighbour->results_.get() : nullptr;
+  results.step = step;
+  results.before = results.stageFor(results.pass->kind == PassKind::Input
+                                        ? results.pass->mir
+                                        : run.function(function).mirBefore(pass),
+                                    other);
+  results.whole = results.stageFor(results.pass->mir, other);
+  if (other != nullptr && other->pass == results.pass && other->target == results.target)
+    results.steps = other->steps;
+}
+
+PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline)
+    : results_(std::make_unique<Results>(run, run.function(function), pass)) {
+  results_->before = std::make_shared<Stage>(std::move(baseline));
+  results_->whole = results_->stageFor(results_->pass->mir, nullptr);
+}
+
+PassView::~PassView() = default;
+
+const PassRun &PassView::pass() const { return *results_->pass; }
+
+const FunctionInfo &PassView::function() const { return results_->function; }
+
+std::optional<StepCount> PassView::step() const { return results_->step; }
+
+const Listing &PassView::before() const { return results_->listing(*results_->before); }
+
+const Listing &PassView::after() const { return results_->listing(results_->after()); }
+
+const Diff &PassView::diff() const {
+  return results_->diff.get([&] { return findDiff(before(), after()); });
+}
+
+const PassSteps &PassView::steps() const { return results_->passSteps(); }
+
+const Liveness &PassView::recomputedLiveness() const {
+  return results_->after().liveness.get([&] { return recomputeLiveness(after()); });
+}
+
+const Liveness &PassView::liveness() const {
+  if (!pass().liveness || results_->after().snapshot != pass().mir)
+    return recomputedLiveness();
+  return results_->captured.get([&] {
+    Liveness liveness = recomputedLiveness();
+    applyCaptured(*pass().liveness, after(), liveness);
+    return liveness;
+  });
+}
+
+const std::vector<std::size_t> &PassView::touchedIntervals() const {
+  return results_->touched.get([&] {
+    const PassRef &previous = results_->previous;
+    return findTouched(before(), after(), diff(), liveness(),
+                       previous ? previous->liveness.get() : nullptr);
+  });
+}
+
+const Pressure &PassView::pressure() const {
+  return results_->pressure.get([&] {
+    const bool all = results_->allocating || !after().hasVirtualRegisters();
+    return findPressure(after(), recomputedLiveness(),
+                        all ? PressureScope::All : PressureScope::VirtualOnly);
+  });
+}
+
+const ExecRegions &PassView::exec() const {
+  return results_->after().exec.get([&] { return findExecRegions(after()); });
+}
+
+const CopyChains &PassView::copies() const {
+  return results_->after().copies.get([&] { return findCopyChains(after()); });
+}
+
+const std::vector<InsertedCopy> &PassView::inserted() const {
+  return results_->inserted.get(
+      [&] { return findInsertedCopies(pass(), before(), after(), diff()); });
+}
+
+} // namespace mirscope
