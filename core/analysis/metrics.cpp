@@ -69,6 +69,10 @@ PassMetrics measure(const Run &run, const PassView &view) {
   return metrics;
 }
 
+PassMetrics measureIr(const PassRun &pass) {
+  return pass.ir ? PassMetrics{.instrs = pass.ir->instrs, .phis = pass.ir->phis} : PassMetrics();
+}
+
 /// An allocator can move values between banks without changing a word of the text.
 bool sameFigures(const PassRun &earlier, const PassRun &pass) {
   if (earlier.mir != pass.mir)
@@ -148,8 +152,7 @@ Metrics findMetrics(const Run &run, FunctionIndex function, const std::stop_toke
       break;
     PassMetrics figures;
     if (!pass->mir) {
-      figures.instrs = pass->ir ? pass->ir->instrs : 0;
-      figures.phis = pass->ir ? pass->ir->phis : 0;
+      figures = measureIr(*pass);
     } else if (measured && sameFigures(measured->pass(), *pass)) {
       figures = metrics.passes.back();
     } else {
@@ -161,6 +164,16 @@ Metrics findMetrics(const Run &run, FunctionIndex function, const std::stop_toke
     metrics.passes.push_back(figures);
   }
   return metrics;
+}
+
+PassMetrics findFinalMetrics(const Run &run, FunctionIndex function) {
+  const std::vector<PassRef> &passes = run.function(function).passes;
+  const PassRun &last = *passes.back();
+  PassMetrics figures =
+      last.mir ? measure(run, PassView(run, function, idAt<PassIndex>(passes.size() - 1)))
+               : measureIr(last);
+  takePrintedOccupancy(last, figures);
+  return figures;
 }
 
 } // namespace mirscope

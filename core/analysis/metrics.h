@@ -78,4 +78,7 @@ struct Metrics {
 /// gives the passes done so far.
 Metrics findMetrics(const Run &run, FunctionIndex function, const std::stop_token &stop = {});
 
+/// The figures after the last pass alone.
+PassMetrics findFinalMetrics(const Run &run, FunctionIndex function);
+
 } // namespace mirscope

@@ -1,0 +1,118 @@
+#include "analysis/ir_origin.h"
+
+#include "analysis/ir_diff.h"
+#include "trace/text.h"
+
+#include <algorithm>
+
+namespace mirscope {
+namespace {
+
+constexpr std::size_t mostLines = 4;
+constexpr std::string_view nameEnds = " ,):";
+
+/// The name that follows `marker`, or nothing.
+std::string_view nameAfter(std::string_view text, std::string_view marker) {
+  const std::size_t at = text.find(marker);
+  if (at == std::string_view::npos)
+    return {};
+  text.remove_prefix(at + marker.size());
+  return text.substr(0,
+                     text.starts_with('"') ? text.find('"', 1) + 1 : text.find_first_of(nameEnds));
+}
+
+/// Of `bb.1.loop (align 64)` or `bb.1 (%ir-block.7)`.
+std::string_view irBlockOf(std::string_view label) {
+  if (const std::string_view unnamed = nameAfter(label, "%ir-block."); !unnamed.empty())
+    return unnamed;
+  return consume(label, "bb.") ? nameAfter(label.substr(0, label.find(' ')), ".") : "";
+}
+
+bool mentions(std::string_view line, const std::string &word) {
+  for (std::size_t at = line.find(word); at != std::string_view::npos; at = line.find(word, at + 1))
+    if (const std::size_t end = at + word.size();
+        end == line.size() || nameEnds.find(line[end]) != std::string_view::npos)
+      return true;
+  return false;
+}
+
+bool accesses(std::string_view line, std::string_view memory, std::string_view pointer) {
+  const std::size_t equals = line.find(" = ");
+  const std::string_view operation =
+      trim(equals == std::string_view::npos ? line : line.substr(equals + 3));
+  const bool loads = contains(memory, "load ");
+  const bool stores = contains(memory, "store ");
+  const bool fits =
+      contains(operation, "call ") || (loads && operation.starts_with("load ")) ||
+      (stores && operation.starts_with("store ")) ||
+      (loads && (operation.starts_with("atomicrmw ") || operation.starts_with("cmpxchg ")));
+  return fits && mentions(operation, "%" + std::string(pointer));
+}
+
+/// The lines with the instruction's pointer and location, those of its block if it has any.
+std::vector<std::size_t> candidates(const std::vector<std::string_view> &lines, const Instr &instr,
+                                    std::string_view block) {
+  const std::string_view memory = instr.syntax().memory;
+  const std::string_view pointer = nameAfter(memory, "%ir.");
+  const std::string location(nameAfter(instr.text(), "debug-location "));
+  if (pointer.empty() && location.empty())
+    return {};
+  std::vector<std::size_t> anywhere;
+  std::vector<std::size_t> inBlock;
+  std::string_view current = block;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (!lines[i].starts_with(' ') && !lines[i].starts_with("define "))
+      current = lines[i].substr(0, lines[i].find(':'));
+    const bool fits = pointer.empty() ? mentions(lines[i], "!dbg " + location)
+                                      : accesses(lines[i], memory, pointer);
+    if (fits)
+      (current == block ? inBlock : anywhere).push_back(i);
+  }
+  return inBlock.empty() ? anywhere : inBlock;
+}
+
+void findAuthors(const FunctionTrace &function, PassIndex last, std::vector<IrLine> &lines) {
+  std::vector<std::size_t> places(lines.size());
+  std::ranges::transform(lines, places.begin(), &IrLine::line);
+  for (PassIndex pass = last;
+       function.irBefore(pass) &&
+       !std::ranges::all_of(lines, [](const IrLine &line) { return line.addedBy.has_value(); });
+       pass = idAt<PassIndex>(indexOf(pass) - 1)) {
+    if (function.irBefore(pass) == function.pass(pass).ir)
+      continue;
+    const TextDiff diff = findIrDiff(function.irBefore(pass), function.pass(pass).ir);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (lines[i].addedBy)
+        continue;
+      const auto pair = std::ranges::find(diff.lines, std::optional(places[i]), &TextPair::after);
+      if (pair != diff.lines.end() && pair->before)
+        places[i] = *pair->before;
+      else
+        lines[i].addedBy = pass;
+    }
+  }
+}
+
+} // namespace
+
+IrOrigin findIrOrigin(const FunctionTrace &function, PassIndex selection, const Instr &instr,
+                      const BlockHeader &block) {
+  IrOrigin origin{.block = std::string(irBlockOf(block.label))};
+  IrRef ir;
+  for (std::size_t i = 0; i < indexOf(selection); ++i)
+    if (function.passes[i]->ir && function.passes[i]->ir != ir) {
+      ir = function.passes[i]->ir;
+      origin.pass = idAt<PassIndex>(i);
+    }
+  if (!ir)
+    return origin;
+  const std::vector<std::string_view> lines = split(ir->text, '\n');
+  const std::vector<std::size_t> found = candidates(lines, instr, origin.block);
+  if (found.size() <= mostLines)
+    for (const std::size_t line : found)
+      origin.lines.push_back({line, std::string(trim(lines[line]))});
+  findAuthors(function, *origin.pass, origin.lines);
+  return origin;
+}
+
+} // namespace mirscope
