@@ -1,0 +1,135 @@
+#include "import/banner.h"
+
+#include "trace/text.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace mirscope {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+bool consumeEnd(std::string_view &text, std::string_view suffix) {
+  if (!text.ends_with(suffix))
+    return false;
+  text.remove_suffix(suffix.size());
+  return true;
+}
+
+/// For a pass that is not registered under a name: `MIR Printing Pass` gives `mir-printing-pass`.
+std::string nameFromTitle(std::string_view title) {
+  std::string name;
+  for (const unsigned char c : title)
+    if (std::isalnum(c) != 0)
+      name += static_cast<char>(std::tolower(c));
+    else if (!name.empty() && name.back() != '-')
+      name += '-';
+  return name.empty() ? "unnamed" : name;
+}
+
+/// The argument of `Title (argument)`, or empty.
+std::string_view argumentOf(std::string_view text) {
+  const std::size_t open = text.rfind(" (");
+  if (open == npos || !text.ends_with(')') || text.find(' ', open + 1) != npos)
+    return {};
+  return text.substr(open + 2, text.size() - open - 3);
+}
+
+LoggedPass readPass(std::string_view text) {
+  if (const std::string_view argument = argumentOf(text); !argument.empty())
+    return {std::string(argument), std::string(text.substr(0, text.rfind(" (")))};
+  // `-print-pass-numbers` gives `12-SomePass`.
+  if (const std::size_t dash = text.find_first_not_of("0123456789");
+      dash != npos && dash > 0 && text[dash] == '-')
+    text.remove_prefix(dash + 1);
+  if (const std::string_view legacy = legacyPassName(text); !legacy.empty())
+    return {std::string(legacy), std::string(text)};
+  // A comma would be read as the start of an instance number.
+  const std::string_view head = text.substr(0, text.find('<'));
+  return {head.empty() || contains(head, " ") ? nameFromTitle(text) : std::string(head),
+          std::string(text)};
+}
+
+/// Where ` on UNIT` begins. A title may hold ` on ` too, and so may the name of a function.
+std::size_t findUnit(std::string_view text) {
+  const std::size_t first = text.find(" on ");
+  for (std::size_t at = first; at != npos; at = text.find(" on ", at + 1))
+    if (!argumentOf(text.substr(0, at)).empty())
+      return at;
+  const bool isClass = !contains(text.substr(0, std::min(first, text.find('<'))), " ");
+  return isClass || argumentOf(text).empty() ? first : npos;
+}
+
+void readUnit(std::string_view unit, Banner &banner) {
+  constexpr std::string_view inFunction = " in function ";
+  if (unit == "[module]")
+    banner.onModule = true;
+  else if (unit.starts_with("loop ") && contains(unit, inFunction))
+    banner.function = unit.substr(unit.find(inFunction) + inFunction.size());
+  else if (!unit.starts_with('('))
+    banner.function = unit;
+  else if (unit.ends_with(')') && !contains(unit, ", "))
+    banner.function = unit.substr(1, unit.size() - 2);
+}
+
+} // namespace
+
+bool LoggedPass::selectsInstructions() const {
+  return argument == "irtranslator" || (argument.ends_with("-isel") && argument != "finalize-isel");
+}
+
+bool LoggedPass::isHousekeeping() const {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"mir-printer", "mir-printing-pass", "machineverifier", "machineinstr-printer",
+       "machinefunction-printer", "free-machinefunction", "DummyCGSCCPass", "RequireAnalysisPass",
+       "InvalidateAnalysisPass", "FreeMachineFunctionPass", "PrintMIRPass", "PrintMIRPreparePass",
+       "MachineVerifierPass", "VerifierPass"});
+  return std::ranges::find(names, argument) != names.end();
+}
+
+std::optional<std::size_t> findBanner(std::string_view line) {
+  const std::size_t at = line.find("*** IR ");
+  // After a quote it is a string in the code.
+  if (at == npos || contains(line.substr(0, at), "\""))
+    return std::nullopt;
+  const std::string_view before = line.substr(0, at);
+  return before.ends_with("# ") || before.ends_with("; ") ? at - 2 : at;
+}
+
+std::optional<Banner> readBanner(std::string_view text) {
+  const bool onMachineCode = consume(text, "# ");
+  const bool isComment = consume(text, "; ");
+  const std::size_t end = text.find(" ***");
+  if (end == npos || !text.starts_with("*** IR Dump "))
+    return std::nullopt;
+  Banner banner{.rest = text.substr(end + 4)};
+  text = text.substr(0, end + 1);
+  consume(text, "*** IR Dump ");
+  text = trim(text);
+  if (text.starts_with("At Start"))
+    return Banner{.kind = Banner::Kind::Start};
+  if (consume(text, "Before "))
+    banner.kind = Banner::Kind::Before;
+  else if (!consume(text, "After ") || text.ends_with(" (invalidated)"))
+    return std::nullopt;
+  if (consumeEnd(text, " omitted because no change"))
+    banner.kind = Banner::Kind::Unchanged;
+  else if (consumeEnd(text, " filtered out"))
+    banner.kind = Banner::Kind::FilteredOut;
+
+  const std::size_t unit = onMachineCode ? npos : findUnit(text);
+  banner.pass = readPass(text.substr(0, unit));
+  if (unit != npos)
+    readUnit(text.substr(unit + 4), banner);
+  banner.reportsChanges = unit != npos && !isComment;
+  // `-print-module-scope` prints the module, and says what the pass ran on.
+  if (consume(banner.rest, " (function: ") && consumeEnd(banner.rest, ")"))
+    banner.function = banner.rest;
+  if (!banner.rest.starts_with("define ") && !banner.rest.starts_with("; Function Attrs"))
+    banner.rest = {};
+  return banner;
+}
+
+} // namespace mirscope

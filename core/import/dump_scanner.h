@@ -1,0 +1,59 @@
+/// Cuts the lines of a log into its dumps, and hands on each as it ends.
+#pragma once
+
+#include "import/banner.h"
+#include "import/log_lines.h"
+
+namespace mirscope {
+
+struct Dump {
+  /// Empty for machine code that was printed without one, as the verifier does.
+  std::optional<Banner> banner;
+  bool isMachineCode = false;
+  /// For machine code: whether its last line came.
+  bool isWhole = false;
+  bool hasSlotIndexes = false;
+  /// Where it begins in the log.
+  std::size_t line = 0;
+  /// Machine code loses its slot indexes and comment lines, so that equal code is equal bytes.
+  std::string text;
+  /// Where the dump is a diff, the text that it starts from.
+  std::string textBefore;
+};
+
+class DumpScanner {
+public:
+  struct Sinks {
+    /// Also for a banner with nothing under it.
+    std::function<void(const Dump &)> dump;
+    /// Any line that is not part of a dump.
+    std::function<void(std::string_view)> other;
+  };
+
+  DumpScanner(const std::string &name, Sinks sinks);
+  DumpScanner(const DumpScanner &) = delete;
+  DumpScanner &operator=(const DumpScanner &) = delete;
+
+  /// Takes pieces of any size. Throws a `UserError` for a line or a dump beyond the limits.
+  void feed(std::string_view bytes) { splitter_.feed(bytes); }
+  void finish();
+
+private:
+  void readLine(std::string_view line);
+  void readBannerLine(std::string_view text);
+  void readOpening(std::string_view line, std::size_t at);
+  void readDumpLine(std::string_view line);
+  void addMachineLine(std::string_view line, std::string &text);
+  void open();
+  void close();
+
+  std::string name_;
+  Sinks sinks_;
+  LineSplitter splitter_;
+  LinePrefix prefix_;
+  Dump dump_;
+  bool isOpen_ = false;
+  bool isDiff_ = false;
+};
+
+} // namespace mirscope

@@ -1,0 +1,274 @@
+#include "import/external_llc.h"
+
+#include "driver/flags.h"
+#include "driver/process.h"
+#include "import/log_import.h"
+#include "import/mir_file.h"
+#include "import/spelling.h"
+#include "trace/atomic_file.h"
+#include "trace/error.h"
+#include "trace/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace mirscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Flags = std::vector<std::string>;
+using Names = std::initializer_list<std::string_view>;
+
+/// Drops the `switches`, and the `valued` flags with their values.
+Flags without(const Flags &flags, Names switches, Names valued) {
+  Flags kept;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    std::string_view name = std::string_view(flags[i]).substr(0, flags[i].find('='));
+    const bool hasValue = name.size() < flags[i].size();
+    const bool isFlag = consume(name, "--") || consume(name, "-");
+    if (isFlag && std::ranges::find(valued, name) != valued.end())
+      i += hasValue ? 0 : 1;
+    else if (!isFlag || std::ranges::find(switches, name) == switches.end())
+      kept.push_back(flags[i]);
+  }
+  return kept;
+}
+
+Flags withoutPassChoice(const Flags &flags) {
+  return without(
+      flags, {},
+      {"run-pass", "passes", "start-before", "start-after", "stop-before", "stop-after"});
+}
+
+/// The user's own would double our dumps or hide some.
+Flags withoutPrinting(const Flags &flags) {
+  return without(flags,
+                 {"print-after-all", "print-before-all", "print-changed", "print-module-scope"},
+                 {"print-after", "print-before", "filter-print-funcs", "filter-passes", "o",
+                  "print-regmask-num-regs"});
+}
+
+Flags joined(Flags flags, const Flags &more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+  return flags;
+}
+
+/// The passes of `pipeline` that a `-start-before` or `-start-after` leaves out.
+PassCounts skippedPasses(const std::vector<std::string> &pipeline, const Flags &flags) {
+  const auto after = flagValue(flags, "start-after");
+  const std::string start = after.value_or(flagValue(flags, "start-before").value_or(""));
+  const std::vector<std::string_view> parts = split(start, ',');
+  const unsigned instance = parts.size() > 1 ? parseNumber<unsigned>(parts[1]).value_or(0) : 0;
+  PassCounts counts;
+  for (const std::string &pass : parts.empty() ? Flags() : pipeline) {
+    const bool isStart = pass == parts[0] && counts[pass] == instance;
+    if (!isStart || after)
+      ++counts[pass];
+    if (isStart)
+      return counts;
+  }
+  return {};
+}
+
+class ExternalLlc {
+public:
+  ExternalLlc(const Request &request, const Input &input, const Observer &observer)
+      : request_(request), input_(input), observer_(observer) {}
+
+  Trace run() {
+    RunHeader header{identify(), input_};
+    const LlcFlags chosen = chooseFlags();
+    header.flags = chosen.flags;
+    flags_ = withoutPrinting(chosen.flags);
+    LogOptions options{input_.name, request_.function, true};
+    const std::vector<std::string> pipeline = askForPipeline();
+    options.skipped = skippedPasses(pipeline, flags_);
+    const std::string firstDumps = learnFunctions(options.known);
+
+    LogImport import(std::move(options), std::move(header), observer_);
+    import.feed(firstDumps);
+    std::string output;
+    std::string lastWords;
+    Process process = onInput(joined(flags_, printingFlags(pipeline)));
+    process.onOutput = [&](std::string_view bytes) { output += request_.emit ? bytes : ""; };
+    process.onError = [&](std::string_view bytes) {
+      constexpr std::size_t mostKept = 2000;
+      lastWords += bytes.substr(0, mostKept - lastWords.size());
+      import.feed(bytes);
+    };
+    const ProcessExit exit = runProcess(process);
+    Trace trace = import.finish();
+    Run &run = trace.runs.front();
+    run.notes.insert(run.notes.begin(), chosen.notes.begin(), chosen.notes.end());
+    if (exit.kind == ProcessExit::Kind::Exited && exit.code != 0 &&
+        run.outcome.status != Outcome::Status::Failed && !contains(lastWords, "IR Dump"))
+      throw UserError(fmt::format("{}: {} refused the flags or the input:\n{}", input_.name,
+                                  request_.llc->string(), trim(lastWords)));
+    if (!exit.succeeded()) {
+      explain(exit, run.outcome);
+      return trace;
+    }
+    import.refuseIfEmpty(run);
+    if (request_.emit)
+      writeFile(*request_.emit, output);
+    return trace;
+  }
+
+private:
+  struct Answer {
+    bool succeeded = false;
+    std::string out;
+    std::string err;
+  };
+
+  Process command(Flags arguments) const {
+    return {.program = *request_.llc,
+            .arguments = std::move(arguments),
+            .stop = observer_.stop,
+            .silenceLimit = std::chrono::seconds(request_.passTimeoutSeconds)};
+  }
+
+  /// The file is named where it is what we read, as its name goes into the output.
+  Process onInput(Flags arguments) const {
+    std::error_code error;
+    const bool named = !request_.content && fs::is_regular_file(request_.input, error) &&
+                       readFile(request_.input) == input_.content;
+    const std::string path = request_.input.string();
+    const bool likeFlag = path.starts_with('-') || path.starts_with('@');
+    Process process = command(joined(without(arguments, {}, {"x"}),
+                                     {input_.kind == InputKind::Mir ? "-x=mir" : "-x=ir", "-o", "-",
+                                      named ? (likeFlag ? "./" : "") + path : "-"}));
+    process.input = named ? std::string_view() : input_.content;
+    return process;
+  }
+
+  static Answer ask(Process process) {
+    Answer answer;
+    process.onOutput = [&](std::string_view bytes) { answer.out += bytes; };
+    process.onError = [&](std::string_view bytes) { answer.err += bytes; };
+    answer.succeeded = runProcess(process).succeeded();
+    return answer;
+  }
+
+  Compiler identify() {
+    Compiler compiler{Compiler::Origin::External, "", request_.llc->string()};
+    const Answer answer = ask(command({"--version"}));
+    constexpr std::string_view words = "LLVM version ";
+    const std::size_t at = answer.out.find(words);
+    if (at == std::string::npos && !observer_.stop.stop_requested())
+      throw UserError(fmt::format("{}: this is no llc, as --version names no LLVM version; give "
+                                  "--llc the path of bin/llc in an LLVM build",
+                                  compiler.path));
+    const std::string rest = at == std::string::npos ? "" : answer.out.substr(at + words.size());
+    compiler.version = rest.substr(0, rest.find_first_of(" \r\n"));
+    release_ = parseNumber<unsigned>(rest.substr(0, rest.find('.'))).value_or(0);
+    return compiler;
+  }
+
+  LlcFlags chooseFlags() {
+    LlcFlags chosen = resolveFlags(request_, input_);
+    if (input_.kind != InputKind::Bitcode)
+      triple_ = readIr(input_.content).triple;
+    const bool namesTarget = flagValue(chosen.flags, "mtriple") || flagValue(chosen.flags, "march");
+    if (!namesTarget && triple_.empty() && input_.kind != InputKind::Bitcode) {
+      chosen.flags.emplace_back("-mtriple=amdgcn");
+      chosen.notes.emplace_back("No triple is named, so -mtriple=amdgcn is used.");
+    }
+    if (input_.kind == InputKind::Mir && withoutPassChoice(chosen.flags) == chosen.flags) {
+      chosen.flags.emplace_back("-run-pass=none");
+      chosen.notes.emplace_back("No pass is named, so the MIR is only shown; name one after --, as "
+                                "in -- -run-pass=PASS.");
+    }
+    return chosen;
+  }
+
+  /// The whole pipeline for these flags, from a run on an empty module.
+  std::vector<std::string> askForPipeline() const {
+    if (flagValue(flags_, "run-pass"))
+      return {};
+    const Flags target{"-mtriple=" + (triple_.empty() ? "amdgcn-amd-amdhsa" : triple_)};
+    const Flags flags = joined(flagValue(flags_, "mtriple") ? Flags() : target,
+                               without(withoutPassChoice(flags_), {}, {"x"}));
+    const Answer answer = ask(command(joined(flags, {"-debug-pass=Arguments", "-o", "-", "-"})));
+    std::vector<std::string> passes;
+    for (std::string_view line : split(answer.err, '\n'))
+      if (passes.empty() && consume(line, "Pass Arguments:"))
+        for (std::string_view word : split(line, ' '))
+          if (consume(word, "-"))
+            passes.emplace_back(word);
+    return passes;
+  }
+
+  /// Dumps lack the attributes and `machineFunctionInfo`, and no pass dumps MIR as it was read.
+  /// Returns such dumps.
+  std::string learnFunctions(ByName<KnownFunction> &known) const {
+    if (input_.kind == InputKind::Ir)
+      for (const IrFunction &function : readIr(input_.content).functions)
+        known[function.info.name].info = function.info;
+    if (input_.kind != InputKind::Mir)
+      return {};
+    const Answer answer = ask(
+        onInput(joined(withoutPassChoice(flags_), {"-run-pass=machineinstr-printer", maskFlag()})));
+    for (MirFunction &function : readMirFile(answer.out)) {
+      // The other entries change as passes run, and a dump would not tell.
+      std::erase_if(function.state.info, [](const auto &entry) {
+        const bool placeholder = entry.second.ends_with("_reg");
+        return placeholder || (!entry.first.ends_with("Reg") && entry.first != "wwmReservedRegs" &&
+                               entry.first != "isEntryFunction" && entry.first != "ldsSize");
+      });
+      known[function.info.name] = {function.info, function.state};
+    }
+    return answer.succeeded ? answer.err : "";
+  }
+
+  static std::string maskFlag() {
+    return fmt::format("-print-regmask-num-regs={}", wholeMaskRegisters);
+  }
+
+  Flags printingFlags(const std::vector<std::string> &pipeline) const {
+    constexpr unsigned firstToPrintChanges = 15;
+    if (release_ != 0 && release_ < firstToPrintChanges)
+      return {"-print-before-all", "-print-after-all", maskFlag()};
+    Flags flags{"-print-changed", maskFlag()};
+    const auto selector = std::ranges::find_if(
+        pipeline, [](const std::string &pass) { return LoggedPass{pass}.selectsInstructions(); });
+    if (input_.kind != InputKind::Mir && selector != pipeline.end()) {
+      flags.emplace_back("-print-before=pre-isel-intrinsic-lowering");
+      flags.push_back(fmt::format("-print-after={}", fmt::join(pipeline.begin(), selector, ",")));
+    }
+    // With a filter no module is printed, and only a module has the attributes of bitcode.
+    if (request_.function && !contains(*request_.function, ",") &&
+        input_.kind != InputKind::Bitcode && contains(input_.content, *request_.function))
+      flags.push_back("-filter-print-funcs=" + *request_.function);
+    return flags;
+  }
+
+  void explain(const ProcessExit &exit, Outcome &outcome) const {
+    if (exit.kind == ProcessExit::Kind::Stopped)
+      return;
+    const std::string program = request_.llc->string();
+    if (std::string_view rest = outcome.message; consume(rest, "the compiler"))
+      outcome.message = program + std::string(rest);
+    else
+      outcome.message = fmt::format("{} {}", program, exit.describe());
+    outcome.status = exit.kind == ProcessExit::Kind::TimedOut ? Outcome::Status::TimedOut
+                                                              : Outcome::Status::Failed;
+  }
+
+  const Request &request_;
+  const Input &input_;
+  const Observer &observer_;
+  unsigned release_ = 0;
+  /// The input's own.
+  std::string triple_;
+  Flags flags_;
+};
+
+} // namespace
+
+Trace runExternalLlc(const Request &request, const Input &input, const Observer &observer) {
+  return ExternalLlc(request, input, observer).run();
+}
+
+} // namespace mirscope

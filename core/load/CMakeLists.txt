@@ -1,0 +1,1 @@
+mirscope_library(load mirscope_catalog mirscope_import)

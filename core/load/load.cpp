@@ -1,0 +1,161 @@
+#include "load/load.h"
+
+#include "catalog/catalog.h"
+#include "driver/flags.h"
+#include "driver/record.h"
+#include "import/log_import.h"
+#include "load/compile.h"
+#include "load/load_to_file.h"
+#include "load/source.h"
+#include "trace/lookup.h"
+#include "trace/trace_file.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <istream>
+
+namespace mirscope {
+namespace {
+
+Trace openTrace(Source &source, const Observer &observer) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds interval(300);
+  auto due = Clock::now() + interval;
+  std::istream in(&source);
+  in.exceptions(std::ios::badbit);
+  bool stopped = false;
+  Trace trace = readTrace(in, source.name(), [&](const Trace &partial, std::size_t) {
+    if (Clock::now() >= due) {
+      if (observer.progress)
+        observer.progress({"reading the trace", source.fraction()});
+      if (observer.partial && !partial.runs.empty())
+        observer.partial(partial);
+      due = Clock::now() + interval;
+    }
+    stopped = observer.stop.stop_requested() && !partial.runs.empty();
+    return !stopped;
+  });
+  if (stopped)
+    trace.runs.front().outcome = {Outcome::Status::Cancelled, "reading the trace was cancelled"};
+  return trace;
+}
+
+/// Drops the other functions, and the stops of the walkthrough that are in them.
+void keepFunction(Trace &trace, const std::string &name) {
+  findFunction(trace.run(), name);
+  std::erase_if(trace.walkthrough, [&](const Stop &stop) {
+    return !trace.contains(stop.position) ||
+           trace.run(stop.position.run).function(stop.position.function).info.name != name;
+  });
+  for (Stop &stop : trace.walkthrough)
+    stop.position.function = FunctionIndex{};
+  for (Run &run : trace.runs)
+    std::erase_if(run.functions, [&](const FunctionTrace &it) { return it.info.name != name; });
+}
+
+bool asksForNewRun(const Request &request) {
+  return request.flags || request.runLine || request.llc || request.fix || request.emit;
+}
+
+/// Of a stored run only the input, the flags and the fix are used, never the compiler's path.
+Request requestAgain(Request request, const RunHeader &header, const std::string &name) {
+  if (header.input.content.empty())
+    throw UserError(fmt::format("{}: the trace was made from a log and holds no input to compile "
+                                "again; open it with no flags, or name the IR or MIR",
+                                name));
+  if (header.compiler.origin == Compiler::Origin::External && !request.llc && !request.fix)
+    throw UserError(fmt::format("{}: the trace was made by {}; to compile its input again, name "
+                                "the llc to run with --llc",
+                                name, header.compiler.describe()));
+  const bool otherFix = header.fix && request.fix && request.fix->name != header.fix->name;
+  if (!request.flags && !request.runLine && !otherFix && !header.flags.empty()) {
+    request.flags = header.flags;
+    request.flagsFromFile = true;
+    if (!request.fix && !request.llc)
+      request.fix = header.fix;
+  }
+  request.content = header.input;
+  return request;
+}
+
+Trace openLog(Source &source, const Request &request, const Observer &observer) {
+  const std::vector<std::string> flags = request.flags.value_or(std::vector<std::string>());
+  LogImport import({.name = source.name(), .function = request.function},
+                   {{Compiler::Origin::Unknown}, {source.fileName(), InputKind::Log}, flags},
+                   observer);
+  for (std::string_view piece = source.next(); !piece.empty() && !observer.stop.stop_requested();
+       piece = source.next())
+    import.feed(piece, source.fraction());
+  Trace trace = import.finish();
+  import.refuseIfEmpty(trace.run());
+  if (request.llc || request.fix || request.emit || request.runLine || namesPasses(flags))
+    throw UserError(fmt::format("{}: this is a log, and no pass can run on a log; open it with at "
+                                "most -mcpu, -mattr and -mtriple, or name the IR or MIR",
+                                source.name()));
+  return trace;
+}
+
+Trace compileSource(Source &source, const Request &request, const Observer &observer,
+                    const Recorder &recorder) {
+  return compile(request, source.readInput(),
+                 source.kind() == FileKind::MirBody ? MirForm::BareBody : MirForm::File, observer,
+                 recorder);
+}
+
+Trace loadWith(Request request, const Observer &observer, const Recorder &recorder) {
+  if (request.fix) {
+    const FixInfo &fix = findFix(*request.fix);
+    if (request.llc)
+      throw UserError("a fix runs only in the linked LLVM; leave out --llc");
+    if (request.input.empty() && !request.content)
+      request.input = fix.samplePath();
+  }
+  Source source(request);
+  if (source.kind() == FileKind::Log)
+    return openLog(source, request, observer);
+  if (source.kind() != FileKind::Trace)
+    return compileSource(source, request, observer, recorder);
+  if (asksForNewRun(request)) {
+    const Request again = requestAgain(request, openTrace(source, {}).run().header, source.name());
+    Source stored(again);
+    return compileSource(stored, again, observer, recorder);
+  }
+  Trace trace = openTrace(source, observer);
+  if (request.function && !observer.stop.stop_requested())
+    keepFunction(trace, *request.function);
+  return trace;
+}
+
+} // namespace
+
+Trace load(const Request &request, const Observer &observer) {
+  return loadWith(request, observer, record);
+}
+
+Run loadToFile(const Request &request, const std::filesystem::path &output,
+               const Observer &observer) {
+  // Opened first, so that a path that cannot be written costs no compile.
+  std::optional<TraceFileWriter> writer(output);
+  const RecordSink sink = [&](std::string_view record) { writer->write(record); };
+  std::optional<std::size_t> notesStreamed;
+  const Recorder stream = [&](const Request &asked, const Input &input, const Observer &watcher) {
+    Run run = streamRecords(asked, input, sink, watcher);
+    notesStreamed = run.notes.size();
+    return Trace{.runs = {std::move(run)}};
+  };
+  const Trace trace =
+      loadWith(request, observer, request.withOtherModes ? Recorder(record) : stream);
+  if (notesStreamed) {
+    for (std::size_t i = *notesStreamed; i < trace.run().notes.size(); ++i)
+      Encoder(sink).addNote(trace.run().notes[i]);
+  } else {
+    // A compile that was given up may have left records.
+    writer.emplace(output);
+    encodeTrace(trace, sink);
+  }
+  writer->commit();
+  return trace.run();
+}
+
+} // namespace mirscope
