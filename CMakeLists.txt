@@ -3,6 +3,7 @@ project(mirscope VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A visual debugger for LLVM's machine IR passes on AMDGPU")
 
 option(MIRSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(MIRSCOPE_UNITY "Compile the sources of the slowest targets together" ON)
 option(MIRSCOPE_TESTS "Build the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -39,6 +40,12 @@ function(mirscope_library name)
   add_library(mirscope_${name} STATIC ${sources})
   target_include_directories(mirscope_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core)
   target_link_libraries(mirscope_${name} PUBLIC ${ARGN})
+endfunction()
+
+# Compiles a target's sources together. The templates of JSON, GoogleTest and LLVM cost about ten
+# seconds in each file that uses them. File-local names must then differ across the target.
+function(mirscope_build_as_one target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MIRSCOPE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # Adds each folder of `parent` that has a CMakeLists.txt.

@@ -1,0 +1,81 @@
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "load/load.h"
+#include "report/view.h"
+#include "trace/error.h"
+#include "trace/lookup.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace mirscope::cli {
+namespace {
+
+struct ShowOptions {
+  Request request;
+  std::string view;
+  std::optional<std::string> pass;
+  std::optional<unsigned> step;
+  std::optional<std::string> instruction;
+  bool json = false;
+};
+
+void checkSubject(const report::View &view, const report::Subject &subject) {
+  const std::string label = subject.function().label(subject.passIndex);
+  if (view.needsMir && !subject.view.pass().mir)
+    throw UserError(fmt::format("there is no MIR yet after {}, so no {} view; try --view diff, or "
+                                "a pass from instruction selection on",
+                                label, view.name));
+  const auto step = subject.view.step();
+  if (step && indexOf(*step) > subject.view.steps().size())
+    throw UserError(fmt::format("{} has {} steps; --view steps lists them", label,
+                                subject.view.steps().size()));
+}
+
+ExitStatus show(const ShowOptions &options) {
+  const Trace trace = load(options.request);
+  const Run &run = trace.run();
+  const ExitStatus status = reportOutcome(run);
+  if (status != ExitStatus::Done && run.functions.empty())
+    return status;
+  const report::View &view = *std::ranges::find(report::views(), options.view, &report::View::name);
+  const FunctionIndex function = findFunction(run, options.request.function);
+  const PassIndex pass = findPass(run.function(function), options.pass);
+  const PassView passView(run, function, pass,
+                          options.step ? std::optional(StepCount{*options.step}) : std::nullopt);
+  const report::Subject subject{
+      run, options.request.function.has_value(), function, pass, passView, options.instruction};
+  checkSubject(view, subject);
+  if (options.json)
+    fmt::print("{}\n",
+               view.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace));
+  else
+    fmt::print("{}", view.text(subject));
+  return status;
+}
+
+} // namespace
+
+Action declareShow(Options &options) {
+  auto values = std::make_shared<ShowOptions>();
+  addInput(options, values->request);
+  std::vector<std::string> names;
+  std::string help = "What to print:";
+  for (const report::View &view : report::views()) {
+    names.emplace_back(view.name);
+    help += fmt::format("\n  {:<10} {}", view.name, view.summary);
+  }
+  options.add("--view", values->view, help).required().oneOf(names);
+  addPassOption(options, values->pass);
+  options.add("--step", values->step, "Show the function after this many steps of the pass");
+  options
+      .add("--instruction", values->instruction,
+           "For the history view: an instruction's id, or a piece of its text")
+      .valueName("TEXT");
+  options.flag("--json", values->json, "Print JSON");
+  options.examples("  mirscope show k.ll --view passes -- -mcpu=gfx908\n"
+                   "  mirscope show k.mirtrace --view inserted --pass greedy,2");
+  return [values] { return show(*values); };
+}
+
+} // namespace mirscope::cli

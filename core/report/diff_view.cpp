@@ -1,0 +1,91 @@
+#include "report/rows.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace mirscope::report {
+namespace {
+
+constexpr std::size_t contextLines = 3;
+
+/// Shows the changed lines, what lies near them, and the label above them.
+std::string machineDiff(const PassView &view) {
+  const std::vector<DiffLine> &lines = view.diff().lines;
+  std::vector<bool> shown(lines.size());
+  std::size_t label = 0;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].after && view.after().instr(*lines[i].after) == nullptr)
+      label = i;
+    if (lines[i].change == Change::Same)
+      continue;
+    shown[label] = true;
+    for (std::size_t near = i - std::min(i, contextLines);
+         near < std::min(lines.size(), i + contextLines + 1); ++near)
+      shown[near] = true;
+  }
+  std::string out;
+  const auto add = [&](char mark, const Listing &listing, Row row) {
+    out += fmt::format("{} {}\n", mark, indentedText(listing, row, TextStyle::Exact));
+  };
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const DiffLine &line = lines[i];
+    if (!shown[i]) {
+      out += i == 0 || shown[i - 1] ? "    ...\n" : "";
+    } else if (line.change == Change::Same) {
+      add(' ', view.after(), *line.after);
+    } else {
+      if (line.before)
+        add(line.change == Change::MovedAway ? '<' : '-', view.before(), *line.before);
+      if (line.after)
+        add(line.change == Change::MovedHere ? '>' : '+', view.after(), *line.after);
+    }
+  }
+  return out;
+}
+
+Json changedOperandsJson(const PassView &view, const DiffLine &line) {
+  Json operands = Json::array();
+  const Instr *now = line.after ? view.after().instr(*line.after) : nullptr;
+  const auto earlier = now != nullptr ? view.before().rowOf(now->id()) : std::nullopt;
+  if (!earlier)
+    return operands;
+  const std::vector<bool> changed = changedOperands(*now, *view.before().instr(*earlier));
+  for (std::size_t i = 0; i < changed.size(); ++i)
+    if (changed[i])
+      operands.push_back(i);
+  return operands;
+}
+
+} // namespace
+
+std::string diffText(const Subject &subject) {
+  const PassView &view = subject.view;
+  const std::string summary = view.diff().counts.summary();
+  if (summary.empty())
+    return subject.heading() + ": no instruction or block changed\n";
+  return fmt::format("{}: {}{}{}\n{}", subject.heading(), summary,
+                     view.diff().counts.moved > 0 ? " (from < to >)" : "",
+                     view.pass().identity == Provenance::Inferred ? "; pairing is inferred" : "",
+                     machineDiff(view));
+}
+
+Json diffJson(const Subject &subject) {
+  const PassView &view = subject.view;
+  const DiffCounts &counts = view.diff().counts;
+  Json out = placeJson(subject);
+  out["identity"] = provenanceName(view.pass().identity);
+  out["counts"] = {{"inserted", counts.inserted},
+                   {"removed", counts.removed},
+                   {"moved", counts.moved},
+                   {"changed", counts.changed},
+                   {"blocks", counts.blocks}};
+  Json &lines = out["lines"] = Json::array();
+  for (const DiffLine &line : view.diff().lines)
+    lines.push_back({{"change", changeName(line.change)},
+                     {"before", optionalRowJson(view.before(), line.before)},
+                     {"after", optionalRowJson(view.after(), line.after)},
+                     {"changed_operands", changedOperandsJson(view, line)}});
+  return out;
+}
+
+} // namespace mirscope::report

@@ -1,0 +1,33 @@
+#include "report/rows.h"
+
+#include <nlohmann/json.hpp>
+
+namespace mirscope::report {
+
+std::string indentedText(const Listing &listing, Row row, TextStyle style) {
+  const Instr *instr = listing.instr(row);
+  if (instr == nullptr)
+    return rowText(listing, row, style);
+  return (instr->insideBundle() ? "    " : "  ") + rowText(listing, row, style);
+}
+
+Json rowJson(const Listing &listing, Row row) {
+  const Instr *instr = listing.instr(row);
+  return {{"row", row},
+          {"block", listing.block(listing.blockOf(row)).name()},
+          {"id", instr != nullptr ? Json(instr->id()) : Json()},
+          {"text", rowText(listing, row, TextStyle::Exact)}};
+}
+
+Json optionalRowJson(const Listing &listing, std::optional<Row> row) {
+  return row ? rowJson(listing, *row) : Json();
+}
+
+Json placeJson(const Subject &subject) {
+  const PassName &name = subject.view.pass().name;
+  return {{"function", subject.function().info.name},
+          {"pass", name.argument},
+          {"instance", name.instance}};
+}
+
+} // namespace mirscope::report

@@ -1,0 +1,21 @@
+/// How the views name a row, so that they all agree.
+#pragma once
+
+#include "analysis/tokens.h"
+#include "report/view.h"
+
+namespace mirscope::report {
+
+/// Indented under its label, and further inside a bundle.
+std::string indentedText(const Listing &listing, Row row, TextStyle style = TextStyle::Compact);
+
+/// `{"row", "block", "id", "text"}`, with exact MIR. A label has a null id.
+Json rowJson(const Listing &listing, Row row);
+
+/// `{"function", "pass", "instance"}`.
+Json placeJson(const Subject &subject);
+
+/// `{"row": ...}` or null.
+Json optionalRowJson(const Listing &listing, std::optional<Row> row);
+
+} // namespace mirscope::report

@@ -1,0 +1,40 @@
+#include "report/rows.h"
+#include "report/table.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace mirscope::report {
+
+std::string stepsText(const Subject &subject) {
+  const PassSteps &steps = subject.view.steps();
+  const PassRun &pass = subject.view.pass();
+  std::string out =
+      fmt::format("{}: {} step{}\n", subject.heading(), steps.size(), steps.size() == 1 ? "" : "s");
+  for (const std::string &note : pass.notes)
+    out += note + '\n';
+  Table table({">step", pass.decisions.empty() ? "edit" : "decision"});
+  for (std::size_t i = 1; i <= steps.size(); ++i) {
+    const Step step = steps.step(idAt<StepCount>(i));
+    const std::string_view maker = responsibleFunction(step.stack);
+    table.add({std::to_string(i),
+               maker.empty() ? step.sentence : fmt::format("{}  [{}]", step.sentence, maker)});
+  }
+  return steps.size() == 0 ? out : out + table.text();
+}
+
+Json stepsJson(const Subject &subject) {
+  const PassSteps &steps = subject.view.steps();
+  Json out = Json::array();
+  for (std::size_t i = 1; i <= steps.size(); ++i) {
+    const Step step = steps.step(idAt<StepCount>(i));
+    out.push_back({{"step", i},
+                   {"text", step.sentence},
+                   {"looks_at", step.looksAt},
+                   {"order_known", step.orderKnown},
+                   {"made_by", step.stack ? *step.stack : CallStack()}});
+  }
+  return out;
+}
+
+} // namespace mirscope::report

@@ -1,0 +1,47 @@
+#include "report/view.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace mirscope::report {
+
+#define MIRSCOPE_DECLARE_VIEW(name)                                                                \
+  std::string name##Text(const Subject &subject);                                                  \
+  Json name##Json(const Subject &subject)
+
+MIRSCOPE_DECLARE_VIEW(passes);
+MIRSCOPE_DECLARE_VIEW(mir);
+MIRSCOPE_DECLARE_VIEW(diff);
+MIRSCOPE_DECLARE_VIEW(steps);
+MIRSCOPE_DECLARE_VIEW(intervals);
+MIRSCOPE_DECLARE_VIEW(pressure);
+MIRSCOPE_DECLARE_VIEW(exec);
+MIRSCOPE_DECLARE_VIEW(copies);
+MIRSCOPE_DECLARE_VIEW(inserted);
+
+std::span<const View> views() {
+  static constexpr std::array table{
+      View{"passes", "every pass, and what it changed", false, passesText, passesJson},
+      View{"mir", "the function after the pass", false, mirText, mirJson},
+      View{"diff", "before and after, paired by instruction", false, diffText, diffJson},
+      View{"steps", "the edits or decisions inside the pass", true, stepsText, stepsJson},
+      View{"intervals", "live intervals", true, intervalsText, intervalsJson},
+      View{"pressure", "live dwords by bank", true, pressureText, pressureJson},
+      View{"exec", "EXEC regions", true, execText, execJson},
+      View{"copies", "copy chains, the costliest first", true, copiesText, copiesJson},
+      View{"inserted", "the copies that the pass added", true, insertedText, insertedJson},
+  };
+  return table;
+}
+
+std::string Subject::heading() const {
+  const std::string &name = function().info.name;
+  if (view.pass().kind == PassKind::Input)
+    return name + " as it was read";
+  if (const auto step = view.step())
+    return fmt::format("{} after step {} of {}", name, indexOf(*step), function().label(passIndex));
+  return fmt::format("{} after {}", name, function().label(passIndex));
+}
+
+} // namespace mirscope::report
