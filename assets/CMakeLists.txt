@@ -4,10 +4,10 @@ file(MAKE_DIRECTORY ${share})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${share}/assets SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/samples ${share}/samples SYMBOLIC)
 
-# Fonts come from their packages: Debian's names first, then conda-forge's.
+# Fonts come from their packages: Debian's names first, then conda-forge's, which has no JetBrains Mono.
 find_file(MIRSCOPE_TEXT_FONT NAMES Inter-Regular.otf Inter-Regular.ttf Inter.ttf REQUIRED
           PATH_SUFFIXES share/fonts/opentype/inter share/fonts/truetype/inter fonts)
-find_file(MIRSCOPE_CODE_FONT NAMES JetBrainsMono-Regular.ttf REQUIRED
+find_file(MIRSCOPE_CODE_FONT NAMES JetBrainsMono-Regular.ttf SourceCodePro-Regular.ttf REQUIRED
           PATH_SUFFIXES share/fonts/truetype/jetbrains-mono fonts)
 file(MAKE_DIRECTORY ${share}/fonts)
 file(COPY_FILE ${MIRSCOPE_TEXT_FONT} ${share}/fonts/text.ttf ONLY_IF_DIFFERENT)

@@ -1,3 +1,4 @@
+#include "analysis/ir_diff.h"
 #include "report/rows.h"
 
 #include <fmt/core.h>
@@ -56,10 +57,41 @@ Json changedOperandsJson(const PassView &view, const DiffLine &line) {
   return operands;
 }
 
+bool isIrPass(const PassRun &pass) { return !pass.mir && pass.ir; }
+
+TextDiff irDiffOf(const Subject &subject) {
+  return findIrDiff(subject.function().irBefore(subject.passIndex), subject.view.pass().ir);
+}
+
+Json irLinesJson(const TextDiff &diff) {
+  const auto side = [](const Lines &lines, std::optional<std::size_t> index) {
+    return index ? Json{{"row", *index}, {"text", lines[*index]}} : Json();
+  };
+  Json lines = Json::array();
+  for (const TextPair &line : diff.lines)
+    lines.push_back({{"change", changeName(line.change)},
+                     {"before", side(diff.before, line.before)},
+                     {"after", side(diff.after, line.after)}});
+  return lines;
+}
+
+Json countsJson(const DiffCounts &counts) {
+  return {{"inserted", counts.inserted},
+          {"removed", counts.removed},
+          {"moved", counts.moved},
+          {"changed", counts.changed},
+          {"blocks", counts.blocks}};
+}
+
 } // namespace
 
 std::string diffText(const Subject &subject) {
   const PassView &view = subject.view;
+  if (isIrPass(view.pass()))
+    return fmt::format(
+        "{}: {}\n{}", subject.heading(),
+        describeIrCounts(subject.function().irBefore(subject.passIndex), *view.pass().ir),
+        irDiffOf(subject).print(contextLines));
   const std::string summary = view.diff().counts.summary();
   if (summary.empty())
     return subject.heading() + ": no instruction or block changed\n";
@@ -71,14 +103,16 @@ std::string diffText(const Subject &subject) {
 
 Json diffJson(const Subject &subject) {
   const PassView &view = subject.view;
-  const DiffCounts &counts = view.diff().counts;
   Json out = placeJson(subject);
+  if (isIrPass(view.pass())) {
+    const TextDiff diff = irDiffOf(subject);
+    out["identity"] = provenanceName(Provenance::Inferred);
+    out["counts"] = countsJson(diff.counts);
+    out["lines"] = irLinesJson(diff);
+    return out;
+  }
   out["identity"] = provenanceName(view.pass().identity);
-  out["counts"] = {{"inserted", counts.inserted},
-                   {"removed", counts.removed},
-                   {"moved", counts.moved},
-                   {"changed", counts.changed},
-                   {"blocks", counts.blocks}};
+  out["counts"] = countsJson(view.diff().counts);
   Json &lines = out["lines"] = Json::array();
   for (const DiffLine &line : view.diff().lines)
     lines.push_back({{"change", changeName(line.change)},

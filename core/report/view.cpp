@@ -19,6 +19,10 @@ MIRSCOPE_DECLARE_VIEW(pressure);
 MIRSCOPE_DECLARE_VIEW(exec);
 MIRSCOPE_DECLARE_VIEW(copies);
 MIRSCOPE_DECLARE_VIEW(inserted);
+MIRSCOPE_DECLARE_VIEW(history);
+MIRSCOPE_DECLARE_VIEW(metrics);
+MIRSCOPE_DECLARE_VIEW(peak);
+MIRSCOPE_DECLARE_VIEW(cfg);
 
 std::span<const View> views() {
   static constexpr std::array table{
@@ -31,6 +35,11 @@ std::span<const View> views() {
       View{"exec", "EXEC regions", true, execText, execJson},
       View{"copies", "copy chains, the costliest first", true, copiesText, copiesJson},
       View{"inserted", "the copies that the pass added", true, insertedText, insertedJson},
+      View{"history", "where an instruction came from", true, historyText, historyJson},
+      View{"metrics", "pressure, occupancy and copies across passes", false, metricsText,
+           metricsJson},
+      View{"peak", "what is live at the pressure peak, and why", true, peakText, peakJson},
+      View{"cfg", "the control-flow graph", true, cfgText, cfgJson},
   };
   return table;
 }
