@@ -26,10 +26,15 @@ class Narrator {
 public:
   virtual ~Narrator() = default;
 
-  /// Ends one step: call it after the step's edits. Changes to operands and blocks since the last
-  /// step become edits here. `looksAt` may hold an instruction that the step erased.
+  /// Ends one step: call it after the step's edits. Changed operands of `looksAt` and of new
+  /// instructions, and changed headers of their blocks, become edits here. `looksAt` may hold an
+  /// instruction that the step erased.
   virtual void decide(std::string sentence, const std::vector<const llvm::MachineInstr *> &looksAt,
                       std::string key) = 0;
+  /// For a step that is told afterwards, and that ended with the insertion of `inserted`.
+  virtual void decideAt(const llvm::MachineInstr &inserted, std::string sentence,
+                        const std::vector<const llvm::MachineInstr *> &looksAt,
+                        std::string key) = 0;
   /// Adds a sentence to `PassRun::notes`, once.
   virtual void note(std::string sentence) = 0;
   /// Exact MIR, as the trace has it.
@@ -46,6 +51,8 @@ struct OwnPass {
 struct Substitution {
   std::vector<OwnPass> before;
   bool keepStock = true;
+  /// Runs in place of the stock pass, and is recorded as if it were that.
+  std::unique_ptr<llvm::Pass> replacement;
   std::vector<OwnPass> after;
 };
 

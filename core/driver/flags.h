@@ -15,6 +15,7 @@ struct LlcFlags {
   std::vector<std::string> flags;
   /// A sentence for each flag that was dropped or translated.
   std::vector<std::string> notes;
+  bool fromRunLine = false;
 };
 
 /// `Request::flags` where given, else the RUN line that `Request::runLine` picks, else the first,

@@ -28,6 +28,8 @@ struct Request {
   std::optional<FixChoice> fix;
   /// With `fix`: also record its other modes, as further runs.
   bool withOtherModes = false;
+  /// With `fix`: carry on past it, to assembly.
+  bool fixToTheEnd = false;
   bool verify = true;
   /// Also write here what `llc` would have.
   std::optional<std::filesystem::path> emit;

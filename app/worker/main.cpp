@@ -1,0 +1,34 @@
+#include "capture/channel.h"
+#include "capture/worker.h"
+#include "trace/atomic_file.h"
+#include "trace/error.h"
+
+#ifdef MIRSCOPE_FIXES
+#include "fixes/plugin.h"
+#else
+namespace mirscope::fixes {
+static capture::Plugin makePlugin(const FixChoice &) { throw UserError("this build has no fixes"); }
+} // namespace mirscope::fixes
+#endif
+
+#include <cstdio>
+
+using namespace mirscope;
+
+int main(int argc, char **argv) {
+  const std::string_view name = argc == 2 ? argv[1] : "";
+  if (name != task::record && name != task::describeTarget && name != task::listPasses) {
+    std::fputs("mirscope-worker is started by mirscope; see mirscope --help\n", stderr);
+    return 2;
+  }
+  capture::openChannel();
+  try {
+    if (name == task::listPasses)
+      capture::listPasses();
+    if (name == task::describeTarget)
+      capture::answer(unpackQuestion(readFile("/dev/stdin")));
+    capture::compile(unpackJob(readFile("/dev/stdin")), fixes::makePlugin);
+  } catch (const UserError &error) {
+    capture::reject(error.what());
+  }
+}

@@ -1,0 +1,28 @@
+find_package(LLVM CONFIG REQUIRED HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
+  message(FATAL_ERROR "mirscope needs LLVM 22 with the AMDGPU target, and found "
+                      "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}; set -DLLVM_DIR")
+endif()
+get_target_property(library_type LLVMCodeGen TYPE)
+if(NOT library_type STREQUAL STATIC_LIBRARY)
+  message(FATAL_ERROR "mirscope hooks LLVM as it links, which needs static libraries, and "
+                      "${LLVM_DIR} has shared ones; use such a build through --llc")
+endif()
+
+add_library(mirscope_llvm INTERFACE)
+separate_arguments(definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
+target_include_directories(mirscope_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(mirscope_llvm INTERFACE ${definitions}
+                       $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+target_link_libraries(mirscope_llvm INTERFACE LLVMAMDGPUCodeGen LLVMAMDGPUAsmParser LLVMMIRParser
+                      LLVMIRReader)
+
+mirscope_library(capture mirscope_driver mirscope_trace)
+target_link_libraries(mirscope_capture PRIVATE mirscope_llvm)
+
+# hooks.cpp is the one list of the symbols that are wrapped.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hooks.cpp)
+file(READ hooks.cpp hooks)
+string(REGEX MATCHALL "\"_ZN[A-Za-z0-9_]+\"" symbols "${hooks}")
+list(TRANSFORM symbols REPLACE "\"(.*)\"" "LINKER:--wrap=\\1")
+target_link_options(mirscope_capture INTERFACE ${symbols})

@@ -1,0 +1,37 @@
+/// Looks at a machine function just after a pass, with the analyses that the pass kept valid.
+/// Nothing is computed for this, and no analysis lives longer for it.
+#pragma once
+
+#include "capture/fingerprint.h"
+#include "trace/pass.h"
+
+namespace llvm {
+class Pass;
+} // namespace llvm
+
+namespace mirscope::capture {
+
+class FunctionTracker;
+
+/// Runs LLVM's machine verifier. `pass` is null for the input.
+std::vector<Complaint> verify(const FunctionTracker &tracker, llvm::Pass *pass);
+
+/// Copies LLVM's live intervals and assignments, sharing what did not change.
+class LivenessReader {
+public:
+  /// Null where LLVM has none. Without `mayHaveChanged`, the last result will do if there is one.
+  std::shared_ptr<const CapturedLiveness> read(const FunctionTracker &tracker, llvm::Pass &pass,
+                                               bool mayHaveChanged);
+
+private:
+  struct Known {
+    Fingerprint fingerprint;
+    std::shared_ptr<const CapturedInterval> interval;
+  };
+
+  /// By the number of the virtual register.
+  std::vector<Known> known_;
+  std::shared_ptr<const CapturedLiveness> last_;
+};
+
+} // namespace mirscope::capture

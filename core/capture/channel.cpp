@@ -1,0 +1,44 @@
+#include "capture/channel.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace mirscope::capture {
+namespace {
+
+int descriptor = -1;
+std::string queued;
+
+} // namespace
+
+void openChannel() {
+  descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+void send(FrameKind kind, std::string_view payload) { appendFrame(queued, kind, payload); }
+
+void flushChannel() {
+  for (std::string_view rest = queued; !rest.empty();) {
+    const ssize_t written = write(descriptor, rest.data(), rest.size());
+    if (written < 0 && errno != EINTR)
+      _exit(1);
+    rest.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  queued.clear();
+}
+
+void announce(const Activity &activity) {
+  send(FrameKind::Running, activity.encode());
+  flushChannel();
+}
+
+void finishWith(FrameKind kind, std::string_view payload) {
+  send(kind, payload);
+  flushChannel();
+  _exit(0);
+}
+
+} // namespace mirscope::capture

@@ -1,0 +1,33 @@
+/// Tells the driver of LLVM's errors and crashes, without the symbolizer that LLVM would run.
+#pragma once
+
+#include <string>
+
+namespace llvm {
+class LLVMContext;
+} // namespace llvm
+
+namespace mirscope::capture {
+
+/// A fatal error is reported and ends the process. A signal prints the call stack first.
+void reportFatalFailures();
+
+/// Prints diagnostics as `llc` does, and reports each error without stopping.
+void reportDiagnostics(llvm::LLVMContext &context);
+
+/// While this lives, the first error is kept for the caller, and a fatal one is the user's fault.
+class SetUpPhase {
+public:
+  SetUpPhase();
+  SetUpPhase(const SetUpPhase &) = delete;
+  SetUpPhase &operator=(const SetUpPhase &) = delete;
+  ~SetUpPhase();
+
+  const std::string &firstError() const { return firstError_; }
+
+private:
+  friend struct ErrorReporter;
+  std::string firstError_;
+};
+
+} // namespace mirscope::capture

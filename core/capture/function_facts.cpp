@@ -1,0 +1,148 @@
+#include "capture/function_facts.h"
+
+#include "trace/text.h"
+
+#include <llvm/CodeGen/MIRYamlMapping.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace mirscope::capture {
+namespace {
+
+namespace conventions = llvm::CallingConv;
+using Convention = std::pair<conventions::ID, std::string_view>;
+
+constexpr auto conventionNames =
+    std::to_array<Convention>({{conventions::C, "ccc"},
+                               {conventions::Fast, "fastcc"},
+                               {conventions::Cold, "coldcc"},
+                               {conventions::SPIR_KERNEL, "spir_kernel"},
+                               {conventions::AMDGPU_KERNEL, "amdgpu_kernel"},
+                               {conventions::AMDGPU_VS, "amdgpu_vs"},
+                               {conventions::AMDGPU_GS, "amdgpu_gs"},
+                               {conventions::AMDGPU_PS, "amdgpu_ps"},
+                               {conventions::AMDGPU_CS, "amdgpu_cs"},
+                               {conventions::AMDGPU_HS, "amdgpu_hs"},
+                               {conventions::AMDGPU_LS, "amdgpu_ls"},
+                               {conventions::AMDGPU_ES, "amdgpu_es"},
+                               {conventions::AMDGPU_Gfx, "amdgpu_gfx"},
+                               {conventions::AMDGPU_Gfx_WholeWave, "amdgpu_gfx_whole_wave"},
+                               {conventions::AMDGPU_CS_Chain, "amdgpu_cs_chain"},
+                               {conventions::AMDGPU_CS_ChainPreserve, "amdgpu_cs_chain_preserve"}});
+
+unsigned countUnreserved(const llvm::TargetRegisterInfo &registers, const llvm::BitVector &reserved,
+                         llvm::StringRef className) {
+  for (const llvm::TargetRegisterClass *regClass : registers.regclasses())
+    if (registers.getRegClassName(regClass) == className)
+      return llvm::count_if(*regClass, [&](llvm::MCPhysReg reg) { return !reserved[reg]; });
+  return 0;
+}
+
+/// `'$sgpr32'` and `{ reg: '$vgpr0' }` without their YAML.
+std::string plainValue(std::string_view value) {
+  if (consume(value, "{") || consume(value, "["))
+    value = trim(value.substr(0, value.find_last_of("}]")));
+  consume(value, "reg: ");
+  std::string plain(value);
+  std::erase(plain, '\'');
+  return plain;
+}
+
+/// Reads only what LLVM's writer gives for this type: two levels, and lists of scalars.
+decltype(FunctionState::info) flatten(std::string_view yaml) {
+  decltype(FunctionState::info) info;
+  std::string outer;
+  for (const std::string_view line : split(yaml, '\n')) {
+    std::string_view entry = trim(line);
+    const std::size_t colon = entry.find(':');
+    if (consume(entry, "- ")) {
+      std::string &list = info[outer];
+      list.append(list.empty() ? "" : ",").append(plainValue(entry));
+    } else if (colon != std::string_view::npos) {
+      const std::string key(entry.substr(0, colon));
+      const bool nested = line.starts_with(' ');
+      outer = nested ? outer : key;
+      if (std::string value = plainValue(trim(entry.substr(colon + 1))); !value.empty())
+        info[nested ? outer + '.' + key : key] = std::move(value);
+    }
+  }
+  return info;
+}
+
+} // namespace
+
+FunctionInfo describeFunction(const llvm::Function &function) {
+  FunctionInfo info{function.getName().str()};
+  const conventions::ID convention = function.getCallingConv();
+  const auto *named = std::ranges::find(conventionNames, convention, &Convention::first);
+  info.callingConvention = named != conventionNames.end() ? std::string(named->second)
+                                                          : "cc" + std::to_string(convention);
+  for (const llvm::Attribute &attribute : function.getAttributes().getFnAttrs())
+    if (attribute.isStringAttribute())
+      info.attributes.emplace(attribute.getKindAsString(), attribute.getValueAsString());
+  info.subtarget.triple = function.getParent()->getTargetTriple().str();
+  info.subtarget.cpu = function.getFnAttribute("target-cpu").getValueAsString();
+  return info;
+}
+
+void applyDescription(const FunctionInfo &info, llvm::Function &function) {
+  const auto *named = std::ranges::find(conventionNames, std::string_view(info.callingConvention),
+                                        &Convention::second);
+  if (named != conventionNames.end())
+    function.setCallingConv(named->first);
+  for (const auto &[key, value] : info.attributes)
+    function.addFnAttr(key, value);
+}
+
+Subtarget describeSubtarget(const llvm::MachineFunction &function) {
+  const llvm::TargetSubtargetInfo &subtarget = function.getSubtarget();
+  Subtarget result{function.getTarget().getTargetTriple().str(), subtarget.getCPU().str()};
+  for (const llvm::SubtargetFeatureKV &feature : subtarget.getEnabledProcessorFeatures())
+    result.features.emplace_back(feature.Key);
+  if (!subtarget.getTargetTriple().isAMDGCN())
+    return result;
+  result.waveSize = llvm::is_contained(result.features, "wavefrontsize32") ? 32 : 64;
+  const llvm::TargetRegisterInfo &registers = *subtarget.getRegisterInfo();
+  const llvm::BitVector reserved = registers.getReservedRegs(function);
+  result.sgprLimit = countUnreserved(registers, reserved, "SGPR_32");
+  result.vgprLimit = countUnreserved(registers, reserved, "VGPR_32");
+  result.agprLimit = countUnreserved(registers, reserved, "AGPR_32");
+  return result;
+}
+
+FunctionState stateOf(const llvm::MachineFunction &function) {
+  FunctionState state;
+  std::string properties;
+  llvm::raw_string_ostream out(properties);
+  function.getProperties().print(out);
+  for (const std::string_view name : split(properties, ','))
+    state.properties.emplace(trim(name));
+  for (const auto &liveIn : function.getRegInfo().liveins())
+    llvm::raw_string_ostream(state.liveIns.emplace_back())
+        << llvm::printReg(liveIn.first, function.getSubtarget().getRegisterInfo());
+  const llvm::MachineFrameInfo &frame = function.getFrameInfo();
+  for (int index = 0; index < frame.getObjectIndexEnd(); ++index)
+    if (!frame.isDeadObjectIndex(index))
+      state.stack.push_back({static_cast<std::uint32_t>(index),
+                             static_cast<std::uint64_t>(frame.getObjectSize(index)),
+                             frame.isSpillSlotObjectIndex(index)});
+  return state;
+}
+
+decltype(FunctionState::info) targetInfoOf(const llvm::MachineFunction &function) {
+  if (!function.getTarget().getTargetTriple().isAMDGCN())
+    return {};
+  std::unique_ptr<llvm::yaml::MachineFunctionInfo> info(
+      function.getTarget().convertFuncInfoToYAML(function));
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  llvm::yaml::Output yaml(out, nullptr, 0);
+  yaml.setWriteDefaultValues(true);
+  yaml << info;
+  return flatten(text);
+}
+
+} // namespace mirscope::capture

@@ -1,0 +1,78 @@
+#include "capture/function_log.h"
+
+#include "capture/channel.h"
+#include "capture/function_facts.h"
+
+#include <llvm/CodeGen/MachineFunction.h>
+
+namespace mirscope::capture {
+
+FunctionLog::FunctionLog(Encoder &encoder, TargetTableBuilder &target, std::string name,
+                         const llvm::Function &function)
+    : encoder_(encoder), target_(target), name_(std::move(name)) {
+  FunctionInfo info = describeFunction(function);
+  info.name = name_;
+  index_ = encoder_.addFunction(info);
+}
+
+FunctionLog::~FunctionLog() { encoder_.finishFunction(index_); }
+
+void FunctionLog::track(const llvm::MachineFunction &function) {
+  tracker_ = std::make_unique<FunctionTracker>(function, target_);
+}
+
+void FunctionLog::readIr(const llvm::Function &function, PassRun &pass) {
+  pass.ir = irTracker_.read(function);
+  pass.changed = ir_ != nullptr && pass.ir != ir_;
+  ir_ = pass.ir;
+}
+
+void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
+  const llvm::MachineFunction &function = tracker_->function();
+  Snapshot now{tracker_->sync(), stateOf(function), tracker_->pool()};
+  pass.edits = tracker_->takeEdits();
+  if (!mir_ && now.blocks.empty()) {
+    pass.ir = ir_;
+    pass.edits.clear();
+    return;
+  }
+  if (!mir_) {
+    FunctionInfo info = describeFunction(function.getFunction());
+    info.name = name_;
+    info.subtarget = describeSubtarget(function);
+    encoder_.updateFunction(index_, info);
+    ir_ = nullptr;
+    irTracker_ = {};
+  }
+  const auto same = [](const BlockRef &a, const BlockRef &b) { return a == b || *a == *b; };
+  const bool differs = !mir_ || !std::ranges::equal(now.blocks, mir_->blocks, same);
+  now.state.info = differs || claimedChange ? targetInfoOf(function) : mir_->state.info;
+  unverified_ = unverified_ || differs || now.state.properties != mir_->state.properties;
+  if (differs || now.state != mir_->state)
+    mir_ = std::make_shared<const Snapshot>(std::move(now));
+  pass.mir = mir_;
+  pass.changed = differs && pass.kind != PassKind::Input;
+}
+
+void FunctionLog::readLiveness(llvm::Pass &ran, bool claimedChange, PassRun &pass) {
+  if (mir_)
+    pass.liveness = liveness_.read(*tracker_, ran, claimedChange || pass.changed);
+}
+
+bool FunctionLog::verify(llvm::Pass *ran, bool always, PassRun &pass) {
+  if (!mir_ || !(always || unverified_) ||
+      tracker_->function().getProperties().hasFailsVerification())
+    return false;
+  announce({pass.name, name_, true});
+  pass.complaints = capture::verify(*tracker_, ran);
+  unverified_ = false;
+  return pass.complaints->size() > std::exchange(complaints_, pass.complaints->size());
+}
+
+void FunctionLog::write(const PassRun &pass) {
+  if (const std::optional<TargetTable> entries = target_.takeNew())
+    encoder_.extendTarget(*entries);
+  encoder_.addPass(index_, pass);
+}
+
+} // namespace mirscope::capture

@@ -1,0 +1,57 @@
+/// The passes of one function, written to the trace as each ends.
+#pragma once
+
+#include "capture/after_pass.h"
+#include "capture/function_tracker.h"
+#include "capture/ir_text.h"
+#include "capture/target_table.h"
+#include "trace/encoder.h"
+
+namespace mirscope::capture {
+
+class FunctionLog {
+public:
+  FunctionLog(Encoder &encoder, TargetTableBuilder &target, std::string name,
+              const llvm::Function &function);
+  FunctionLog(const FunctionLog &) = delete;
+  FunctionLog &operator=(const FunctionLog &) = delete;
+  ~FunctionLog();
+
+  const std::string &name() const { return name_; }
+
+  /// Null until there is a machine function.
+  FunctionTracker *tracker() { return tracker_.get(); }
+  void track(const llvm::MachineFunction &function);
+  const IrRef &ir() const { return ir_; }
+  bool hasMir() const { return mir_ != nullptr; }
+
+  /// These fill in what `pass` left, and whether that differs.
+  void readIr(const llvm::Function &function, PassRun &pass);
+  /// `machineFunctionInfo` is read again only after a change, seen or claimed.
+  void readMir(bool claimedChange, PassRun &pass);
+  void readLiveness(llvm::Pass &ran, bool claimedChange, PassRun &pass);
+
+  /// Does nothing unless the function has changed since the last time, or with `always`. Returns
+  /// whether there are more complaints than there were.
+  bool verify(llvm::Pass *ran, bool always, PassRun &pass);
+
+  void write(const PassRun &pass);
+
+  /// Set for a function that a fix left invalid, on which no further pass is run.
+  bool abandoned = false;
+
+private:
+  Encoder &encoder_;
+  TargetTableBuilder &target_;
+  std::string name_;
+  FunctionIndex index_{};
+  IrTracker irTracker_;
+  IrRef ir_;
+  std::unique_ptr<FunctionTracker> tracker_;
+  SnapshotRef mir_;
+  LivenessReader liveness_;
+  bool unverified_ = true;
+  std::size_t complaints_ = 0;
+};
+
+} // namespace mirscope::capture

@@ -1,0 +1,87 @@
+#include "capture/ir_text.h"
+
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace mirscope::capture {
+namespace {
+
+void addInstruction(const llvm::Instruction &instr, Fingerprint &print) {
+  print.add(&instr);
+  print.add(instr.getType());
+  print.add(instr.getOpcode() | (instr.getRawSubclassOptionalData() << 16U));
+  print.add(instr.getName().size());
+  print.add(instr.getDebugLoc().getAsMDNode());
+  for (const llvm::Use &operand : instr.operands())
+    print.add(operand.get());
+  if (const auto *phi = llvm::dyn_cast<llvm::PHINode>(&instr)) {
+    for (const llvm::BasicBlock *from : phi->blocks())
+      print.add(from);
+  } else if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instr)) {
+    print.add(llvm::getLoadStoreAlignment(&instr).value());
+  } else if (const auto *compare = llvm::dyn_cast<llvm::CmpInst>(&instr)) {
+    print.add(compare->getPredicate());
+  } else if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instr)) {
+    print.add(call->getAttributes().getRawPointer());
+  } else if (const auto *shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instr)) {
+    print.add(shuffle->getShuffleMaskForBitcode());
+  } else if (const auto *slot = llvm::dyn_cast<llvm::AllocaInst>(&instr)) {
+    print.add(slot->getAlign().value());
+  }
+  if (!instr.hasMetadataOtherThanDebugLoc())
+    return;
+  llvm::SmallVector<std::pair<unsigned, llvm::MDNode *>> attached;
+  instr.getAllMetadataOtherThanDebugLoc(attached);
+  for (const auto &[kind, node] : attached) {
+    print.add(kind);
+    print.add(node);
+  }
+}
+
+Fingerprint fingerprintOf(const llvm::Function &function) {
+  Fingerprint print;
+  print.add(&function);
+  for (const llvm::Argument &argument : function.args())
+    print.add(argument.getAttributes().getNumAttributes());
+  for (const llvm::BasicBlock &block : function) {
+    print.add(&block);
+    print.add(block.getName().size());
+    for (const llvm::Instruction &instr : block)
+      addInstruction(instr, print);
+  }
+  return print;
+}
+
+IrText printFunction(const llvm::Function &function) {
+  IrText ir;
+  llvm::raw_string_ostream out(ir.text);
+  // Unbuffered, LLVM would count the column anew for each word.
+  out.SetBuffered();
+  // Numbering all metadata as MIR does walks the module, so that is kept for debug locations.
+  if (function.getSubprogram() != nullptr)
+    static_cast<const llvm::Value &>(function).print(out);
+  else
+    function.print(out);
+  out.flush();
+  ir.text.erase(0, ir.text.find_first_not_of('\n'));
+  for (const llvm::BasicBlock &block : function) {
+    ir.instrs += block.size();
+    ir.phis += std::distance(block.phis().begin(), block.phis().end());
+  }
+  return ir;
+}
+
+} // namespace
+
+const IrRef &IrTracker::read(const llvm::Function &function) {
+  const Fingerprint now = fingerprintOf(function);
+  if (text_ && now == fingerprint_)
+    return text_;
+  fingerprint_ = now;
+  if (IrText ir = printFunction(function); !text_ || ir.text != text_->text)
+    text_ = std::make_shared<const IrText>(std::move(ir));
+  return text_;
+}
+
+} // namespace mirscope::capture

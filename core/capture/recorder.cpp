@@ -1,0 +1,266 @@
+#include "capture/recorder.h"
+
+#include "capture/channel.h"
+#include "capture/slips.h"
+#include "trace/lookup.h"
+
+#include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/IR/LegacyPassManagers.h>
+#include <llvm/IR/Module.h>
+
+#include <fmt/core.h>
+
+namespace mirscope::capture {
+namespace {
+
+using Role = PassFacts::Role;
+
+PassRun blankRun(const PassFacts &facts, PassKind kind) {
+  return {.name = facts.name, .title = facts.title, .kind = kind};
+}
+
+} // namespace
+
+Recorder::Recorder(const Job &job, Encoder &encoder, Plugin plugin,
+                   const llvm::SmallVectorImpl<char> &output)
+    : job_(job), encoder_(encoder), assembly_(output),
+      pipeline_(std::move(plugin), narrator_, assembly_) {}
+
+double Recorder::now() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+std::string Recorder::nameOf(const llvm::Function &function) {
+  if (function.hasName())
+    return function.getName().str();
+  return std::to_string(unnamed_.try_emplace(&function, unnamed_.size()).first->second);
+}
+
+FunctionLog *Recorder::logOf(const llvm::Function &function) {
+  const std::string name = nameOf(function);
+  if (function.isDeclaration() || (job_.function && name != *job_.function))
+    return nullptr;
+  const auto [known, added] = logs_.try_emplace(name);
+  if (!added)
+    return known->second.get();
+  known->second = std::make_unique<FunctionLog>(encoder_, target_, name, function);
+  FunctionLog &log = *known->second;
+  PassRun input{.name = {"input"}, .title = "Input", .kind = PassKind::Input};
+  if (!open_.empty())
+    input.notes.push_back(fmt::format("Not in the input: {} made this function, or renamed it.",
+                                      open_.back().facts->name.argument));
+  if (const llvm::MachineFunction *machine = machineModule_->getMachineFunction(function)) {
+    track(log, *machine);
+    log.readMir(true, input);
+    input.edits.clear();
+    if (job_.verify && log.verify(nullptr, true, input) && !firstComplaint_)
+      firstComplaint_ = fmt::format("the input of {}: {}", name, input.complaints->front().message);
+  }
+  if (!log.hasMir())
+    log.readIr(function, input);
+  log.write(input);
+  return &log;
+}
+
+void Recorder::track(FunctionLog &log, const llvm::MachineFunction &function) {
+  log.track(function);
+  trackers_[&function] = log.tracker();
+}
+
+void Recorder::finish(const llvm::Function &function) {
+  trackers_.erase(machineModule_->getMachineFunction(function));
+  if (const auto known = logs_.find(nameOf(function)); known != logs_.end())
+    known->second.reset();
+}
+
+void Recorder::recordInput(const llvm::Module &module, llvm::MachineModuleInfo &machineModule) {
+  module_ = &module;
+  machineModule_ = &machineModule;
+  Run names;
+  for (const llvm::Function &function : module) {
+    if (!function.isDeclaration())
+      names.functions.push_back({{nameOf(function)}});
+    // MIR may hold IR for a function that it only calls, which would come first and be empty.
+    if (job_.header.input.kind != InputKind::Mir || machineModule.getMachineFunction(function))
+      logOf(function);
+  }
+  if (job_.function)
+    findFunction(names, job_.function);
+  announce({});
+}
+
+void Recorder::runPasses(llvm::Module &module) {
+  listen(this);
+  pipeline_.run(module);
+  listen(nullptr);
+  closeIrPasses();
+}
+
+void Recorder::summarise() {
+  if (firstComplaint_)
+    encoder_.addNote(fmt::format("The verifier first complains of {}.", *firstComplaint_));
+}
+
+EditListener *Recorder::editListener(const llvm::MachineFunction &function) {
+  return trackers_.lookup(&function);
+}
+
+void Recorder::turningTo(llvm::Pass &pass, PassUnit unit) {
+  if (inMachinePass_ || pass.getResolver() == nullptr)
+    return;
+  // A module pass may run a manager of its own, for analyses.
+  const llvm::PMTopLevelManager *manager =
+      pass.getResolver()->getPMDataManager().getTopLevelManager();
+  manager_ = manager_ != nullptr ? manager_ : manager;
+  if (manager != manager_)
+    return;
+  if (const auto ticking = std::exchange(ticking_, std::nullopt))
+    open_[ticking->first].time.seconds += now() - ticking->second;
+  const bool sharesLoops = openUnit_.kind == PassUnit::Kind::PartOfFunction &&
+                           openManager_ == &pass.getResolver()->getPMDataManager() &&
+                           (unit.function == nullptr || unit.function == openUnit_.function);
+  if (!sharesLoops)
+    closeIrPasses();
+  if (pass.getAsPMDataManager() != nullptr || unit.kind == PassUnit::Kind::None)
+    return;
+  const PassFacts &facts = pipeline_.factsOf(pass);
+  announce({facts.name, unit.function != nullptr ? nameOf(*unit.function) : ""});
+  if (facts.role == Role::FreesFunction && unit.function != nullptr)
+    finish(*unit.function);
+  else if (facts.role == Role::Work && unit.kind != PassUnit::Kind::Unknown)
+    openIrPass(facts, pass, unit);
+}
+
+void Recorder::openIrPass(const PassFacts &facts, llvm::Pass &pass, PassUnit unit) {
+  openUnit_ = unit;
+  openManager_ = &pass.getResolver()->getPMDataManager();
+  auto known = std::ranges::find(open_, &facts, &OpenPass::facts);
+  if (known == open_.end())
+    known = open_.insert(known, {&facts, {now()}});
+  ticking_ = {known - open_.begin(), now()};
+}
+
+void Recorder::closeIrPasses() {
+  if (open_.empty())
+    return;
+  if (openUnit_.function != nullptr) {
+    writeIrPasses(*openUnit_.function);
+  } else {
+    for (const llvm::Function &function : *module_)
+      writeIrPasses(function);
+    writeRemovals();
+  }
+  open_.clear();
+  openUnit_ = {};
+}
+
+void Recorder::writeIrPasses(const llvm::Function &function) {
+  FunctionLog *log = logOf(function);
+  if (log == nullptr)
+    return;
+  for (const OpenPass &open : open_) {
+    PassRun result = blankRun(*open.facts, PassKind::Ir);
+    // The time of a module pass belongs to no one function.
+    if (openUnit_.function != nullptr || logs_.size() == 1)
+      result.time = open.time;
+    if (log->hasMir()) {
+      result.kind = PassKind::Machine;
+      log->readMir(false, result);
+    } else if (&open == &open_.back()) {
+      log->readIr(function, result);
+    } else {
+      result.ir = log->ir();
+    }
+    if (open_.size() > 1)
+      result.notes.push_back(
+          fmt::format("Took turns with other loop passes on each loop; {} shows what they all did.",
+                      open_.back().facts->name.argument));
+    if (!log->hasMir() || result.changed)
+      log->write(result);
+  }
+}
+
+void Recorder::writeRemovals() {
+  for (auto &[name, log] : logs_) {
+    const llvm::Function *function = module_->getFunction(name);
+    const bool gone = function != nullptr ? function->isDeclaration() : !llvm::isDigit(name[0]);
+    if (!log || !gone || log->tracker() != nullptr)
+      continue;
+    PassRun result = blankRun(*open_.back().facts, PassKind::Ir);
+    result.changed = true;
+    result.ir = std::make_shared<const IrText>();
+    result.notes.emplace_back("Removed this function from the module, or renamed it.");
+    log->write(result);
+    log.reset();
+  }
+}
+
+bool Recorder::runMachinePass(llvm::Pass &pass, llvm::Function &function,
+                              llvm::function_ref<bool()> run) {
+  // A fix may call a pass of LLVM's from inside its own.
+  if (inMachinePass_)
+    return run();
+  open_.clear();
+  openUnit_ = {};
+  ticking_.reset();
+  const PassFacts &facts = pipeline_.factsOf(pass);
+  if (facts.role == Role::IdleVerifier)
+    return false;
+  FunctionLog *log = function.hasAvailableExternallyLinkage() ? nullptr : logOf(function);
+  if (log == nullptr || facts.role == Role::Plumbing)
+    return facts.role != Role::Verifier && run();
+  if (log->abandoned)
+    return false;
+  if (log->tracker() == nullptr)
+    track(*log, machineModule_->getOrCreateMachineFunction(function));
+  return record(*log, pass, run);
+}
+
+bool Recorder::record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<bool()> run) {
+  const PassFacts &facts = pipeline_.factsOf(pass);
+  PassRun result = blankRun(facts, facts.kind);
+  const bool hadMir = log.hasMir();
+  if (auto slip = hadMir ? stageSlip(pass, facts.name, log.tracker()->function()) : std::nullopt) {
+    send(FrameKind::Hint, *slip);
+    flushChannel();
+    result.notes.push_back(*slip + ".");
+  }
+  assembly_.beginFunction();
+  narrator_.begin(*log.tracker(), result);
+  inMachinePass_ = true;
+  const double start = now();
+  const bool claimedChange = facts.role != Role::Verifier && run();
+  result.time = PassTime{start, now() - start};
+  inMachinePass_ = false;
+  narrator_.end();
+  if (facts.role == Role::Analysis && !claimedChange && !log.tracker()->hasEdits())
+    return false;
+
+  log.readMir(claimedChange, result);
+  log.readLiveness(pass, claimedChange, result);
+  if (facts.kind == PassKind::Assembly)
+    result.assembly = assembly_.endFunction(*log.tracker());
+  if (hadMir || facts.kind != PassKind::Fix)
+    check(log, facts, pass, result);
+  log.write(result);
+  return claimedChange;
+}
+
+void Recorder::check(FunctionLog &log, const PassFacts &facts, llvm::Pass &pass, PassRun &result) {
+  const bool always = facts.kind == PassKind::Fix || facts.role == Role::Verifier;
+  if (!(always || (job_.verify && facts.verifiedAfter)) || !log.verify(&pass, always, result))
+    return;
+  const std::string where = Activity{facts.name, log.name()}.describe();
+  const std::string &message = result.complaints->front().message;
+  if (facts.kind == PassKind::Fix) {
+    log.abandoned = true;
+    encoder_.addNote(fmt::format("{} leaves MIR that fails the verifier ({}), so no further pass "
+                                 "ran on that function.",
+                                 where, message));
+  } else if (!firstComplaint_) {
+    firstComplaint_ = fmt::format("{}: {}", where, message);
+  }
+}
+
+} // namespace mirscope::capture

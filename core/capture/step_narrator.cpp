@@ -1,0 +1,67 @@
+#include "capture/step_narrator.h"
+
+#include "capture/function_tracker.h"
+
+#include <algorithm>
+
+namespace mirscope::capture {
+
+using Instrs = std::vector<const llvm::MachineInstr *>;
+
+void StepNarrator::begin(FunctionTracker &tracker, PassRun &pass) {
+  tracker_ = &tracker;
+  pass_ = &pass;
+  tracker.keepDeleted(pass.kind == PassKind::Fix);
+}
+
+void StepNarrator::end() {
+  tracker_->keepDeleted(false);
+  tracker_ = nullptr;
+  pass_ = nullptr;
+}
+
+void StepNarrator::decide(std::string sentence, const Instrs &looksAt, std::string key) {
+  if (tracker_ == nullptr)
+    return;
+  tracker_->syncStep(looksAt);
+  add({std::move(sentence), {}, tracker_->edits().size(), std::move(key)}, looksAt);
+}
+
+void StepNarrator::decideAt(const llvm::MachineInstr &inserted, std::string sentence,
+                            const Instrs &looksAt, std::string key) {
+  if (tracker_ == nullptr)
+    return;
+  tracker_->settleEdits();
+  const std::optional<InstrId> id = tracker_->find(&inserted);
+  const auto inserts = [&](const Edit &edit) {
+    const auto *insertion = std::get_if<InsertInstr>(&edit.action);
+    return insertion != nullptr && insertion->instr->id() == id;
+  };
+  // Steps only go forward, so one that is told late takes no edits.
+  const std::vector<Edit> &edits = tracker_->edits();
+  const std::size_t done = pass_->decisions.empty() ? 0 : pass_->decisions.back().editsDone;
+  const auto found = std::find_if(edits.begin() + done, edits.end(), inserts);
+  add({std::move(sentence),
+       {},
+       found == edits.end() ? done : found - edits.begin() + 1,
+       std::move(key)},
+      looksAt);
+}
+
+void StepNarrator::add(Decision decision, const Instrs &looksAt) {
+  for (const llvm::MachineInstr *instr : looksAt)
+    if (const std::optional<InstrId> id = tracker_->find(instr))
+      decision.looksAt.push_back(*id);
+  pass_->decisions.push_back(std::move(decision));
+}
+
+void StepNarrator::note(std::string sentence) {
+  if (pass_ != nullptr && std::ranges::find(pass_->notes, sentence) == pass_->notes.end())
+    pass_->notes.push_back(std::move(sentence));
+}
+
+std::string StepNarrator::text(const llvm::MachineInstr &instr) {
+  return tracker_ != nullptr ? std::string(tracker_->text(instr)) : std::string();
+}
+
+} // namespace mirscope::capture
