@@ -44,8 +44,9 @@ LoggedPass readPass(std::string_view text) {
   if (const std::size_t dash = text.find_first_not_of("0123456789");
       dash != npos && dash > 0 && text[dash] == '-')
     text.remove_prefix(dash + 1);
-  if (const std::string_view legacy = legacyPassName(text); !legacy.empty())
-    return {std::string(legacy), std::string(text)};
+  for (const std::string_view known : {legacyPassName(text), passNameOfTitle(text)})
+    if (!known.empty())
+      return {std::string(known), std::string(text)};
   // A comma would be read as the start of an instance number.
   const std::string_view head = text.substr(0, text.find('<'));
   return {head.empty() || contains(head, " ") ? nameFromTitle(text) : std::string(head),

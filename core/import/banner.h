@@ -53,4 +53,8 @@ std::optional<Banner> readBanner(std::string_view text);
 /// The name of the legacy pass that a class of the new pass manager stands for, or empty.
 std::string_view legacyPassName(std::string_view className);
 
+/// The name of a machine pass, or empty. A crash dump gives only the title, and so does LLVM 15 for
+/// a pass that changed nothing.
+std::string_view passNameOfTitle(std::string_view title);
+
 } // namespace mirscope

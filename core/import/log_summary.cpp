@@ -1,6 +1,8 @@
 /// The part of `LogReader` that says what was read, and how far it can be trusted.
 #include "import/log_reader.h"
 
+#include "trace/text.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -72,12 +74,13 @@ Outcome LogReader::outcome() const {
   std::string pass = crash()->pass;
   if (const Compiles *compiles = lookUp(compiles_, outcome.function)) {
     const Timeline &timeline = compiles->current->timeline;
-    const std::string *argument = lookUp(machinePasses_, pass);
+    const std::string *seen = lookUp(machinePasses_, pass);
+    const std::string argument(seen != nullptr ? *seen : passNameOfTitle(pass));
     const auto running = timeline.running();
-    if (running && (argument != nullptr ? *argument == running->argument : everyPassIsDumped()))
+    if (running && (argument == running->argument || contains(pass, running->argument)))
       outcome.pass = running;
-    else if (argument != nullptr)
-      outcome.pass = timeline.next(*argument);
+    else if (!argument.empty())
+      outcome.pass = timeline.next(argument);
   }
   if (outcome.pass)
     pass = outcome.pass->argument;

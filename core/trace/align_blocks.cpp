@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 namespace mirscope {
 namespace {
@@ -21,6 +22,20 @@ MatchKey labelKey(const DraftBlock &block) {
   return combineKeys(nameKey(block), indexOf(block.header.number));
 }
 
+/// The labels in their order, and the edges between them.
+MatchKey graphKey(const std::vector<DraftBlock> &blocks) {
+  std::unordered_map<BlockId, MatchKey> labels;
+  for (const DraftBlock &block : blocks)
+    labels.emplace(block.header.id, labelKey(block));
+  MatchKey key = 0;
+  for (const DraftBlock &block : blocks) {
+    key = combineKeys(key, labelKey(block));
+    for (const BlockId successor : block.header.successors)
+      key = combineKeys(key, ~labels[successor]);
+  }
+  return key;
+}
+
 class BlockMatcher {
 public:
   BlockMatcher(const std::vector<DraftBlock> &first, const std::vector<DraftBlock> &second)
@@ -33,8 +48,8 @@ public:
         link(pair);
     if (!first_.empty() && !second_.empty())
       link({0, 0});
-    // A pass that only moves code leaves the labels alone, however much it moves.
-    if (std::ranges::equal(first_, second_, {}, labelKey, labelKey))
+    // A pass that only moves code leaves the graph alone, however much it moves.
+    if (graphKey(first_) == graphKey(second_))
       linkInOrder(labelKey);
     for (const IndexPair pair : votes)
       if (nameOf(first_[pair.first]) == nameOf(second_[pair.second]))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory_resource>
+#include <numeric>
 #include <unordered_map>
 
 namespace mirscope {
@@ -55,6 +56,15 @@ std::vector<IndexPair> longestAscending(const std::vector<IndexPair> &pairs) {
   return run;
 }
 
+/// A key for each run of `length` keys. Where no key is unique, a run of them often is.
+std::vector<MatchKey> runsOf(Keys keys, std::size_t length) {
+  std::vector<MatchKey> runs;
+  for (std::size_t i = 0; i + length <= keys.size(); ++i)
+    runs.push_back(
+        std::accumulate(keys.begin() + i, keys.begin() + i + length, MatchKey{0}, combineKeys));
+  return runs;
+}
+
 class SequenceMatcher {
 public:
   SequenceMatcher(Keys first, Keys second) : first_(first), second_(second) {}
@@ -90,9 +100,10 @@ private:
     if (a.size() <= window && b.size() <= window)
       return false;
     std::vector<IndexPair> anchors;
-    for (const Repeats repeats : {Repeats::None, Repeats::Equal})
+    for (const std::size_t length : {1, 8, 32})
       if (anchors.empty())
-        anchors = matchOccurrences(a, b, repeats);
+        anchors = matchOccurrences(runsOf(a, length), runsOf(b, length), Repeats::None);
+    std::erase_if(anchors, [&](IndexPair it) { return a[it.first] != b[it.second]; });
     if (anchors.empty())
       // Lists with nothing in common need no search.
       return matchOccurrences(a, b, Repeats::Any).empty();

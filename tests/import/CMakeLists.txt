@@ -1,0 +1,1 @@
+mirscope_test(import mirscope_import)
