@@ -195,7 +195,7 @@ private:
                                      "-run-pass=NAME: {}.",
                                      stage));
       else
-        send(FrameKind::Hint, "a pass that is run at the wrong stage does that: " + stage);
+        send(FrameKind::Hint, "check that the pass suits the input: " + stage);
     }
     auto slip = unknownCpu(*target_);
     if (!slip)

@@ -128,7 +128,7 @@ void Pipeline::addNamed(llvm::Pass *pass) {
 }
 
 void Pipeline::addStock(llvm::Pass *pass, PassFacts facts) {
-  Substitution substitution = plugin_ ? plugin_(facts.name, narrator_) : Substitution();
+  Substitution substitution = plugin_ ? plugin_(facts.name, *pass, narrator_) : Substitution();
   const auto addOwn = [this](std::vector<OwnPass> &passes) {
     for (OwnPass &own : passes) {
       PassFacts ownFacts{
@@ -136,14 +136,13 @@ void Pipeline::addStock(llvm::Pass *pass, PassFacts facts) {
       schedule(own.pass.release(), std::move(ownFacts));
     }
   };
-  std::unique_ptr<llvm::Pass> stock(pass);
-  if (substitution.replacement)
-    stock = std::move(substitution.replacement);
-  else if (facts.kind == PassKind::Assembly)
-    assembly_.attach(*stock);
+  if (facts.kind == PassKind::Assembly)
+    assembly_.attach(*pass);
   addOwn(substitution.before);
   if (substitution.keepStock)
-    schedule(stock.release(), std::move(facts));
+    schedule(pass, std::move(facts));
+  else
+    leftOut_.emplace_back(pass);
   addOwn(substitution.after);
 }
 

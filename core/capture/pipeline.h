@@ -69,6 +69,7 @@ private:
   std::map<std::string, unsigned> instances_;
   std::deque<PassFacts> facts_;
   llvm::DenseMap<const llvm::Pass *, PassFacts *> byPass_;
+  std::vector<std::unique_ptr<llvm::Pass>> leftOut_;
   PassFacts *lastStock_ = nullptr;
 };
 

@@ -1,8 +1,8 @@
 /// How our own passes get into the stock pipeline, and tell what they decide.
 ///
-///   Plugin plugin = [](const PassName &stock, Narrator &narrator) {
+///   Plugin plugin = [](const PassName &name, llvm::Pass &stock, Narrator &narrator) {
 ///     Substitution result;
-///     if (stock.argument == "postrapseudos")
+///     if (name.argument == "postrapseudos")
 ///       result.before.push_back({"agpr-copy", std::make_unique<CopyLowering>(narrator)});
 ///     return result;
 ///   };
@@ -37,6 +37,8 @@ public:
                         std::string key) = 0;
   /// Adds a sentence to `PassRun::notes`, once.
   virtual void note(std::string sentence) = 0;
+  /// Ends the run as bad input.
+  [[noreturn]] static void refuse(const std::string &sentence);
   /// Exact MIR, as the trace has it.
   virtual std::string text(const llvm::MachineInstr &instr) = 0;
 };
@@ -50,14 +52,15 @@ struct OwnPass {
 
 struct Substitution {
   std::vector<OwnPass> before;
+  /// A stock pass that is left out stays alive until the run ends, for an own pass to call.
   bool keepStock = true;
-  /// Runs in place of the stock pass, and is recorded as if it were that.
-  std::unique_ptr<llvm::Pass> replacement;
+
   std::vector<OwnPass> after;
 };
 
 /// Asked once for each pass that the flags put in the pipeline, `-run-pass` included. The narrator
 /// outlives the passes.
-using Plugin = std::function<Substitution(const PassName &stock, Narrator &narrator)>;
+using Plugin =
+    std::function<Substitution(const PassName &name, llvm::Pass &stock, Narrator &narrator)>;
 
 } // namespace mirscope::capture

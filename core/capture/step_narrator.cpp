@@ -1,5 +1,6 @@
 #include "capture/step_narrator.h"
 
+#include "capture/channel.h"
 #include "capture/function_tracker.h"
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 namespace mirscope::capture {
 
 using Instrs = std::vector<const llvm::MachineInstr *>;
+
+void Narrator::refuse(const std::string &sentence) { reject(sentence); }
 
 void StepNarrator::begin(FunctionTracker &tracker, PassRun &pass) {
   tracker_ = &tracker;
