@@ -82,11 +82,32 @@ bool LoggedPass::selectsInstructions() const {
 }
 
 bool LoggedPass::isHousekeeping() const {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"mir-printer", "mir-printing-pass", "machineverifier", "machineinstr-printer",
-       "machinefunction-printer", "free-machinefunction", "DummyCGSCCPass", "RequireAnalysisPass",
-       "InvalidateAnalysisPass", "FreeMachineFunctionPass", "PrintMIRPass", "PrintMIRPreparePass",
-       "MachineVerifierPass", "VerifierPass"});
+  constexpr auto names = std::to_array<std::string_view>({"mir-printer",
+                                                          "mir-printing-pass",
+                                                          "machineverifier",
+                                                          "machineinstr-printer",
+                                                          "machinefunction-printer",
+                                                          "free-machinefunction",
+                                                          "DummyCGSCCPass",
+                                                          "RequireAnalysisPass",
+                                                          "InvalidateAnalysisPass",
+                                                          "FreeMachineFunctionPass",
+                                                          "PrintMIRPass",
+                                                          "PrintMIRPreparePass",
+                                                          "MachineVerifierPass",
+                                                          "VerifierPass",
+                                                          "machinedomtree",
+                                                          "machinepostdomtree",
+                                                          "machine-loops",
+                                                          "machine-cycles",
+                                                          "machine-block-freq",
+                                                          "lazy-machine-block-freq",
+                                                          "machine-opt-remark-emitter",
+                                                          "machine-uniformity",
+                                                          "edge-bundles",
+                                                          "spill-code-placement",
+                                                          "gisel-known-bits",
+                                                          "cseinfo"});
   return std::ranges::find(names, argument) != names.end();
 }
 

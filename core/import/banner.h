@@ -18,7 +18,8 @@ struct LoggedPass {
   std::string title;
 
   bool selectsInstructions() const;
-  /// Printers, verifiers and the like, which are not worth listing unless they change something.
+  /// Printers, verifiers and plain analyses, which are not worth listing unless they change
+  /// something.
   bool isHousekeeping() const;
 };
 

@@ -63,7 +63,8 @@ PassCounts skippedPasses(const std::vector<std::string> &pipeline, const Flags &
   PassCounts counts;
   for (const std::string &pass : parts.empty() ? Flags() : pipeline) {
     const bool isStart = pass == parts[0] && counts[pass] == instance;
-    if (!isStart || after)
+    // `llc` does not count passes that run only because another needs them.
+    if ((!isStart || after) && pass != "liveintervals" && pass != "slotindexes")
       ++counts[pass];
     if (isStart)
       return counts;

@@ -71,7 +71,8 @@ std::string nameMask(std::string_view list, Vocabulary &vocabulary) {
     return std::string(known->name);
 
   // LLVM lists the 32-bit registers before their halves and tuples.
-  const bool whole = more == 0 || contains(list, "_hi16");
+  const auto last = names.empty() ? std::nullopt : parseReg(names.back());
+  const bool whole = more == 0 || (last && bankOf(*last) != Bank::Special && last->halves != 2);
   std::vector<std::string> preserved;
   for (const std::string_view name : whole ? names : std::vector<std::string_view>())
     if (isWholeRegister(name))

@@ -7,6 +7,11 @@ namespace {
 
 constexpr std::string_view undumped = "undumped";
 
+/// As in a capture, a pass that sets only a property or a stack object has not changed the code.
+bool differs(const Code &a, const Code &b) {
+  return a.mir && b.mir ? a.mir->blocks != b.mir->blocks : a != b;
+}
+
 template <class Change> void amend(PassRef &pass, Change change) {
   auto copy = std::make_shared<PassRun>(*pass);
   change(*copy);
@@ -53,7 +58,7 @@ void Timeline::observe(const Code &code) {
         "passes up to the next dump.");
   } else if (!knowsCode()) {
     startWith(code);
-  } else if (code != code_) {
+  } else if (differs(code, code_)) {
     const LoggedPass pass{std::string(undumped), "Passes that the log does not show"};
     add({pass, count(pass)}, code, {});
   }
@@ -127,7 +132,7 @@ std::vector<std::string> Timeline::takeNotes(const Running &running) {
 }
 
 void Timeline::add(const Running &running, const Code &code, std::string doubt) {
-  const bool changed = code != code_;
+  const bool changed = differs(code, code_);
   if (!changed && running.pass.isHousekeeping())
     return;
   PassRun pass{.name = running.name,

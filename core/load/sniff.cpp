@@ -54,13 +54,14 @@ void refuseWhatIsNoText(std::string_view start, const std::string &name) {
 
 /// What the lines of a text hint at.
 struct Signs {
-  /// Dumps that no comment or check line of a test can account for.
-  bool dumps = false;
+  std::size_t lines = 0;
+  std::size_t instrs = 0;
   /// Banners that are also comments of IR.
   std::size_t commentBanners = 0;
+  bool dumpBegins = false;
+  bool dumpEnds = false;
   bool yaml = false;
   bool ir = false;
-  bool instrs = false;
 };
 
 bool startsWithAny(std::string_view line, std::initializer_list<std::string_view> words) {
@@ -82,22 +83,33 @@ bool isInstrOrLabel(std::string_view line) {
                         "COPY ", "PHI ", "IMPLICIT_DEF", "REG_SEQUENCE ", "nofpexcept V_"});
 }
 
+/// Whether a line has these words of a dump, other than in a RUN or check line of a test.
+bool printsDump(std::string_view line, std::string_view words) {
+  const std::size_t at = line.find(words);
+  if (at == std::string_view::npos)
+    return false;
+  const std::string_view before = line.substr(0, at);
+  return !contains(before, "\"") &&
+         !(startsWithAny(before, {";", "# ", "#C", "//"}) && contains(before, ":"));
+}
+
 Signs readSigns(std::string_view text) {
   Signs signs;
-  bool isTest = false;
   for (const std::string_view line : split(text, '\n')) {
     const std::string_view code = trim(line);
-    const bool isDump = contains(line, "*** IR Dump ") || contains(line, "# Machine code for func");
-    isTest |= contains(line, "RUN:");
+    ++signs.lines;
     if (code.starts_with("; *** IR Dump "))
       ++signs.commentBanners;
-    else if (isDump && !signs.yaml && (!isTest || code.starts_with("*** ")))
-      signs.dumps = true;
-    signs.yaml |= line.starts_with("--- |") || line.starts_with("body:") ||
-                  (line.starts_with("name:") && !signs.ir);
+    else if (!signs.yaml)
+      signs.dumpBegins |=
+          printsDump(code, "*** IR Dump ") || printsDump(code, "# Machine code for ");
+    signs.dumpEnds |= printsDump(code, "# End machine code ");
+    // `name:` and `body:` may also be labels of IR.
+    signs.yaml |=
+        line.starts_with("--- |") || (!signs.ir && startsWithAny(line, {"name:", "body:"}));
     signs.ir |= startsWithAny(code, {"define ", "declare ", "target triple", "target datalayout",
                                      "; ModuleID", "source_filename"});
-    signs.instrs |= isInstrOrLabel(line);
+    signs.instrs += !startsWithAny(code, {";", "#"}) && isInstrOrLabel(code) ? 1 : 0;
   }
   return signs;
 }
@@ -116,18 +128,17 @@ FileKind sniff(std::string_view start, const std::string &name) {
                                 "so save a log with 2> and MIR with -stop-after=PASS -o FILE",
                                 name));
   const Signs signs = readSigns(start);
-  if (signs.dumps || signs.commentBanners > 1)
+  if ((signs.dumpBegins && (signs.dumpEnds || !signs.yaml)) || signs.commentBanners > 1)
     return FileKind::Log;
   if (signs.yaml)
     return FileKind::Mir;
-  if (signs.ir)
-    return name.ends_with(".mir") && !signs.instrs && contains(start, "\n---") ? FileKind::Mir
-                                                                               : FileKind::Ir;
-  if (signs.instrs)
+  if (signs.ir || name.ends_with(".ll"))
+    return FileKind::Ir;
+  // Much text with few instructions is more likely the start of a long build log.
+  constexpr std::size_t longestExcerpt = 500;
+  if (signs.instrs > 0 && (signs.lines <= longestExcerpt || 2 * signs.instrs > signs.lines))
     return FileKind::MirBody;
-  if (name.ends_with(".mir"))
-    return FileKind::Mir;
-  return name.ends_with(".ll") ? FileKind::Ir : FileKind::Log;
+  return name.ends_with(".mir") ? FileKind::Mir : FileKind::Log;
 }
 
 } // namespace mirscope
