@@ -1,1 +1,3 @@
 mirscope_library(check mirscope_analysis)
+target_link_libraries(mirscope_check PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(summary_json.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,127 @@
+#include "check/history.h"
+
+#include <fmt/core.h>
+
+namespace mirscope::check {
+
+Spot History::readSpot(StepIndex step, std::size_t read, unsigned lane) const {
+  const Access &access = program().reads(recording_.op(step))[read];
+  const bool isUpper = access.isLaneBit && lane % launch_.waveSize >= 32;
+  return {step, isUpper ? access.upper : access.cell, lane, read};
+}
+
+Spot History::execSpot(StepIndex step, unsigned lane) const {
+  return {step, lane % launch_.waveSize >= 32 ? execHigh : execLow, lane};
+}
+
+std::optional<Write> History::previousWrite(const Spot &spot, StepIndex since) const {
+  for (std::size_t step = indexOf(spot.step); step-- > indexOf(since);) {
+    const auto writes = program().writes(recording_.op(idAt<StepIndex>(step)));
+    for (std::size_t i = writes.size(); i-- > 0;)
+      if (writes[i].cell == spot.cell)
+        return Write{idAt<StepIndex>(step), i};
+  }
+  return std::nullopt;
+}
+
+bool History::reaches(const Write &write, unsigned lane) const {
+  const Op &op = recording_.op(write.step);
+  return !program().writes(op)[write.index].isVector ||
+         hasLane(writtenLanes(op, recording_.step(write.step).exec), lane);
+}
+
+std::optional<Write> History::writer(Spot spot) const {
+  while (const auto write = previousWrite(spot)) {
+    const Op &op = recording_.op(write->step);
+    const bool passesThrough =
+        op.action == Action::WriteLane && program().reads(op)[2].cell == spot.cell &&
+        (recording_.in(write->step)[1].word.bits ^ spot.lane) % launch_.waveSize != 0;
+    if (reaches(*write, spot.lane) && !passesThrough)
+      return write;
+    spot.step = write->step;
+  }
+  return std::nullopt;
+}
+
+Word History::written(const Write &write, unsigned lane) const {
+  return store_.at(recording_.out(write.step)[write.index], lane);
+}
+
+Word History::word(const Spot &spot) const {
+  if (spot.read)
+    return store_.at(recording_.in(spot.step)[*spot.read], spot.lane);
+  const auto write = writer(spot);
+  return write ? written(*write, spot.lane) : initialValue(program().cell(spot.cell), launch_).word;
+}
+
+std::optional<Spot> History::source(const Write &write, unsigned lane) const {
+  const auto indexedLane = [&] {
+    return recording_.in(write.step)[1].word.bits % launch_.waveSize;
+  };
+  switch (recording_.op(write.step).action) {
+  case Action::Move:
+    return readSpot(write.step, write.index, lane);
+  case Action::ReadLane:
+    return readSpot(write.step, 0, indexedLane());
+  case Action::ReadFirstLane:
+    return readSpot(write.step, 0, firstLane(recording_.step(write.step).exec));
+  case Action::WriteLane:
+    return readSpot(write.step, indexedLane() == lane % launch_.waveSize ? 0 : 2, lane);
+  default:
+    return std::nullopt;
+  }
+}
+
+std::vector<Hop> History::trace(Spot spot) const {
+  std::vector<Hop> hops;
+  while (true) {
+    const bool isUndef = spot.read && program().reads(recording_.op(spot.step))[*spot.read].isUndef;
+    const bool isFixed = isUndef || program().cell(spot.cell).isConstant;
+    hops.push_back({spot, isFixed ? std::nullopt : writer(spot)});
+    const auto next = hops.back().writer ? source(*hops.back().writer, spot.lane) : std::nullopt;
+    if (!next)
+      return hops;
+    spot = *next;
+  }
+}
+
+std::string History::name(StepIndex step) const {
+  const Op &op = recording_.op(step);
+  const Instr &own = instr(step);
+  if (own.operands().empty() || !own.operands().front().isReg())
+    return std::string(own.opcode());
+  const Operand &first = own.operands().front();
+  if (op.isSpill)
+    return fmt::format("the {} of {}", first.isDef ? "reload" : "spill", compactName(first.reg()));
+  if (op.action != Action::Move || !first.isDef || first.reg().file == RegFile::Exec)
+    return std::string(own.opcode());
+  return fmt::format("the {} {}", own.opcode() == "PHI" ? "PHI of" : "copy to",
+                     compactName(first.reg()));
+}
+
+std::string History::describe(const Hop &origin) const {
+  const Cell &cell = program().cell(origin.spot.cell);
+  if (origin.writer) {
+    const Op &op = recording_.op(origin.writer->step);
+    const Listing &listing = *program().listing;
+    const std::string where = fmt::format("{} in {}", name(origin.writer->step),
+                                          listing.block(listing.blockOf(op.row)).name());
+    if (written(*origin.writer, origin.spot.lane).undefined == allBits)
+      return fmt::format("an undefined value from {}", where);
+    const Access &access = program().writes(op)[origin.writer->index];
+    const bool isPart = op.writes > 1 && cell.reg.file != RegFile::None && !access.isMask;
+    return fmt::format("the {} of {}", isPart ? compactName(cell.reg) : "result", where);
+  }
+  if (word(origin.spot).undefined == allBits)
+    return "an undefined value";
+  if (!cell.isConstant)
+    return fmt::format("{} as it was on entry",
+                       cell.reg.file == RegFile::None ? "$exec" : compactName(cell.reg));
+  if (!cell.initial.has(mark::exact))
+    return "an address";
+  return fmt::format("the constant {}", static_cast<std::int32_t>(cell.initial.bits));
+}
+
+std::string History::describe(const Spot &spot) const { return describe(trace(spot).back()); }
+
+} // namespace mirscope::check

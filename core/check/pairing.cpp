@@ -1,0 +1,207 @@
+#include "check/pairing.h"
+
+#include "check/wave/opcodes.h"
+
+#include <unordered_set>
+
+namespace mirscope::check {
+namespace {
+
+/// Calls `visit(before, after)` for the main operations of each instruction that both sides have.
+template <class Visit> void eachCommon(const Program &before, const Program &after, Visit visit) {
+  const Listing &earlier = *before.listing;
+  Row guess{};
+  for (std::size_t row = 0; row < after.mainOps.size(); ++row) {
+    const Instr *instr = after.listing->instr(idAt<Row>(row));
+    const bool isNext = guess < earlier.end() && earlier.instr(guess) == instr;
+    const auto found =
+        isNext || instr == nullptr ? std::optional(guess) : earlier.rowOf(instr->id());
+    if (instr != nullptr && found && after.mainOps[row] && before.mainOps[indexOf(*found)])
+      visit(*before.mainOps[indexOf(*found)], *after.mainOps[row]);
+    guess = found ? rowAfter(*found) : guess;
+  }
+}
+
+bool hasFrameIndex(const Instr &instr) {
+  return std::ranges::any_of(instr.operands(), [&](const Operand &operand) {
+    return operand.kind == OperandKind::StackSlot ||
+           instr.syntax().valueText(operand).starts_with("%fixed-stack.");
+  });
+}
+
+Reg resultOf(const Program &program, const Op &op) {
+  return op.writes == 0 ? Reg{} : program.cell(program.writes(op).front().cell).reg;
+}
+
+} // namespace
+
+Renaming::Renaming(const Program &before, const Program &after) {
+  eachCommon(before, after, [&](OpIndex earlier, OpIndex later) {
+    const auto from = before.writes(before.op(earlier));
+    const auto to = after.writes(after.op(later));
+    for (std::size_t i = 0; from.size() == to.size() && i < to.size(); ++i) {
+      const Reg oldName = before.cell(from[i].cell).reg;
+      const Reg newName = after.cell(to[i].cell).reg;
+      if (!oldName.isVirtual())
+        continue;
+      std::vector<Reg> &names = earlierNames_[newName];
+      if (names.empty() || names.back() != oldName)
+        names.push_back(oldName);
+      renamesVirtual_ |= newName.isVirtual() && oldName.number != newName.number;
+    }
+  });
+}
+
+bool Renaming::isSame(Reg before, Reg after) const {
+  const auto names = before.isVirtual() ? earlierNames_.find(after) : earlierNames_.end();
+  if (names == earlierNames_.end())
+    return before == after && before.file != RegFile::None;
+  return std::ranges::find(names->second, before) != names->second.end();
+}
+
+Pairing::Pairing(ProgramRef before, ProgramRef after, Tolerance tolerance)
+    : before_(std::move(before)), after_(std::move(after)), tolerance_(tolerance),
+      links_(after_->ops.size()), successors_(before_->ops.size()) {
+  eachCommon(*before_, *after_, [this](OpIndex earlier, OpIndex later) { pair(earlier, later); });
+  if (isTolerant()) {
+    pairByResult();
+    assignRoles();
+  }
+}
+
+const Renaming &Pairing::renaming() const {
+  if (!renaming_)
+    renaming_.emplace(*before_, *after_);
+  return *renaming_;
+}
+
+void Pairing::pair(OpIndex before, OpIndex after) {
+  const Op &earlier = before_->op(before);
+  const Op &later = after_->op(after);
+  const Instr &oldInstr = before_->instr(earlier);
+  const Instr &newInstr = after_->instr(later);
+  const bool losesFrameIndex = &oldInstr != &newInstr && earlier.isComputed() && isTolerant() &&
+                               hasFrameIndex(oldInstr) && !hasFrameIndex(newInstr);
+  Link link{before};
+  if (earlier.action != later.action || earlier.signature != later.signature ||
+      earlier.reads != later.reads || losesFrameIndex) {
+    const bool isOpaque = earlier.action == Action::Opaque || later.action == Action::Opaque;
+    if (!isTolerant() || (!losesFrameIndex && (!isOpaque || movesAddress(earlier, later))))
+      link.kind = Link::Kind::Altered;
+    else
+      link = rewrite(before, after);
+    link.losesFrameIndex = losesFrameIndex;
+  }
+  links_[indexOf(after)] = std::move(link);
+  successors_[indexOf(before)] = after;
+}
+
+/// Whether a load or store has its registers as they were, and another offset.
+bool Pairing::movesAddress(const Op &before, const Op &after) const {
+  const Syntax &earlier = before_->instr(before).syntax();
+  const Syntax &later = after_->instr(after).syntax();
+  if (earlier.opcode != later.opcode || before.reads != after.reads ||
+      !startsWithAny(later.opcode, {"GLOBAL_", "FLAT_", "SCRATCH_", "DS_", "S_LOAD_", "BUFFER_"}))
+    return false;
+  for (std::size_t i = 0; i < after.reads; ++i) {
+    const Cell &from = before_->cell(before_->reads(before)[i].cell);
+    const Cell &to = after_->cell(after_->reads(after)[i].cell);
+    if (!(from.isConstant && to.isConstant) && !renaming().isSame(from.reg, to.reg))
+      return false;
+  }
+  const auto isImplicit = [](const Operand &operand) { return operand.isImplicit; };
+  const std::ptrdiff_t policies = later.opcode.starts_with("BUFFER_") ? 2 : 1;
+  const std::ptrdiff_t end =
+      std::min(std::ranges::find_if(earlier.operands, isImplicit) - earlier.operands.begin(),
+               std::ranges::find_if(later.operands, isImplicit) - later.operands.begin());
+  for (std::ptrdiff_t i = 0; i < end - policies; ++i)
+    if (later.operands[i].isImm() && earlier.operands[i].isImm() &&
+        later.operands[i].imm() != earlier.operands[i].imm())
+      return true;
+  return false;
+}
+
+Link Pairing::rewrite(OpIndex before, OpIndex after) const {
+  const auto match = [&](std::span<const Access> earlier, std::span<const Access> later) {
+    std::vector<std::optional<std::uint16_t>> matches(later.size());
+    for (std::size_t i = 0; i < later.size(); ++i)
+      for (std::size_t j = 0; j < earlier.size() && !matches[i]; ++j)
+        if (earlier[j].part == later[i].part && earlier[j].isLaneBit == later[i].isLaneBit &&
+            earlier[j].isUndef == later[i].isUndef &&
+            renaming().isSame(before_->cell(earlier[j].cell).reg, after_->cell(later[i].cell).reg))
+          matches[i] = j;
+    return matches;
+  };
+  const Op &earlier = before_->op(before);
+  const Op &later = after_->op(after);
+  return {.before = before,
+          .kind = Link::Kind::Rewritten,
+          .reads = match(before_->reads(earlier), after_->reads(later)),
+          .writes = match(before_->writes(earlier), after_->writes(later))};
+}
+
+void Pairing::pairByResult() {
+  // Empty where several removed operations define the register.
+  std::unordered_map<Reg, std::optional<OpIndex>> removed;
+  for (std::size_t i = 0; i < before_->ops.size(); ++i) {
+    const Op &op = before_->ops[i];
+    if (op.isMain && op.isComputed() && !successors_[i] && resultOf(*before_, op).isVirtual())
+      if (const auto [entry, isNew] = removed.try_emplace(resultOf(*before_, op), idAt<OpIndex>(i));
+          !isNew)
+        entry->second.reset();
+  }
+  if (removed.empty() || !before_->listing->snapshot().state.properties.contains("IsSSA"))
+    return;
+  for (std::size_t i = 0; i < after_->ops.size(); ++i) {
+    const Op &op = after_->ops[i];
+    if (!op.isMain || !op.isComputed() || links_[i])
+      continue;
+    const auto entry = removed.find(resultOf(*after_, op));
+    if (entry != removed.end() && entry->second &&
+        before_->op(*entry->second).signature == op.signature)
+      pair(*std::exchange(entry->second, std::nullopt), idAt<OpIndex>(i));
+  }
+}
+
+void Pairing::assignRoles() {
+  constexpr Role rewritten{mark::rewritten, mark::provenance};
+  constexpr Role passesOn{0, mark::provenance};
+  const auto kindOf = [&](std::optional<OpIndex> after) {
+    const Link *found = after ? link(*after) : nullptr;
+    return found != nullptr ? std::optional(found->kind) : std::nullopt;
+  };
+  std::unordered_set<std::uint32_t> removedSignatures;
+  for (std::size_t i = 0; i < before_->ops.size(); ++i)
+    if (before_->ops[i].isComputed() && !successors_[i])
+      removedSignatures.insert(before_->ops[i].signature);
+
+  std::unordered_set<Reg> newResults;
+  rolesAfter_.resize(after_->ops.size());
+  for (std::size_t i = 0; i < after_->ops.size(); ++i) {
+    const Op &op = after_->ops[i];
+    const auto kind = kindOf(idAt<OpIndex>(i));
+    if (kind == Link::Kind::Kept || !op.isMain ||
+        (!op.isComputed() && kind != Link::Kind::Rewritten))
+      continue;
+    // A new spelling of a removed operation must give the same result from the same inputs.
+    const bool isFamiliar =
+        kind ? kind == Link::Kind::Altered : removedSignatures.contains(op.signature);
+    rolesAfter_[i] = isFamiliar ? passesOn : rewritten;
+    for (const Access &write : after_->writes(op))
+      newResults.insert(after_->cell(write.cell).reg);
+  }
+
+  rolesBefore_.resize(before_->ops.size());
+  for (std::size_t i = 0; i < before_->ops.size(); ++i) {
+    const Op &op = before_->ops[i];
+    if (!op.isMain || kindOf(successors_[i]) == Link::Kind::Kept)
+      continue;
+    const auto isReplaced = [&](const Access &write) {
+      return newResults.contains(before_->cell(write.cell).reg);
+    };
+    if (op.action != Action::Move || std::ranges::any_of(before_->writes(op), isReplaced))
+      rolesBefore_[i] = rewritten;
+  }
+}
+
+} // namespace mirscope::check

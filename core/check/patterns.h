@@ -1,0 +1,26 @@
+/// Findings that need no simulation: new complaints of the verifier, and suspicious patterns.
+///
+///   bb.2:
+///     SI_SPILL_V32_SAVE %4, %stack.0      new, and above the restore: suspicious
+///     $exec = S_OR_B64 $exec, %9
+#pragma once
+
+#include "check/finding.h"
+#include "check/wave/program.h"
+#include "trace/trace.h"
+
+namespace mirscope::check {
+
+/// What the verifier first said after this pass, or after those that followed and changed nothing.
+std::vector<Finding> findNewComplaints(const FunctionTrace &function, PassIndex pass);
+
+/// Whether the verifier ran on the result of this pass and said nothing.
+bool verifierAccepts(const FunctionTrace &function, PassIndex pass);
+
+/// New vector writes at the top of a join, which miss the lanes that are about to be restored.
+std::vector<Finding> findWritesAboveRestore(const Listing &before, const wave::Program &after);
+
+/// Copies that hide from a PHI that its input is undefined, where the pass made both.
+std::vector<Finding> findCopiesOfUndefined(const Listing &before, const Listing &after);
+
+} // namespace mirscope::check

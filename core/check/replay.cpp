@@ -1,0 +1,250 @@
+#include "check/replay.h"
+
+#include <algorithm>
+
+namespace mirscope::check {
+namespace {
+
+/// How many other runs of an operation are tried when the next in order does not agree.
+constexpr std::size_t searchLimit = 64;
+
+bool isCompared(const Op &op) {
+  return op.isComputed() || op.action == Action::Logic || op.action == Action::Select ||
+         op.action == Action::LaneSelect || op.action == Action::Branch;
+}
+
+} // namespace
+
+Replay::Replay(const Pairing &pairing, const Recording &before, ValueStore &store, bool excuses)
+    : pairing_(pairing), before_(before), store_(store), excuses_(excuses),
+      queueOfOp_(pairing.before().ops.size()), isMet_(before.steps.size()) {
+  for (std::size_t i = 0; i < before.steps.size(); ++i) {
+    const auto step = idAt<StepIndex>(i);
+    const Op &op = before.op(step);
+    if (!op.isMain || !isLive(op, before.step(step).exec))
+      continue;
+    std::uint32_t &queue = queueOfOp_[indexOf(before.step(step).op)];
+    if (queue == 0) {
+      queue = queues_.size();
+      queues_.emplace_back();
+    }
+    queues_[queue].steps.push_back(step);
+    if (op.effect != Effect::None)
+      effectsBySignature_[op.signature].steps.push_back(step);
+  }
+}
+
+bool Replay::isExcusable(Word before, Word after, bool isFolded) const {
+  if (!excuses_ || after.has(mark::poisoned) || (after.undefined & ~before.undefined) != 0)
+    return false;
+  if (before.has(mark::ambient))
+    return true;
+  if (!pairing_.isTolerant())
+    return false;
+  // A constant that is folded into a 16-bit operand keeps only the half that is read.
+  if (isFolded && before.has(mark::exact) &&
+      ((after.bits ^ before.bits) % 0x10000U == 0 ||
+       (after.bits ^ (before.bits >> 16U)) % 0x10000U == 0))
+    return true;
+  return before.has(mark::foldable) || (before.has(mark::rewritten) && after.has(mark::rewritten));
+}
+
+std::optional<std::size_t> Replay::counterpart(const Link &link, const Match &match,
+                                               std::size_t read) const {
+  if (link.kind == Link::Kind::Rewritten)
+    return link.reads[read];
+  return match.isSwapped ? swappedRead(before_.op(match.step), read) : read;
+}
+
+/// For a read that a rewritten operation did not have before.
+bool Replay::isPlausibleInput(const Instance &instance, const Link &link, std::size_t read,
+                              StepIndex step) const {
+  const LaneMask lanes = instance.op.isVector ? instance.exec : allLanes;
+  const Value value = instance.in[read];
+  const auto recorded = before_.in(step);
+  if (store_.undefinedLanes(value, lanes) != 0 && !pairing_.after().reads(instance.op)[read].isTied)
+    return std::ranges::any_of(recorded,
+                               [&](Value old) { return store_.undefinedLanes(old, lanes) != 0; });
+  const Word word = store_.at(value, firstLane(lanes));
+  if (word.has(mark::poisoned))
+    return false;
+  // Folding looks through other instructions, but a frame index only ever becomes an address.
+  return !link.losesFrameIndex || word.has(mark::provenance | mark::exact | mark::placeholder) ||
+         std::ranges::any_of(recorded,
+                             [&](Value old) { return store_.differing(old, value, lanes) == 0; });
+}
+
+void Replay::compareRead(const Instance &instance, const Link &link, std::size_t read,
+                         Match &match) const {
+  const auto other = counterpart(link, match, read);
+  if (!other) {
+    match.faults += isPlausibleInput(instance, link, read, match.step) ? 0 : 1;
+    return;
+  }
+  const Access &earlier = pairing_.before().reads(before_.op(match.step))[*other];
+  const Access &later = pairing_.after().reads(instance.op)[read];
+  if (link.kind == Link::Kind::Kept && earlier.salt != later.salt) {
+    ++match.faults;
+    return;
+  }
+  const bool isFolded = pairing_.after().cell(later.cell).isConstant &&
+                        !pairing_.before().cell(earlier.cell).isConstant;
+  // An addition to a frame index may be split, with a partial sum in one of its own operands.
+  const bool isSplit = link.losesFrameIndex && !later.isLaneBit && instance.op.writes > 0 &&
+                       instance.op.effect == Effect::None &&
+                       pairing_.after().cell(later.cell).reg.file != RegFile::Scc;
+  const LaneMask lanes =
+      instance.op.isVector ? instance.exec & before_.step(match.step).exec : allLanes;
+  bool isFaulty = false;
+  bool isExcused = false;
+  store_.eachPair(
+      before_.in(match.step)[*other], instance.in[read], lanes, [&](LaneMask, Word a, Word b) {
+        if (!refines(a, b))
+          (isExcusable(a, b, isFolded) || (isSplit && b.has(mark::rewritten)) ? isExcused
+                                                                              : isFaulty) = true;
+      });
+  match.faults += isFaulty ? 1 : 0;
+  match.excuses += isExcused ? 1 : 0;
+}
+
+Replay::Match Replay::compare(const Instance &instance, const Link &link, StepIndex step) const {
+  const auto inOrder = [&](bool isSwapped) {
+    Match match{step, isSwapped};
+    for (std::size_t read = 0; read < instance.in.size(); ++read)
+      compareRead(instance, link, read, match);
+    return match;
+  };
+  if (link.kind == Link::Kind::Altered || (link.kind == Link::Kind::Rewritten && !excuses_))
+    return {.step = step, .faults = 1};
+  Match best = inOrder(false);
+  if (link.kind == Link::Kind::Kept && instance.op.commutes && best.faults + best.excuses > 0)
+    if (const Match swapped = inOrder(true);
+        std::pair(swapped.faults, swapped.excuses) < std::pair(best.faults, best.excuses))
+      best = swapped;
+  if (instance.op.effect != Effect::None && instance.op.isVector && before_.op(step).isVector &&
+      instance.exec != before_.step(step).exec)
+    ++best.faults;
+  return best;
+}
+
+std::optional<Replay::Match> Replay::findRun(const Instance &instance, const Link &link) {
+  Queue &queue = queues_[queueOfOp_[indexOf(link.before)]];
+  const std::size_t count = queue.steps.size();
+  if (count == 0)
+    return std::nullopt;
+  const std::size_t expected = std::min(queue.next++, count - 1);
+  const Match next = compare(instance, link, queue.steps[expected]);
+  // Code that was moved, or is no longer skipped, runs a different number of times.
+  for (std::size_t i = 1; next.faults > 0 && i < std::min(count, searchLimit); ++i)
+    if (const Match other = compare(instance, link, queue.steps[(expected + i) % count]);
+        other.faults == 0 && other.excuses == 0 && link.kind == Link::Kind::Kept)
+      return other;
+  return next;
+}
+
+std::optional<StepIndex> Replay::firstUnmet(Queue &queue) {
+  while (queue.next < queue.steps.size() && isMet_[indexOf(queue.steps[queue.next])])
+    ++queue.next;
+  return queue.next < queue.steps.size() ? std::optional(queue.steps[queue.next]) : std::nullopt;
+}
+
+/// Among effects that were copied or merged, any that reads the same will do.
+std::optional<Replay::Match> Replay::findEffect(const Instance &instance, const Link &link,
+                                                Queue &queue) {
+  std::optional<Match> found;
+  std::size_t tried = 0;
+  for (std::size_t i = firstUnmet(queue) ? queue.next : queue.steps.size();
+       i < queue.steps.size() && tried < 16 * searchLimit; ++i, ++tried) {
+    const StepIndex step = queue.steps[i];
+    if (isMet_[indexOf(step)] || before_.op(step).reads != instance.op.reads)
+      continue;
+    const Match match = compare(instance, link, step);
+    if (match.faults == 0 && match.excuses == 0)
+      return match;
+    if (match.faults == 0 && !found && !pairing_.successor(before_.step(step).op))
+      found = match;
+  }
+  return found;
+}
+
+void Replay::reviewEffect(const Instance &instance, const Link *link, StepIndex step) {
+  std::optional<Match> own;
+  if (link != nullptr)
+    if (const auto next = firstUnmet(queues_[queueOfOp_[indexOf(link->before)]]))
+      own = compare(instance, *link, *next);
+  if (!own || own->faults > 0) {
+    const auto queue = effectsBySignature_.find(instance.op.signature);
+    const Link kept;
+    if (queue != effectsBySignature_.end())
+      if (const auto other = findEffect(instance, kept, queue->second)) {
+        isMet_[indexOf(other->step)] = true;
+        apply(instance, kept, *other, step);
+        return;
+      }
+  }
+  if (!own) {
+    added_.push_back(step);
+    return;
+  }
+  isMet_[indexOf(own->step)] = true;
+  apply(instance, *link, *own, step);
+  if (own->faults > 0 && !first_)
+    first_ = {Difference::Kind::Changed, own->step, step};
+}
+
+void Replay::apply(const Instance &instance, const Link &link, const Match &match, StepIndex step) {
+  partners_.resize(indexOf(step) + 1);
+  partners_.back() = match.step;
+  if (!excuses_ || link.kind == Link::Kind::Altered)
+    return;
+  const LaneMask lanes =
+      instance.op.isVector ? instance.exec & before_.step(match.step).exec : allLanes;
+  for (std::size_t read = 0; read < instance.in.size(); ++read) {
+    const auto other = counterpart(link, match, read);
+    if (!other)
+      continue;
+    Match single{match.step, match.isSwapped};
+    if (match.faults + match.excuses > 0)
+      compareRead(instance, link, read, single);
+    const Value recorded = before_.in(match.step)[*other];
+    Value &value = instance.in[read];
+    if (single.faults == 0 && (single.excuses > 0 || recorded.word.has(mark::placeholder)))
+      value = store_.blend(value, recorded, lanes);
+    excused_ |= single.excuses > 0;
+    // Lane masks may differ in lanes that are of no account, so they are never poisoned.
+    const bool poisons = single.faults > 0 && instance.op.action != Action::Logic;
+    value = store_.remark(value, poisons ? mark::poisoned : 0, mark::provenance);
+  }
+  if (link.kind == Link::Kind::Rewritten) {
+    rewrite_.emplace(&link, match);
+    excused_ = true;
+  }
+}
+
+void Replay::reviewInputs(const Instance &instance, StepIndex step) {
+  rewrite_.reset();
+  const Link *link = pairing_.link(instance.index);
+  if (!isLive(instance.op, instance.exec))
+    return;
+  if (instance.op.effect != Effect::None)
+    reviewEffect(instance, link, step);
+  else if (link != nullptr && (isCompared(instance.op) || link->kind == Link::Kind::Rewritten))
+    if (const auto match = findRun(instance, *link))
+      apply(instance, *link, *match, step);
+}
+
+void Replay::reviewResults(const Instance &instance) {
+  if (!rewrite_)
+    return;
+  const auto &[link, match] = *rewrite_;
+  // Real semantics need no stand-in, and what does not agree with them is excused further on.
+  if (!instance.op.isComputed() && match.faults == 0)
+    return;
+  for (std::size_t i = 0; i < instance.out.size(); ++i)
+    if (match.faults > 0)
+      instance.out[i] = store_.remark(instance.out[i], mark::poisoned);
+    else if (link->writes[i])
+      instance.out[i] = store_.remark(before_.out(match.step)[*link->writes[i]], mark::rewritten);
+}
+
+} // namespace mirscope::check

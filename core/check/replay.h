@@ -1,0 +1,97 @@
+/// Runs the side after a pass against the record of the side before it.
+///
+/// At each paired operation it compares the reads. A difference that a rewrite explains is excused
+/// and replaced by the recorded value; any other poisons what is computed from it. Each effect must
+/// meet one from the record, in any order.
+#pragma once
+
+#include "check/pairing.h"
+#include "check/wave/wave.h"
+
+namespace mirscope::check {
+
+/// The first sign that the two sides do not do the same.
+struct Difference {
+  enum class Kind : std::uint8_t {
+    /// An effect has other inputs, or other lanes.
+    Changed,
+    Missing,
+    Added,
+    /// The wave no longer ends.
+    Hang
+  };
+  Kind kind = Kind::Changed;
+  std::optional<StepIndex> before;
+  std::optional<StepIndex> after;
+};
+
+class Replay final : public Supervisor {
+public:
+  /// Without `excuses`, only effects are compared, and must be equal.
+  Replay(const Pairing &pairing, const Recording &before, ValueStore &store, bool excuses);
+
+  void reviewInputs(const Instance &instance, StepIndex step) override;
+  void reviewResults(const Instance &instance) override;
+
+  /// Once the side after the pass has run.
+  std::optional<Difference> conclude(const Recording &after);
+  bool excusedAnything() const { return excused_; }
+  /// The recorded step that a step after the pass was compared with.
+  std::optional<StepIndex> partner(StepIndex after) const {
+    return indexOf(after) < partners_.size() ? partners_[indexOf(after)] : std::nullopt;
+  }
+
+private:
+  /// The runs of one operation or signature, and the first that has not been met.
+  struct Queue {
+    std::vector<StepIndex> steps;
+    std::size_t next = 0;
+  };
+  struct Match {
+    StepIndex step{};
+    bool isSwapped = false;
+    /// Reads that differ without excuse.
+    unsigned faults = 0;
+    unsigned excuses = 0;
+  };
+
+  bool isExcusable(Word before, Word after, bool isFolded) const;
+  std::optional<std::size_t> counterpart(const Link &link, const Match &match,
+                                         std::size_t read) const;
+  void compareRead(const Instance &instance, const Link &link, std::size_t read,
+                   Match &match) const;
+  bool isPlausibleInput(const Instance &instance, const Link &link, std::size_t read,
+                        StepIndex step) const;
+  Match compare(const Instance &instance, const Link &link, StepIndex step) const;
+  std::optional<Match> findRun(const Instance &instance, const Link &link);
+  std::optional<Match> findEffect(const Instance &instance, const Link &link, Queue &queue);
+  void reviewEffect(const Instance &instance, const Link *link, StepIndex step);
+  void apply(const Instance &instance, const Link &link, const Match &match, StepIndex step);
+  std::optional<StepIndex> firstUnmet(Queue &queue);
+
+  std::optional<Difference> judgeAdded(const Recording &after,
+                                       const std::vector<StepIndex> &removed);
+  std::optional<Difference> judgeMissing(const Recording &after);
+  bool replaces(const Recording &after, StepIndex step, const std::vector<StepIndex> &removed);
+
+  const Pairing &pairing_;
+  const Recording &before_;
+  ValueStore &store_;
+  bool excuses_;
+  /// By operation before the pass, in `queues_`; 0 for one that never ran.
+  std::vector<std::uint32_t> queueOfOp_;
+  std::vector<Queue> queues_{1};
+  std::unordered_map<std::uint32_t, Queue> effectsBySignature_;
+  std::vector<bool> isMet_;
+  std::vector<std::optional<StepIndex>> partners_;
+  /// Effects after the pass that met none from before.
+  std::vector<StepIndex> added_;
+  /// The bits that removed effects read.
+  std::optional<std::set<std::uint32_t>> removedInputs_;
+  std::optional<Difference> first_;
+  /// For the operation under review, if it was rewritten.
+  std::optional<std::pair<const Link *, Match>> rewrite_;
+  bool excused_ = false;
+};
+
+} // namespace mirscope::check

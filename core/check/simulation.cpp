@@ -1,0 +1,86 @@
+#include "check/simulation.h"
+
+#include "check/witness.h"
+
+#include <algorithm>
+
+namespace mirscope::check {
+namespace {
+
+/// The blocks with an edit that no wave has yet run to a compared end.
+class Coverage {
+public:
+  explicit Coverage(const Pairing &pairing) : isWanted_(pairing.after().blocks.size()) {
+    const Listing &before = *pairing.before().listing;
+    const Listing &after = *pairing.after().listing;
+    for (std::size_t i = 0; i < isWanted_.size(); ++i) {
+      const ListedBlock &block = after.blocks()[i];
+      const auto old = before.findBlock(block.block->header.id);
+      isWanted_[i] =
+          block.reachable && (!old || before.block(*old).block->instrs != block.block->instrs);
+    }
+  }
+
+  void add(const Recording &after) {
+    for (const Recording::Visit &visit : after.path)
+      if (visit.hasLanes)
+        isWanted_[indexOf(visit.block)] = false;
+  }
+  bool isComplete() const { return std::ranges::find(isWanted_, true) == isWanted_.end(); }
+
+private:
+  std::vector<bool> isWanted_;
+};
+
+struct SeedCounts {
+  unsigned least;
+  unsigned most;
+};
+
+/// A fault that needs a certain branch or compare to go one way needs several seeds to show. Large
+/// functions get fewer, to keep the time in proportion to the compiler's.
+SeedCounts seedCounts(const Program &program) {
+  constexpr std::size_t large = 5000;
+  return program.ops.size() > large ? SeedCounts{4, 6} : SeedCounts{8, 32};
+}
+
+} // namespace
+
+Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned seed)> &isWithdrawn) {
+  Trial trial(pairing);
+  Coverage coverage(pairing);
+  const SeedCounts seeds = seedCounts(pairing.after());
+  bool excused = false;
+  bool observed = false;
+  bool finished = false;
+  std::string_view shortfall;
+  for (unsigned seed = 0; seed < seeds.most && (seed < seeds.least || !coverage.isComplete());
+       ++seed) {
+    TrialResult result = trial.run(seed, excused ? Trial::Depth::Replay : Trial::Depth::Effects);
+    if (result.difference && !excused)
+      result = trial.run(seed, Trial::Depth::Replay);
+    if (result.difference && pairing.before().copiesVectorToScalar && pairing.isTolerant())
+      return {Verdict::NotChecked, "illegal copies from VGPRs to SGPRs"};
+    if (result.difference && !isWithdrawn(seed))
+      return {Verdict::Differs, "", explainDifference(trial, *result.difference)};
+    excused |= result.excused;
+    observed |= result.observed;
+    finished |= result.shortfall.empty();
+    shortfall = shortfall.empty() ? result.shortfall : shortfall;
+    coverage.add(trial.after());
+    if (seed + 1 >= seeds.least && !finished)
+      break;
+  }
+  if (!observed)
+    return {Verdict::NothingObserved,
+            finished ? "no store, call, export or returned value" : shortfall};
+  if (!finished)
+    return {Verdict::PartlyChecked, shortfall};
+  if (excused)
+    return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust"};
+  if (!coverage.isComplete())
+    return {Verdict::PartlyChecked, "no simulated wave reached some of the changed code"};
+  return {Verdict::NoDifference};
+}
+
+} // namespace mirscope::check

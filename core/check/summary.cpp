@@ -1,0 +1,143 @@
+#include "check/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+namespace mirscope {
+namespace {
+
+std::string laneStrip(const WitnessMask &mask, unsigned waveSize) {
+  std::string strip;
+  for (unsigned lane = 0; lane < waveSize; ++lane) {
+    const char set = mask.faulty ? 'x' : '#';
+    strip += ((mask.lanes >> lane) & 1U) != 0 ? set : '.';
+  }
+  return strip;
+}
+
+std::string witnessText(const Witness &witness) {
+  std::vector<std::pair<std::string, std::string>> rows;
+  for (const WitnessMask &mask : witness.masks)
+    rows.emplace_back(mask.label, laneStrip(mask, witness.waveSize));
+  if (witness.read) {
+    rows.emplace_back("first read that differs", witness.read->text);
+    rows.emplace_back("  before the pass", witness.valueBefore);
+    rows.emplace_back("  after the pass", witness.valueAfter);
+  }
+  if (witness.effect && (!witness.read || witness.effect->id != witness.read->id))
+    rows.emplace_back("reaches", witness.effect->text);
+  rows.emplace_back(fmt::format("path of seed {}", witness.seed),
+                    fmt::format("{}", fmt::join(witness.path, " ")));
+  std::size_t width = 0;
+  for (const auto &row : rows)
+    width = std::max(width, row.first.size());
+  std::string text;
+  for (const auto &[label, value] : rows)
+    text += fmt::format("    {:{}}  {}\n", label, width, value);
+  return text;
+}
+
+/// The passes before number `index`, in its function, that could also be at fault.
+std::string earlierDoubts(const CheckedInput &input, std::size_t index) {
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < index; ++i) {
+    const PassCheck &pass = input.report.passes[i];
+    if (pass.position.function == input.report.passes[index].position.function &&
+        !pass.reason.empty())
+      labels.push_back(input.passes[i].label);
+  }
+  if (labels.empty())
+    return "";
+  return fmt::format("  Earlier passes that were not fully checked: {}\n", fmt::join(labels, " "));
+}
+
+/// `greedy (12), machine-cp (3) and 4 more`
+std::string commonestPasses(const std::map<std::string, std::size_t> &counts) {
+  constexpr std::size_t shown = 4;
+  std::vector<std::pair<std::string, std::size_t>> sorted(counts.begin(), counts.end());
+  std::ranges::stable_sort(sorted, std::greater(), [](const auto &entry) { return entry.second; });
+  std::vector<std::string> names;
+  for (const auto &[name, count] : std::span(sorted).first(std::min(shown, sorted.size())))
+    names.push_back(count == 1 ? name : fmt::format("{} ({})", name, count));
+  return fmt::format("{}{}", fmt::join(names, ", "),
+                     sorted.size() > shown ? fmt::format(" and {} more", sorted.size() - shown)
+                                           : "");
+}
+
+std::string reasonsText(const std::vector<CheckedInput> &inputs) {
+  std::map<std::pair<Verdict, std::string>, std::map<std::string, std::size_t>> byReason;
+  for (const CheckedInput &input : inputs)
+    for (std::size_t i = 0; i < input.passes.size(); ++i)
+      if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty())
+        ++byReason[{pass.verdict, pass.reason}][input.passes[i].name.argument];
+  std::string text;
+  for (const auto &[key, passes] : byReason)
+    text +=
+        fmt::format("{}, {}: {}\n", verdictName(key.first), key.second, commonestPasses(passes));
+  return text;
+}
+
+} // namespace
+
+CheckedInput::CheckedInput(std::string inputName, const Run &run, CheckReport checks)
+    : name(std::move(inputName)), compiler(run.header.compiler.describe()),
+      report(std::move(checks)) {
+  for (const PassCheck &check : report.passes) {
+    const FunctionTrace &function = run.function(check.position.function);
+    passes.push_back({function.info.name, function.pass(check.position.pass).name,
+                      function.label(check.position.pass)});
+  }
+}
+
+std::string findingsText(const CheckedInput &input) {
+  std::string text;
+  for (std::size_t i = 0; i < input.passes.size(); ++i)
+    for (const Finding &finding : input.report.passes[i].findings) {
+      text += fmt::format("{}: {}: {} on {}\n", input.name, severityName(finding.severity),
+                          input.passes[i].label, finding.function);
+      if (finding.instr)
+        text += fmt::format("  {}{}\n", finding.instr->removed ? "(removed) " : "",
+                            finding.instr->text);
+      text += fmt::format("  {}\n", finding.message);
+      if (finding.witness)
+        text += witnessText(*finding.witness);
+      text += fmt::format("  {}\n{}\n", finding.note,
+                          finding.severity == Severity::Wrong ? earlierDoubts(input, i) : "");
+    }
+  return text;
+}
+
+CheckCounts totalCounts(const std::vector<CheckedInput> &inputs) {
+  CheckCounts counts;
+  for (const CheckedInput &input : inputs)
+    for (const PassCheck &pass : input.report.passes)
+      counts.add(pass.verdict);
+  return counts;
+}
+
+std::string summaryText(const std::vector<CheckedInput> &inputs) {
+  std::size_t wrong = 0;
+  std::size_t suspicious = 0;
+  for (const CheckedInput &input : inputs)
+    for (const Finding *finding : input.report.findings())
+      ++(finding->severity == Severity::Wrong ? wrong : suspicious);
+  const CheckCounts counts = totalCounts(inputs);
+  std::string text = reasonsText(inputs);
+  if (inputs.size() > 1) {
+    const auto failed =
+        std::ranges::count_if(inputs, [](const auto &input) { return !input.error.empty(); });
+    text += fmt::format("{} inputs, of which {} could not be read or compiled.\n", inputs.size(),
+                        failed);
+  }
+  if (counts.total() == 0)
+    return text + "No machine pass changed a function, so nothing was checked.\n";
+  return text +
+         fmt::format("{} wrong, {} suspicious. Of {} pass run{}, {} checked, {} partly checked, "
+                     "{} not checked.\n",
+                     wrong, suspicious, counts.total(), counts.total() == 1 ? "" : "s",
+                     counts.checked, counts.partlyChecked, counts.notChecked);
+}
+
+} // namespace mirscope

@@ -1,0 +1,47 @@
+/// The results of `mirscope check`, as text and as JSON.
+///
+///   k.ll: wrong: prologepilog on pick_buffer
+///     $sgpr2 = S_ADD_I32 $sgpr32, 48, implicit-def $scc
+///     S_ADD_I32 overwrites $scc after S_CMP_LT_U32 writes it and before S_CSELECT_B32 reads it.
+///
+///   1 wrong, 0 suspicious. Of 14 pass runs, 11 checked, 2 partly checked, 1 not checked.
+#pragma once
+
+#include "check/finding.h"
+#include "trace/trace.h"
+
+namespace mirscope {
+
+/// What is kept of an input once its trace is gone.
+struct CheckedInput {
+  struct Pass {
+    std::string function;
+    PassName name;
+    /// `greedy,2`
+    std::string label;
+  };
+
+  /// As the user named it.
+  std::string name;
+  std::string compiler;
+  CheckReport report;
+  /// One for each of `report.passes`.
+  std::vector<Pass> passes;
+  /// Why it could not be read, or why the compiler stopped.
+  std::string error;
+
+  CheckedInput() = default;
+  CheckedInput(std::string inputName, const Run &run, CheckReport checks);
+};
+
+/// Each finding with its witness. Empty where there are none.
+std::string findingsText(const CheckedInput &input);
+
+/// The counts, and what was not fully checked, by reason.
+std::string summaryText(const std::vector<CheckedInput> &inputs);
+
+std::string summaryJson(const std::vector<CheckedInput> &inputs);
+
+CheckCounts totalCounts(const std::vector<CheckedInput> &inputs);
+
+} // namespace mirscope

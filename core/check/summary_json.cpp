@@ -1,0 +1,77 @@
+#include "check/summary.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace mirscope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// As text, since a JSON number holds only 53 bits.
+std::string maskJson(LaneMask lanes) { return fmt::format("{:#x}", lanes); }
+
+Json siteJson(const std::optional<Site> &site) { return site ? Json(site->text) : Json(); }
+
+Json witnessJson(const Witness &witness) {
+  Json masks = Json::array();
+  for (const WitnessMask &mask : witness.masks)
+    masks.push_back({{"label", mask.label}, {"lanes", maskJson(mask.lanes)}});
+  return {{"seed", witness.seed},
+          {"wave_size", witness.waveSize},
+          {"path", witness.path},
+          {"lanes", maskJson(witness.lanes)},
+          {"value_before", witness.valueBefore},
+          {"value_after", witness.valueAfter},
+          {"register", witness.reg ? Json(mirName(*witness.reg)) : Json()},
+          {"read", siteJson(witness.read)},
+          {"write", siteJson(witness.write)},
+          {"effect", siteJson(witness.effect)},
+          {"masks", masks}};
+}
+
+Json findingJson(const CheckedInput &input, const Finding &finding) {
+  return {{"severity", severityName(finding.severity)},
+          {"input", input.name},
+          {"compiler", input.compiler},
+          {"function", finding.function},
+          {"pass", finding.pass.argument},
+          {"instance", finding.pass.instance},
+          {"instruction", finding.instr ? finding.instr->text : ""},
+          {"removed", finding.instr && finding.instr->removed},
+          {"message", finding.message},
+          {"note", finding.note},
+          {"witness", finding.witness ? witnessJson(*finding.witness) : Json()}};
+}
+
+} // namespace
+
+std::string summaryJson(const std::vector<CheckedInput> &inputs) {
+  Json findings = Json::array();
+  Json doubts = Json::array();
+  Json errors = Json::array();
+  for (const CheckedInput &input : inputs) {
+    for (const Finding *finding : input.report.findings())
+      findings.push_back(findingJson(input, *finding));
+    for (std::size_t i = 0; i < input.passes.size(); ++i)
+      if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty())
+        doubts.push_back({{"input", input.name},
+                          {"function", input.passes[i].function},
+                          {"pass", input.passes[i].name.argument},
+                          {"instance", input.passes[i].name.instance},
+                          {"verdict", verdictName(pass.verdict)},
+                          {"reason", pass.reason}});
+    if (!input.error.empty())
+      errors.push_back({{"input", input.name}, {"message", input.error}});
+  }
+  const CheckCounts counts = totalCounts(inputs);
+  const Json all{{"findings", findings},
+                 {"checked", counts.checked},
+                 {"partly_checked", counts.partlyChecked},
+                 {"not_checked", counts.notChecked},
+                 {"not_fully_checked", doubts},
+                 {"errors", errors}};
+  return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace mirscope

@@ -1,0 +1,53 @@
+/// Runs both sides of a pass on the wave of one seed.
+///
+///   Trial trial(pairing);
+///   if (trial.run(seed).difference) ...
+#pragma once
+
+#include "check/replay.h"
+
+namespace mirscope::check {
+
+struct TrialResult {
+  std::optional<Difference> difference;
+  bool excused = false;
+  /// An effect read something that is defined, or a call or a return to a caller was reached.
+  bool observed = false;
+  /// Why the two sides could not be compared to their end; empty where they could.
+  std::string_view shortfall;
+};
+
+class Trial {
+public:
+  enum class Depth : std::uint8_t {
+    /// Compares effects, which must be equal. Fast, and records nothing else.
+    Effects,
+    /// Records every step and replays against it.
+    Replay
+  };
+
+  explicit Trial(const Pairing &pairing);
+
+  /// Ends the life of what the last run recorded.
+  TrialResult run(unsigned seed, Depth depth);
+
+  const Pairing &pairing() const { return pairing_; }
+  const Launch &launch() const { return *launch_; }
+  const ValueStore &store() const { return store_; }
+  const Recording &before() const { return before_; }
+  const Recording &after() const { return after_; }
+  const Replay &replay() const { return *replay_; }
+
+private:
+  bool observes() const;
+
+  const Pairing &pairing_;
+  Conventions conventions_;
+  std::optional<Launch> launch_;
+  ValueStore store_;
+  Recording before_;
+  Recording after_;
+  std::optional<Replay> replay_;
+};
+
+} // namespace mirscope::check

@@ -1,0 +1,105 @@
+/// The results of one operation, from the values that it read.
+///
+/// A comparison of stand-ins has no true answer, so it gets one from a hash of the two. The answer
+/// is the same however the question is put: `a < b`, `b > a` and `!(a >= b)` agree, and so do a
+/// comparison with zero and the SCC of the instruction that made the value.
+#pragma once
+
+#include "check/wave/launch.h"
+#include "check/wave/program.h"
+
+namespace mirscope::wave {
+
+/// What an operation does to the provenance of its results.
+struct Role {
+  Marks adds = 0;
+  /// What an opaque result takes over from its inputs.
+  Marks inherits = mark::poisoned;
+};
+
+struct Conventions {
+  /// A copy of SCC is a lane mask, as SelectionDAG means it, and not 0 or 1.
+  bool sccCopiesAreMasks = false;
+  /// The side before the pass, which promises nothing of dead registers and of lanes that are off.
+  bool isReference = false;
+  /// New code gives stand-ins even where it reads something undefined, as the code that it replaces
+  /// read something undefined too, and may have used it for fewer results.
+  bool rewritesIgnoreUndefined = false;
+};
+
+/// One run of one operation.
+struct Instance {
+  OpIndex index{};
+  const Op &op;
+  LaneMask exec = 0;
+  std::span<Value> in;
+  std::span<Value> out;
+};
+
+class Evaluator {
+public:
+  Evaluator(const Program &program, const Launch &launch, Conventions conventions,
+            ValueStore &store)
+      : program_(program), launch_(launch), conventions_(conventions), store_(store) {}
+
+  void evaluate(const Instance &instance, Role role);
+  /// 0, 1 or undefined. `values` are one or two scalar dwords.
+  Word isNotZero(std::span<const Value> values) const;
+  /// What a scalar instruction sees of a value.
+  Word scalar(Value value, LaneMask exec) const;
+
+private:
+  /// A number of one or two dwords.
+  struct Number {
+    std::uint64_t bits = 0;
+    std::uint64_t undefined = 0;
+    Marks provenance = 0;
+    bool isExact = true;
+    unsigned width = 0;
+    std::uint32_t modifiers = 0;
+
+    void append(Word word);
+  };
+  /// Lanes in which no input of an opaque operation changes, and the hash of those inputs.
+  struct Region {
+    LaneMask lanes = 0;
+    std::uint32_t hash = 0;
+    Marks marks = 0;
+    bool isUndefined = false;
+  };
+  struct Mask {
+    LaneMask bits = 0;
+    LaneMask undefined = 0;
+    Marks provenance = 0;
+
+    Value dword(unsigned index) const;
+  };
+
+  Number number(std::span<const Value> values, unsigned lane) const;
+  std::uint8_t relate(const Number &a, const Number &b, NumberType type) const;
+  void logic(const Instance &instance);
+  void select(const Instance &instance);
+  void laneSelect(const Instance &instance);
+  void compare(const Instance &instance, Role role);
+  void readLane(const Instance &instance);
+  void writeLane(const Instance &instance);
+  void wholeQuads(const Instance &instance);
+  void toMask(const Instance &instance);
+  void copyScc(const Instance &instance);
+
+  void opaque(const Instance &instance, Role role);
+  bool arithmetic(const Instance &instance, Role role);
+  void findRegions(const Instance &instance, Role role);
+  Region mergedRegions(bool dependsOnLanes) const;
+  Value opaqueResult(const Access &write, const Instance &instance);
+
+  const Program &program_;
+  const Launch &launch_;
+  Conventions conventions_;
+  ValueStore &store_;
+  std::vector<Region> regions_;
+  /// How often each volatile operation has run, by signature.
+  std::unordered_map<std::uint32_t, std::uint32_t> volatileRuns_;
+};
+
+} // namespace mirscope::wave

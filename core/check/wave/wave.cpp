@@ -1,0 +1,187 @@
+#include "check/wave/wave.h"
+
+#include <algorithm>
+
+namespace mirscope::wave {
+namespace {
+
+class Wave {
+public:
+  Wave(const WaveSetup &setup, Recording &recording)
+      : setup_(setup), program_(setup.program), launch_(setup.launch), store_(setup.store),
+        recording_(recording), evaluator_(program_, launch_, setup.conventions, store_) {
+    cells_.reserve(program_.cells.size());
+    for (const Cell &cell : program_.cells)
+      cells_.push_back(initialValue(cell, launch_));
+  }
+
+  Ending run() {
+    for (next_ = BlockIndex{}; recording_.length <= setup_.fuel;) {
+      const ProgramBlock &block = program_.blocks[indexOf(*next_)];
+      recording_.path.push_back({*next_, recording_.end(), block.firstOp == block.endOp});
+      ++recording_.length;
+      next_.reset();
+      for (std::uint32_t index = block.firstOp; index < block.endOp && !next_; ++index)
+        if (const auto ending = execute(idAt<OpIndex>(index)))
+          return *ending;
+      next_ = next_ ? next_ : block.fallsTo;
+      if (!next_)
+        return Ending::FellOff;
+    }
+    return Ending::OutOfFuel;
+  }
+
+private:
+  Value &cell(CellIndex index) { return cells_[indexOf(index)]; }
+
+  Value laneBits(const Access &access) {
+    const Word low = cell(access.cell).word;
+    const Word high = cell(access.upper).word;
+    const LaneMask undefined = launch_.mask(low.undefined, high.undefined);
+    const LaneMask set = launch_.mask(low.bits, high.bits) & ~undefined;
+    const Marks provenance = (low.marks | high.marks) & mark::provenance;
+    store_.add(set, {1, 0, mark::exact | provenance});
+    store_.add(~set & ~undefined, {0, 0, mark::exact | provenance});
+    store_.add(undefined, Word::unknown());
+    return store_.finish();
+  }
+
+  Value read(const Op &op, const Access &access) {
+    if (access.isUndef)
+      return {Word::unknown(mark::placeholder)};
+    if (op.isWholeWave && isExec(access.cell))
+      return {Word::exact(access.isLaneBit ? 1 : allBits)};
+    if (access.isLaneBit)
+      return laneBits(access);
+    if (access.part == Part::Whole)
+      return cell(access.cell);
+    return store_.map(cell(access.cell), [&](Word word) { return extract(word, access.part); });
+  }
+
+  void write(const Access &access, Value value, LaneMask lanes) {
+    Value &target = cell(access.cell);
+    if (!access.isVector)
+      value = {evaluator_.scalar(value, lanes)};
+    if (access.part != Part::Whole) {
+      store_.eachPair(target, value, allLanes, [&](LaneMask some, Word old, Word half) {
+        store_.add(some, insert(old, half, access.part));
+      });
+      value = store_.finish();
+    }
+    if (isExec(access.cell)) {
+      noteSteering(value.word);
+      value.word.marks = mark::exact;
+    }
+    target = access.isVector && lanes != allLanes ? store_.blend(target, value, lanes) : value;
+  }
+
+  void noteSteering(Word word) {
+    recording_.steeredByRewrite |= word.has(mark::rewritten) && !word.has(mark::poisoned);
+  }
+
+  /// A pass may reuse a dead SGPR that a later tuple operand still names.
+  void forgetKilled(const Op &op) {
+    for (const Access &access : program_.reads(op))
+      if (access.isKill && !access.isVector && program_.cell(access.cell).reg.file == RegFile::Sgpr)
+        cell(access.cell) = {Word::unknown()};
+  }
+
+  std::optional<Ending> branch(const Instance &instance) {
+    const auto condition = static_cast<Condition>(instance.op.variant);
+    if (condition != Condition::Always) {
+      const Word isSet = evaluator_.isNotZero(instance.in);
+      noteSteering(isSet);
+      if (isSet.undefined != 0)
+        return Ending::UndefinedControl;
+      if ((isSet.bits != 0) != (condition == Condition::NotZero))
+        return std::nullopt;
+    }
+    next_ = instance.op.target;
+    return next_ ? std::nullopt : std::optional(Ending::Returned);
+  }
+
+  void record(const Instance &instance, Role role) {
+    recording_.steps.push_back(
+        {instance.index, static_cast<std::uint32_t>(recording_.values.size()), instance.exec});
+    recording_.values.insert(recording_.values.end(), scratch_.begin(),
+                             scratch_.begin() + instance.in.size() + instance.out.size());
+    if (role.adds != 0)
+      for (const Value &value : instance.in)
+        recording_.rewriteReadUndefined |= store_.undefinedLanes(value, instance.exec) != 0;
+  }
+
+  std::optional<Ending> execute(OpIndex index) {
+    const Op &op = program_.op(index);
+    const Word low = cell(execLow).word;
+    const Word high = cell(execHigh).word;
+    if (op.isVector && launch_.mask(low.undefined, high.undefined) != 0)
+      return Ending::UndefinedControl;
+    ++recording_.length;
+    recording_.path.back().hasLanes |= launch_.mask(low.bits, high.bits) != 0 || !op.isVector;
+    const auto reads = program_.reads(op);
+    const auto writes = program_.writes(op);
+    if (scratch_.size() < reads.size() + writes.size())
+      scratch_.resize(reads.size() + writes.size());
+    const Instance instance{index,
+                            op,
+                            op.isWholeWave ? allLanes : launch_.mask(low.bits, high.bits),
+                            {scratch_.data(), reads.size()},
+                            {scratch_.data() + reads.size(), writes.size()}};
+    for (std::size_t i = 0; i < reads.size(); ++i)
+      instance.in[i] = read(op, reads[i]);
+
+    const Role role = setup_.roles.empty() ? Role{} : setup_.roles[indexOf(index)];
+    const bool isRecorded = setup_.recordsAll || op.effect != Effect::None;
+    const bool isReviewed = isRecorded && op.isMain && setup_.supervisor != nullptr;
+    if (isReviewed)
+      setup_.supervisor->reviewInputs(instance, recording_.end());
+    evaluator_.evaluate(instance, role);
+    if (isReviewed)
+      setup_.supervisor->reviewResults(instance);
+    if (isRecorded)
+      record(instance, role);
+
+    if (op.action == Action::Move && setup_.conventions.isReference)
+      forgetKilled(op);
+    for (std::size_t i = 0; i < writes.size(); ++i)
+      write(writes[i], instance.out[i], writtenLanes(op, instance.exec));
+    if (op.action == Action::End)
+      return static_cast<Ending>(op.variant);
+    return op.action == Action::Branch ? branch(instance) : std::nullopt;
+  }
+
+  const WaveSetup &setup_;
+  const Program &program_;
+  const Launch &launch_;
+  ValueStore &store_;
+  Recording &recording_;
+  Evaluator evaluator_;
+  std::vector<Value> cells_;
+  std::vector<Value> scratch_;
+  std::optional<BlockIndex> next_;
+};
+
+} // namespace
+
+Value initialValue(const Cell &cell, const Launch &launch) {
+  if (cell.start == Cell::Start::Fixed)
+    return {cell.initial};
+  if (cell.start == Cell::Start::Launch)
+    return {Word::exact(launch.real(launch.exec) >> (32 * cell.initial.bits))};
+  const std::uint32_t bits = mix(cell.initial.bits, launch.salt);
+  if (cell.reg.file == RegFile::Scc)
+    return {{bits & 1U, 0, cell.initial.marks | mark::exact}};
+  return {{bits, 0, cell.initial.marks | (cell.isVector ? launch.varying() : 0)}};
+}
+
+void runWave(const WaveSetup &setup, Recording &recording) {
+  recording.program = &setup.program;
+  recording.steps.clear();
+  recording.values.clear();
+  recording.path.clear();
+  recording.length = 0;
+  recording.steeredByRewrite = recording.rewriteReadUndefined = false;
+  recording.ending = Wave(setup, recording).run();
+}
+
+} // namespace mirscope::wave

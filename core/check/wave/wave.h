@@ -1,0 +1,92 @@
+/// Runs a program on one simulated wave and records what it did.
+///
+///   Recording recording;
+///   runWave({program, launch, store, fuel}, recording);
+#pragma once
+
+#include "check/wave/evaluator.h"
+
+namespace mirscope::wave {
+
+enum class StepIndex : std::uint32_t {};
+
+/// One run of one operation.
+struct Step {
+  OpIndex op{};
+  /// In `Recording::values`: what it read, then its results before EXEC masked them.
+  std::uint32_t firstValue = 0;
+  LaneMask exec = 0;
+};
+
+struct Recording {
+  struct Visit {
+    BlockIndex block;
+    StepIndex firstStep;
+    /// It did something: a lane was on, or it has scalar code.
+    bool hasLanes = false;
+  };
+
+  const Program *program = nullptr;
+  std::vector<Step> steps;
+  std::vector<Value> values;
+  std::vector<Visit> path;
+  Ending ending = Ending::Returned;
+  /// How many operations ran, recorded or not.
+  std::size_t length = 0;
+  /// EXEC or a branch depended on code that only this side has.
+  bool steeredByRewrite = false;
+  /// Code that only this side has read something undefined.
+  bool rewriteReadUndefined = false;
+
+  StepIndex end() const { return idAt<StepIndex>(steps.size()); }
+  const Step &step(StepIndex index) const { return steps[indexOf(index)]; }
+  const Op &op(StepIndex index) const { return program->op(step(index).op); }
+  std::span<const Value> in(StepIndex index) const {
+    return {values.data() + step(index).firstValue, op(index).reads};
+  }
+  std::span<const Value> out(StepIndex index) const {
+    return {values.data() + step(index).firstValue + op(index).reads, op(index).writes};
+  }
+};
+
+/// Whether a run of an operation counts: vector code and effects do nothing while no lane is on.
+inline bool isLive(const Op &op, LaneMask exec) {
+  return exec != 0 || op.effect == Effect::Return || (!op.isVector && op.effect == Effect::None);
+}
+
+/// The lanes in which an operation writes a vector register.
+inline LaneMask writtenLanes(const Op &op, LaneMask exec) {
+  return op.action == Action::WriteLane ? allLanes : exec;
+}
+
+/// Sees each recorded operation before it runs.
+class Supervisor {
+public:
+  virtual ~Supervisor() = default;
+  /// May change the inputs. `step` is where the instance will be recorded.
+  virtual void reviewInputs(const Instance &instance, StepIndex step) = 0;
+  /// May change the results.
+  virtual void reviewResults(const Instance &instance) = 0;
+};
+
+struct WaveSetup {
+  const Program &program;
+  const Launch &launch;
+  ValueStore &store;
+  /// How many operations it may run. It stops only between blocks.
+  std::size_t fuel = 0;
+  Conventions conventions;
+  /// Else only the effects.
+  bool recordsAll = false;
+  /// By operation; empty to leave provenance alone.
+  std::span<const Role> roles;
+  Supervisor *supervisor = nullptr;
+};
+
+/// What a cell holds at the launch.
+Value initialValue(const Cell &cell, const Launch &launch);
+
+/// Reuses the memory of `recording`.
+void runWave(const WaveSetup &setup, Recording &recording);
+
+} // namespace mirscope::wave

@@ -1,0 +1,248 @@
+#include "check/witness.h"
+
+#include "check/cause.h"
+
+#include <fmt/core.h>
+
+namespace mirscope::check {
+namespace {
+
+using Kind = Cause::Kind;
+
+std::string sentence(std::string text) {
+  if (text.starts_with("the ") || text.starts_with("nothing "))
+    text.front() = static_cast<char>(text.front() - 'a' + 'A');
+  return text + ".";
+}
+
+std::string lanesPhrase(LaneMask lanes) {
+  return fmt::format("lane{} {}", std::popcount(lanes) == 1 ? "" : "s", laneRanges(lanes));
+}
+
+class Explanation {
+public:
+  Explanation(const Trial &trial, const Difference &difference)
+      : trial_(trial), difference_(difference), launch_(trial.launch()),
+        before_(trial.before(), trial.store(), launch_),
+        after_(trial.after(), trial.store(), launch_), cause_(findCause(trial, difference)),
+        lanes_(launch_.real(wrongLanes())) {}
+
+  Finding finding() const {
+    return {.instr = site(cause_.isRemoved ? before_ : after_, cause_.culprit),
+            .message = sentence(message()),
+            .witness = witness()};
+  }
+
+private:
+  LaneMask exec(StepIndex after) const { return trial_.after().step(after).exec; }
+
+  Site site(const History &side, StepIndex step) const {
+    const Instr &instr = side.instr(step);
+    const Listing &later = *trial_.pairing().after().listing;
+    const auto row = later.rowOf(instr.id());
+    return {instr.id(), std::string((row ? *later.instr(*row) : instr).text()), !row};
+  }
+
+  LaneMask wrongLanes() const {
+    if (!cause_.read) {
+      if (difference_.after)
+        return exec(*difference_.after);
+      return difference_.before ? trial_.before().step(*difference_.before).exec : launch_.exec;
+    }
+    const LaneMask earlier = trial_.before().step(cause_.readBefore->step).exec;
+    const LaneMask later = exec(cause_.read->step);
+    if (!cause_.read->read)
+      return earlier ^ later;
+    return trial_.store().differing(
+        trial_.before().in(cause_.readBefore->step)[*cause_.readBefore->read],
+        trial_.after().in(cause_.read->step)[*cause_.read->read],
+        (earlier & later) != 0 ? earlier & later : allLanes);
+  }
+
+  std::string culprit() const { return (cause_.isRemoved ? before_ : after_).name(cause_.culprit); }
+  std::string reader() const { return after_.name(cause_.victim->step); }
+  std::string victimReg() const {
+    const Reg reg = after_.reg(*cause_.victim);
+    if (reg.file == RegFile::None)
+      return "its input";
+    return compactName(reg.isStack() ? reg.whole() : reg);
+  }
+  /// Empty where every lane that is on is wrong.
+  std::string inLanes() const {
+    return lanes_ == launch_.real(exec(cause_.read->step)) ? "" : " in " + lanesPhrase(lanes_);
+  }
+  std::string outcome() const {
+    return fmt::format("{} reads {}{} instead of {}", after_.name(cause_.read->step),
+                       after_.describe(*cause_.read), inLanes(),
+                       before_.describe(*cause_.readBefore));
+  }
+
+  /// When a write runs, as seen from the lanes that it misses.
+  std::string timing() const {
+    const Recording &recording = trial_.after();
+    const Listing &listing = *recording.program->listing;
+    const BlockIndex block = listing.blockOf(recording.op(cause_.culprit).row);
+    for (std::size_t i = indexOf(cause_.culprit); i < recording.steps.size(); ++i) {
+      if (listing.blockOf(recording.op(idAt<StepIndex>(i)).row) != block)
+        break;
+      if (hasLane(recording.steps[i].exec, cause_.victim->lane))
+        return block == BlockIndex{} ? "before EXEC is set up" : "before EXEC is restored";
+    }
+    return "with too few lanes on";
+  }
+
+  std::string otherLanes() const {
+    const LaneMask on = lanes_ & exec(*cause_.other);
+    const std::string how = fmt::format("runs with {} {}", lanesPhrase(on != 0 ? on : lanes_),
+                                        on != 0 ? "on as well" : "off");
+    const std::string affected = after_.name(*cause_.other);
+    if (cause_.isRemoved)
+      return fmt::format("{} was removed, so {} {}", culprit(), affected, how);
+    if (cause_.culprit == *cause_.other)
+      return fmt::format("{} is under another EXEC than before, and {}", culprit(), how);
+    return fmt::format("{} sets EXEC {} {}, which therefore {}", culprit(),
+                       cause_.culprit < *cause_.other ? "ahead of" : "only after", affected, how);
+  }
+
+  std::string overwritten() const {
+    const std::string writer = after_.name(after_.writer(*cause_.victim)->step);
+    if (!cause_.other)
+      return fmt::format("{} overwrites {} before {} reads it", writer, victimReg(), reader());
+    return fmt::format("{} overwrites {} after {} writes it and before {} reads it", writer,
+                       victimReg(), after_.name(*cause_.other), reader());
+  }
+
+  std::string otherSource() const {
+    if (!cause_.read)
+      return fmt::format("{} has the same inputs as before, but does something else with them",
+                         culprit());
+    if (cause_.culprit == cause_.read->step)
+      return outcome();
+    if (trial_.after().op(cause_.culprit).action == Action::Undefine)
+      return fmt::format("{} leaves {} undefined, so {} no longer reads {}{}", culprit(),
+                         victimReg(), after_.name(cause_.read->step),
+                         before_.describe(*cause_.readBefore), inLanes());
+    if (after_.describe(*cause_.read) == before_.describe(*cause_.readBefore))
+      return fmt::format("{} gives another value than before, which {} reads{}", culprit(),
+                         after_.name(cause_.read->step), inLanes());
+    return fmt::format("{} supplies the wrong value, so {}", culprit(), outcome());
+  }
+
+  std::string message() const {
+    switch (cause_.kind) {
+    case Kind::LanesOff:
+      return fmt::format("{} runs {}, so {} finds {} in {} for {}", culprit(), timing(), reader(),
+                         after_.word(*cause_.victim).undefined != 0 ? "nothing" : "an older value",
+                         victimReg(), lanesPhrase(lanes_));
+    case Kind::OtherLanes:
+      return otherLanes();
+    case Kind::Removed:
+      return fmt::format("{} was removed, so {} reads {}{} instead", culprit(), reader(),
+                         after_.describe(*cause_.victim), inLanes());
+    case Kind::TooLate:
+      return fmt::format("{} now reads {} before {} writes it", reader(), victimReg(),
+                         after_.name(*cause_.other));
+    case Kind::Overwritten:
+      return overwritten();
+    case Kind::OtherSource:
+      return otherSource();
+    case Kind::Unwritten:
+      return fmt::format("nothing writes {}{} before {} reads it", victimReg(), inLanes(),
+                         reader());
+    case Kind::OtherWay:
+      return fmt::format("{} goes another way than before on the same condition", culprit());
+    case Kind::EffectMissing:
+      return fmt::format("{} no longer runs, and nothing takes its place", culprit());
+    case Kind::EffectAdded:
+      return fmt::format("{} runs where it did not before", culprit());
+    case Kind::Hang:
+      break;
+    }
+    return fmt::format("the wave no longer ends, but keeps running {}", culprit());
+  }
+
+  std::string role(StepIndex step) const {
+    const Op &op = trial_.after().op(step);
+    if (op.isSpill)
+      return after_.instr(step).operands().front().isDef ? "the reload" : "the spill";
+    switch (op.effect) {
+    case Effect::Store:
+      return "the store";
+    case Effect::Export:
+      return "the export";
+    case Effect::Call:
+      return "the call";
+    case Effect::Return:
+      return "the return";
+    default:
+      return std::string(after_.instr(step).opcode());
+    }
+  }
+
+  std::vector<WitnessMask> masks() const {
+    std::vector<WitnessMask> result;
+    const auto addExec = [&](StepIndex step) {
+      if (result.empty() || result.back().label != "EXEC at " + role(step))
+        result.push_back({"EXEC at " + role(step), launch_.real(exec(step))});
+    };
+    if (cause_.kind == Kind::OtherLanes) {
+      result.push_back({"EXEC before the pass",
+                        launch_.real(trial_.before().step(cause_.readBefore->step).exec)});
+      result.push_back({"EXEC after the pass", launch_.real(exec(*cause_.other))});
+    } else if (!cause_.isRemoved) {
+      addExec(cause_.culprit);
+    }
+    if (cause_.victim)
+      addExec(cause_.victim->step);
+    const auto where = cause_.read ? std::optional(cause_.read->step) : difference_.after;
+    result.push_back({where ? "wrong at " + role(*where) : "lanes affected", lanes_, true});
+    return result;
+  }
+
+  Witness witness() const {
+    Witness result{
+        .seed = launch_.seed, .waveSize = launch_.waveSize, .lanes = lanes_, .masks = masks()};
+    constexpr std::size_t longestPath = 200;
+    for (const Recording::Visit &visit : trial_.after().path)
+      if (visit.firstStep <= difference_.after.value_or(trial_.after().end()))
+        result.path.push_back(after_.program().listing->block(visit.block).name());
+    if (result.path.size() > longestPath) {
+      result.path.erase(result.path.begin(), result.path.end() - longestPath);
+      result.path.front() = "...";
+    }
+    if (cause_.read) {
+      const auto valueOf = [&](const History &side, const Spot &spot) {
+        if (spot.read)
+          return side.describe(spot);
+        return "EXEC with " + lanesPhrase(launch_.real(side.recording().step(spot.step).exec));
+      };
+      result.valueBefore = valueOf(before_, *cause_.readBefore);
+      result.valueAfter = valueOf(after_, *cause_.read);
+      result.read = site(after_, cause_.read->step);
+      if (after_.reg(*cause_.read).file != RegFile::None)
+        result.reg = after_.reg(*cause_.read);
+    }
+    if (cause_.read && (cause_.isRemoved || cause_.culprit != cause_.read->step))
+      result.write = site(cause_.isRemoved ? before_ : after_, cause_.culprit);
+    if (difference_.after || difference_.before)
+      result.effect =
+          difference_.after ? site(after_, *difference_.after) : site(before_, *difference_.before);
+    return result;
+  }
+
+  const Trial &trial_;
+  const Difference &difference_;
+  const Launch &launch_;
+  History before_;
+  History after_;
+  Cause cause_;
+  LaneMask lanes_;
+};
+
+} // namespace
+
+Finding explainDifference(const Trial &trial, const Difference &difference) {
+  return Explanation(trial, difference).finding();
+}
+
+} // namespace mirscope::check
