@@ -19,8 +19,9 @@ struct FixPlan {
 };
 
 /// `flags` are the user's or those of the RUN line, and may be none. With `toTheEnd` the run
-/// carries on past the fix to assembly. Throws `UserError` where the input is past the fix's place.
-FixPlan planFixRun(const FixChoice &fix, const Input &input, std::vector<std::string> flags,
+/// carries on past the fix to assembly. Throws `UserError` where the fix cannot apply to such
+/// input.
+FixPlan planFixRun(const FixChoice &fix, const Input &input, const std::vector<std::string> &flags,
                    bool toTheEnd = false);
 
 } // namespace mirscope
