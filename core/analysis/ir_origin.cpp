@@ -49,12 +49,44 @@ bool accesses(std::string_view line, std::string_view memory, std::string_view p
   return fits && mentions(operation, "%" + std::string(pointer));
 }
 
-/// The lines with the instruction's pointer and location, those of its block if it has any.
+std::optional<std::int64_t> locationIn(std::string_view text, std::string_view marker) {
+  return parseNumber<std::int64_t>(nameAfter(text, marker));
+}
+
+/// `!dbg !7` for the instruction's location, or nothing. Metadata is numbered across the module, so
+/// work on other functions shifts it between the IR and the MIR. The shift is taken to be the only
+/// one that gives every location of the MIR a line of the IR.
+std::string irLocation(const std::vector<std::string_view> &lines, const Snapshot &mir,
+                       const Instr &instr) {
+  constexpr std::string_view marker = "debug-location !";
+  const std::optional<std::int64_t> own = locationIn(instr.text(), marker);
+  if (!own)
+    return {};
+  std::set<std::int64_t> inIr;
+  for (const std::string_view line : lines)
+    if (const auto location = locationIn(line, "!dbg !"); location && line.starts_with(' '))
+      inIr.insert(*location);
+  std::set<std::int64_t> inMir;
+  for (const BlockRef &block : mir.blocks)
+    for (const Instr *each : block->instrs)
+      if (const auto location = locationIn(each->text(), marker);
+          location && !each->opcode().starts_with("DBG_"))
+        inMir.insert(*location);
+  std::vector<std::int64_t> fitting;
+  for (const std::int64_t candidate : inIr)
+    if (std::all_of(inMir.rbegin(), inMir.rend(),
+                    [&](std::int64_t each) { return inIr.contains(each - *own + candidate); }))
+      fitting.push_back(candidate);
+  return fitting.size() == 1 ? "!dbg !" + std::to_string(fitting.front()) : "";
+}
+
+/// The lines with the instruction's pointer, or else its location; those of its block if it has
+/// any.
 std::vector<std::size_t> candidates(const std::vector<std::string_view> &lines, const Instr &instr,
-                                    std::string_view block) {
+                                    std::string_view block, const Snapshot &mir) {
   const std::string_view memory = instr.syntax().memory;
   const std::string_view pointer = nameAfter(memory, "%ir.");
-  const std::string location(nameAfter(instr.text(), "debug-location "));
+  const std::string location = irLocation(lines, mir, instr);
   if (pointer.empty() && location.empty())
     return {};
   std::vector<std::size_t> anywhere;
@@ -63,8 +95,8 @@ std::vector<std::size_t> candidates(const std::vector<std::string_view> &lines, 
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (!lines[i].starts_with(' ') && !lines[i].starts_with("define "))
       current = lines[i].substr(0, lines[i].find(':'));
-    const bool fits = pointer.empty() ? mentions(lines[i], "!dbg " + location)
-                                      : accesses(lines[i], memory, pointer);
+    const bool fits =
+        pointer.empty() ? mentions(lines[i], location) : accesses(lines[i], memory, pointer);
     if (fits)
       (current == block ? inBlock : anywhere).push_back(i);
   }
@@ -107,7 +139,8 @@ IrOrigin findIrOrigin(const FunctionTrace &function, PassIndex selection, const 
   if (!ir)
     return origin;
   const std::vector<std::string_view> lines = split(ir->text, '\n');
-  const std::vector<std::size_t> found = candidates(lines, instr, origin.block);
+  const std::vector<std::size_t> found =
+      candidates(lines, instr, origin.block, *function.pass(selection).mir);
   if (found.size() <= mostLines)
     for (const std::size_t line : found)
       origin.lines.push_back({line, std::string(trim(lines[line]))});

@@ -81,12 +81,13 @@ private:
 
   bool isOrphan(Row row) const { return !parents_.contains(after_.instr(row)->id()); }
 
-  /// A spill reads what its neighbours read, and a split copy writes what they write.
+  /// A spill reads what its neighbours read, so it replaces only a copy that was folded into it.
   bool mayReplace(Row row, const Instr &gone) const {
     const Instr &instr = *after_.instr(row);
     if (instr.opcode().starts_with("SI_SPILL_") && !gone.opcode().starts_with("SI_SPILL_"))
       return gone.opcode() == "COPY" && shareRegister(instr, gone);
-    return shareRegister(instr, gone);
+    return shareRegister(instr, gone) || (after_.has(row, Trait::Return) &&
+                                          before_.has(*before_.rowOf(gone.id()), Trait::Return));
   }
 
   void adopt(Row row, const Instr &parent, Descent descent = Descent::Replacement) {
@@ -195,8 +196,9 @@ private:
       if (erased.empty())
         continue;
       const auto sameResult = std::ranges::find_if(erased, [&](const Instr *gone) {
-        const Operand &first = instr.operands().front();
-        return first.isReg() && first.isDef && names(*gone, first.reg(), true);
+        return std::ranges::any_of(instr.operands(), [&](const Operand &result) {
+          return result.isDef && !result.isImplicit && names(*gone, result.reg(), true);
+        });
       });
       if (sameResult != erased.end() || erased.size() == 1)
         adopt(row, sameResult != erased.end() ? **sameResult : *erased.front());

@@ -36,8 +36,9 @@ MoveCounts countMoves(const PassView &view) {
     if (!moves || moves->dwords.empty())
       continue;
     const bool toLane = moves->kind == MoveKind::Lane && moves->dwords.front().to.lane;
-    counts.copies += moves->kind == MoveKind::Copy || moves->kind == MoveKind::Move ? 1 : 0;
-    counts.spills += moves->kind == MoveKind::Spill || toLane ? 1 : 0;
+    const std::size_t dwords = moves->dwords.size();
+    counts.copies += moves->kind == MoveKind::Copy || moves->kind == MoveKind::Move ? dwords : 0;
+    counts.spills += moves->kind == MoveKind::Spill || toLane ? dwords : 0;
     if (listing.loopDepth(row) > 0 && moves->kind != MoveKind::Lane)
       counts.loopCrossings += std::ranges::count_if(moves->dwords, [&](const DwordMove &move) {
         return crossesBanks(bankNow(view, move.from.reg), bankNow(view, move.to.reg));
@@ -52,7 +53,8 @@ PassMetrics measure(const Run &run, const PassView &view) {
   PassMetrics metrics{.instrs = view.after().snapshot().instrCount(),
                       .phis = moves.phis,
                       .occupancy = findOccupancy(run, view.function(), view.after(), pressure),
-                      .scope = pressure.scope};
+                      .scope = pressure.scope,
+                      .allocated = !view.after().hasVirtualRegisters()};
   const auto set = [&](Metric metric, unsigned value) {
     metrics.values.at(indexOf(metric)) = value;
   };
@@ -80,6 +82,14 @@ bool sameFigures(const PassRun &earlier, const PassRun &pass) {
   if (!pass.liveness || pass.liveness->assignments.empty())
     return true;
   return earlier.liveness && earlier.liveness->assignments == pass.liveness->assignments;
+}
+
+/// Pressure rises though no range grew where physical registers start to count, and where the
+/// registers that could be of either vector bank are rewritten.
+bool countedAlike(Metric metric, const PassMetrics &earlier, const PassMetrics &later) {
+  return metric > Metric::Agprs ||
+         (earlier.scope == later.scope &&
+          (metric != Metric::Agprs || earlier.allocated == later.allocated));
 }
 
 void takePrintedOccupancy(const PassRun &pass, PassMetrics &metrics) {
@@ -117,13 +127,12 @@ std::string Jump::describe() const {
 }
 
 std::optional<Jump> Metrics::biggestJump(Metric metric) const {
-  const bool isPressure = metric <= Metric::Agprs;
+
   std::optional<Jump> biggest;
   for (std::size_t i = 1; i < passes.size(); ++i) {
     const std::optional<unsigned> from = passes[i - 1][metric];
     const std::optional<unsigned> to = passes[i][metric];
-    // Where physical registers start to count, the figure rises though no range grew.
-    if (!from || !to || (isPressure && passes[i - 1].scope != passes[i].scope))
+    if (!from || !to || !countedAlike(metric, passes[i - 1], passes[i]))
       continue;
     const Jump jump{metric, idAt<PassIndex>(i), *from, *to};
     const bool worse = metric == Metric::Waves ? *to < *from : *to > *from;

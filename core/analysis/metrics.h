@@ -3,7 +3,7 @@
 ///   pass            VGPRs   waves   spills
 ///   machine-cse        10       4        0
 ///   machine-sink       97       2        0     the biggest jump: peak VGPRs 10 -> 97
-///   greedy,2           64       4        9
+///   greedy,2           62       4       40
 ///
 /// Figures are static counts. One that cannot be known is empty, never 0.
 #pragma once
@@ -22,9 +22,10 @@ enum class Metric : std::uint8_t {
   Agprs,
   /// See `findOccupancy`; for the assembly, the compiler's own figure.
   Waves,
-  /// Instructions that copy between registers. PHIs and tuple building are not counted.
+  /// Dwords copied between registers, so that expanding a copy changes nothing. PHIs and tuple
+  /// building are not counted.
   Copies,
-  /// Instructions that store a register to a spill slot or a VGPR's lane.
+  /// Dwords stored to a spill slot or a VGPR's lane.
   Spills,
   /// Dwords that move from one register file to another inside a loop.
   LoopCrossings
@@ -48,6 +49,8 @@ struct PassMetrics {
   std::array<std::optional<unsigned>, allMetrics.size()> values;
   std::optional<Occupancy> occupancy;
   PressureScope scope = PressureScope::All;
+  /// No register is virtual.
+  bool allocated = false;
 
   std::optional<unsigned> operator[](Metric metric) const { return values.at(indexOf(metric)); }
 };

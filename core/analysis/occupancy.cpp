@@ -113,6 +113,8 @@ struct Usage {
   PerBank<unsigned> extent;
   bool vcc = false;
   bool flatScratch = false;
+  /// Without this, the implicit use that every flat access has does not count.
+  bool initialisesScratch = false;
   bool calls = false;
 };
 
@@ -130,8 +132,8 @@ void noteOperands(const Listing &listing, Row row, Usage &usage) {
       extent = std::max(extent, reg.firstDword() + reg.dwords());
     }
     usage.vcc = usage.vcc || reg.file == RegFile::Vcc;
-    usage.flatScratch = usage.flatScratch ||
-                        (!operand.isImplicit && syntax.valueText(operand).starts_with("$flat_scr"));
+    usage.flatScratch = usage.flatScratch || ((!operand.isImplicit || usage.initialisesScratch) &&
+                                              syntax.valueText(operand).starts_with("$flat_scr"));
   }
 }
 
@@ -140,7 +142,7 @@ Usage findUsage(const Listing &listing) {
   Usage usage;
   usage.extent.sgpr = numberIn(info, "numWaveDispatchSGPRs").value_or(0);
   usage.extent.vgpr = numberIn(info, "numWaveDispatchVGPRs").value_or(0);
-  usage.flatScratch = info.contains("argumentInfo.flatScratchInit");
+  usage.initialisesScratch = info.contains("argumentInfo.flatScratchInit");
   for (Row row{}; row != listing.end(); ++row)
     if (listing.instr(row) != nullptr)
       noteOperands(listing, row, usage);
@@ -243,6 +245,8 @@ std::optional<Occupancy> findOccupancy(const Run &run, const FunctionInfo &funct
       result.limiter = limiter;
     }
   };
+  if (processor->fixedScalars)
+    limit(wavesByScalars(*processor, *processor->fixedScalars), WaveLimiter::Hardware);
   const Range sizes = workGroupSizes(*processor, function);
   const unsigned withLds = wavesByGroups(*processor, sizes, lds.value_or(0));
   limit(withLds,

@@ -81,6 +81,8 @@ std::optional<Processor> findProcessor(const Subtarget &subtarget) {
                       .simds = 4,
                       .ldsBytes = family->ldsKibibytes * kibibyte,
                       .barriers = 16};
+  if (lists(" gfx802 gfx805 iceland tonga tongapro ", cpu))
+    processor.fixedScalars = 96;
   if (processor.generation >= 10)
     applyModes(subtarget, processor);
   return processor;

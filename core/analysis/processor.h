@@ -23,6 +23,8 @@ struct Processor {
   unsigned vectorsAddressable = 0;
   /// AGPRs follow the VGPRs in one file, instead of having their own.
   bool unifiedFile = false;
+  /// A hardware bug gives every wave this many SGPRs.
+  std::optional<unsigned> fixedScalars;
   bool supportsXnack = false;
   bool architectedScratch = false;
   /// Of the unit that runs a work-group: a CU, or from gfx10 on a WGP unless in CU mode.

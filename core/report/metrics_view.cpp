@@ -52,7 +52,8 @@ std::string metricsText(const Subject &subject) {
       text += fmt::format("{:>7}", cell(figures, metric));
     text += biggest && biggest->pass == pass ? "  <- biggest jump\n" : "\n";
   }
-  text += "\nSGPRs, VGPRs and AGPRs are peak pressure; cross is cross-bank dwords in loops.\n"
+  text += "\nSGPRs, VGPRs and AGPRs are peak pressure. Copies, spills and cross (between "
+          "banks,\nin loops) are in dwords.\n"
           "~ is estimated from pressure, <= is an upper bound, - is unknown.\n";
   if (!biggest)
     return text;
