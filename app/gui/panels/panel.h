@@ -50,6 +50,9 @@ struct PanelRow {
 
 std::span<const PanelRow> panelTable();
 
+std::unique_ptr<Panel> makeFlagsDialog(App &app);
+std::unique_ptr<Panel> makePalette(App &app);
+std::unique_ptr<Panel> makeKeyList(App &app);
 std::unique_ptr<Panel> makeInstructionPanel(App &app);
 std::unique_ptr<Panel> makeRunPanel(App &app);
 [[gnu::weak]] std::unique_ptr<Panel> makeFindingsPanel(App &app);

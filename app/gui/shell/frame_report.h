@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,14 @@ struct FrameReport {
   std::map<std::string, std::string> state;
   std::vector<DrawnText> texts;
   std::map<std::string, Spot> landmarks;
+
+  /// The landmark of that name, or else the middle of the `nth` place where `text` is drawn, in
+  /// drawing order with whole pieces of text before parts.
+  std::optional<Spot> find(const std::string &text, std::size_t nth = 0) const;
 };
+
+/// The text of the frame that ImGui rendered last, without what a menu or dialog covers.
+std::vector<DrawnText> readBackText();
 
 std::string formatReport(const FrameReport &report);
 FrameReport parseReport(const std::string &json);

@@ -51,6 +51,7 @@ public:
   void request(std::string_view id);
   /// Runs any action before the next frame, as a command would be.
   void defer(std::function<void()> action) { deferred_.push_back(std::move(action)); }
+  bool hasDeferred() const { return !deferred_.empty(); }
   std::vector<std::function<void()>> takeDeferred();
 
 private:

@@ -29,6 +29,10 @@ public:
   bool loading() const { return job_.running(); }
   /// What the open trace was made from.
   const Request &request() const { return request_; }
+  /// The last request, if it was refused: there to be mended and tried again.
+  const std::optional<Request> &refused() const { return refused_; }
+  /// Whether the input is a file that can be read again.
+  bool fromFile() const;
 
   /// What is open stays until the new input gives a first pass, and for good if it is refused. To
   /// let the user save first, call this through `Host::afterClosing`.
@@ -62,7 +66,7 @@ private:
   enum class Arrival : std::uint8_t { Opened, Rerun };
   void start(Request request, Arrival arrival);
   void begin(Request request, Arrival arrival);
-  void show(Trace trace);
+  void show(TraceRef trace);
 
   Jobs &jobs_;
   Messages &messages_;
@@ -71,6 +75,9 @@ private:
   Generation generation_{};
   std::uint64_t opening_ = 0;
   Request request_;
+  std::optional<Request> refused_;
+  /// Whether the runs were read from a saved trace, whose flags are not the user's own.
+  bool stored_ = false;
   std::map<RunIndex, Request> addedRuns_;
   std::filesystem::path tracePath_;
   std::vector<Stop> stops_;

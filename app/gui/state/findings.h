@@ -23,6 +23,8 @@ public:
   /// Empty for a run that the check has not reached.
   const OfRun &of(RunIndex run) const;
   bool checking() const { return job_.running(); }
+  /// Whether checks start by themselves. A benchmark of the window turns that off.
+  void setAutomatic(bool automatic) { automatic_ = automatic; }
   /// Checks again, as after a cancel.
   void restart();
 
@@ -36,6 +38,7 @@ public:
 private:
   void start(Jobs &jobs, const Document &document, RunIndex run);
 
+  bool automatic_ = true;
   Generation generation_{};
   std::map<RunIndex, OfRun> runs_;
   /// Its pass, and its place among that pass's findings.

@@ -24,6 +24,8 @@ public:
   virtual void savePicture(std::filesystem::path path) = 0;
   /// Runs `action`, which drops the open document, once every panel allows that.
   virtual void afterClosing(std::function<void()> action) = 0;
+  /// Where to keep what must survive a crash. Empty without a desktop, as for a screenshot.
+  virtual std::filesystem::path stateFolder() const = 0;
   /// The window sleeps until there is input or a job posts. This asks for a frame regardless.
   virtual void redrawAfter(std::chrono::milliseconds delay) = 0;
 };

@@ -84,7 +84,7 @@ public:
   /// Cancels the first of `activities`.
   void cancelOldest();
   bool busy() const { return !running_.empty(); }
-  /// Whether a job without a title is running: something that is about to be drawn.
+  /// Whether a job without a title has only just begun. A frame that waits for it does not flicker.
   bool preparingView() const;
 
   /// Runs what was posted. Returns whether there was anything.
@@ -96,6 +96,7 @@ private:
   friend class JobContext;
   struct Running {
     std::shared_ptr<JobContext> context;
+    std::chrono::steady_clock::time_point began;
     std::jthread thread;
   };
   void enqueue(std::function<void()> action);

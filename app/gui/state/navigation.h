@@ -27,7 +27,8 @@ public:
   const Position &position() const { return place_.position; }
   const Selection &selection() const { return place_.selection; }
 
-  /// Keeps the selection, unless the function changes. A position that does not exist is ignored.
+  /// Keeps the selection, unless the run or the function changes. A position that does not exist is
+  /// ignored.
   void go(const Position &position);
   /// Also scrolls to the selection.
   void go(const Position &position, const Selection &selection);

@@ -28,6 +28,12 @@ struct ColumnLayout {
 
 enum class Theme : std::uint8_t { Dark, Light };
 
+inline constexpr float minZoom = 0.6F;
+inline constexpr float maxZoom = 3;
+inline constexpr int minWindowWidth = 640;
+inline constexpr int minWindowHeight = 400;
+inline constexpr int maxWindowSide = 8192;
+
 struct Settings {
   Theme theme = Theme::Dark;
   float zoom = 1;
@@ -47,6 +53,8 @@ struct Settings {
   bool exactText = false;
   bool allIntervals = false;
   bool reloadOnChange = true;
+  /// Whether two runs are shown one above the other even where they would fit side by side.
+  bool stackRuns = false;
   /// The latest first.
   std::vector<std::string> recent;
 
@@ -61,6 +69,9 @@ struct Settings {
 
 /// `$XDG_CONFIG_HOME/mirscope/settings.json`, or under `~/.config`.
 std::filesystem::path settingsPath();
+
+/// `$XDG_STATE_HOME/mirscope`, or under `~/.local/state`.
+std::filesystem::path statePath();
 
 /// A missing file gives the defaults. Throws `UserError` for a damaged file or a newer version.
 Settings readSettings(const std::filesystem::path &path);

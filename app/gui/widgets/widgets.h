@@ -38,8 +38,10 @@ bool chip(std::string_view text, bool on);
 /// content next. A height of 0 is one line.
 bool listRow(bool selected, float height = 0);
 
-/// For the last item.
+/// For the last item, once the mouse has come to rest on it.
 void tooltip(std::string_view text);
+/// Whether the mouse has rested long enough for a tooltip. Ask only while it is over something.
+bool tooltipDue();
 /// Shown whatever is under the mouse.
 void showTooltip(const std::function<void()> &content);
 
@@ -47,6 +49,9 @@ void showTooltip(const std::function<void()> &content);
 bool textField(const char *id, std::string &text, const char *hint = "",
                ImGuiInputTextFlags flags = 0);
 bool textArea(const char *id, std::string &text, ImVec2 size);
+
+/// A handle that fills the given bounds. Returns how far it was dragged in this frame.
+float splitter(const char *id, ImVec2 from, ImVec2 to);
 
 /// A child window. A size of 0 takes what is left.
 void child(const char *id, ImVec2 size, const std::function<void()> &content,
@@ -62,6 +67,11 @@ float textWidth(std::string_view text);
 float drawText(ImVec2 at, ImU32 colour, std::string_view text);
 /// `text`, cut short with an ellipsis where it is wider than `width`.
 std::string elide(std::string_view text, float width);
+/// Wraps into at most `lines` lines, and elides the last.
+void drawWrapped(ImVec2 at, float width, unsigned lines, ImU32 colour, std::string_view text);
+
+/// Whether a key that no command took was pressed for this frame: `Down`, `Enter`.
+bool keyPressed(std::string_view key);
 
 /// Names a point that has no text, such as one in a chart, so that a test can click it.
 void landmark(std::string_view name, ImVec2 at);

@@ -1,0 +1,81 @@
+#include "catalog/catalog.h"
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "gui/platform/desktop.h"
+#include "load/load.h"
+#include "report/view.h"
+#include "trace/error.h"
+#include "trace/lookup.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mirscope::cli {
+namespace {
+
+struct OpenOptions {
+  Request request;
+  std::optional<std::string> fix;
+};
+
+void printView(std::string_view name, const report::Subject &subject) {
+  fmt::print("\n{}", std::ranges::find(report::views(), name, &report::View::name)->text(subject));
+}
+
+ExitStatus printInstead(const Request &request) {
+  const Trace trace = load(request);
+  for (const Run &run : trace.runs) {
+    if (run.functions.empty())
+      continue;
+    if (run.header.fix)
+      fmt::print("\n== {} {} ==\n", run.header.fix->name, fixModeName(run.header.fix->mode));
+    const FunctionIndex function = findFunction(run, request.function);
+    const PassIndex pass = findPass(run.function(function), std::nullopt);
+    const PassView view(run, function, pass);
+    const report::Subject subject{run, request.function.has_value(), function, pass, view, {}};
+    printView("passes", subject);
+    printView("diff", subject);
+  }
+  std::fflush(stdout);
+  return reportOutcome(trace.run());
+}
+
+ExitStatus openWindow(OpenOptions options) {
+  Request &request = options.request;
+  const bool named = options.fix || !request.input.empty();
+  if (!named && request.flags)
+    throw UserError("llc's flags need an input; name a file before --");
+  // A mistyped command arrives here as a file, and deserves an answer in the terminal.
+  std::error_code error;
+  if (!request.input.empty() && request.input != "-" &&
+      !std::filesystem::exists(request.input, error))
+    throw UserError(request.input.string() +
+                    ": there is no such file or command; see mirscope --help");
+  if (options.fix || !named) {
+    const FixInfo &fix = options.fix ? findFix(*options.fix) : fixCatalog().front();
+    request.fix = FixChoice{std::string(fix.name), FixMode::Off};
+    request.withOtherModes = true;
+  }
+  const auto fault = gui::runWindow(named ? std::optional(request) : std::nullopt);
+  if (!fault)
+    return ExitStatus::Done;
+  fmt::print("There is no display to open the window on ({}).\n"
+             "Here are the passes and the diff; mirscope show prints the other views, and\n"
+             "mirscope screenshot draws the window to a file.\n",
+             *fault);
+  return printInstead(request);
+}
+
+} // namespace
+
+Action declareOpen(Options &options) {
+  auto values = std::make_shared<OpenOptions>();
+  options.add("INPUT", values->request.input, inputHelp);
+  addRequestOptions(options, values->request);
+  options.add("--fix", values->fix, "Open on this fix, off beside on; without INPUT, on its sample")
+      .valueName("NAME");
+  return [values] { return openWindow(*values); };
+}
+
+} // namespace mirscope::cli

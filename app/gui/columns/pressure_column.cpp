@@ -1,0 +1,119 @@
+// The live dwords of each bank at each row, as bars under the bank's peak and limit.
+#include "gui/columns/column.h"
+#include "gui/widgets/widgets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mirscope::gui {
+namespace {
+
+struct Gauge {
+  Bank bank = Bank::Vgpr;
+  float left = 0;
+  float width = 0;
+  unsigned peak = 0;
+  std::optional<unsigned> limit;
+
+  /// A limit far above the peak is left out, or every bar would be a sliver.
+  bool showsLimit() const { return limit && *limit <= 2 * peak; }
+  float xOf(unsigned dwords) const {
+    const unsigned full = std::max({peak, showsLimit() ? *limit : 0, 1U});
+    return left + std::round(width * static_cast<float>(dwords) / static_cast<float>(full));
+  }
+};
+
+std::vector<Gauge> gaugesOf(const PassView &view, const Strip &strip) {
+  const Subtarget &subtarget = view.after().subtarget();
+  const PerBank<std::optional<unsigned>> limits{subtarget.sgprLimit, subtarget.vgprLimit,
+                                                subtarget.agprLimit};
+  std::vector<Gauge> gauges;
+  for (const Bank bank : pressureBanks)
+    if (view.pressure().peak[bank] != 0 || bank == Bank::Vgpr)
+      gauges.push_back({.bank = bank, .peak = view.pressure().peak[bank], .limit = limits[bank]});
+  const float pitch = std::floor((strip.width() - px(4)) / static_cast<float>(gauges.size()));
+  float left = strip.left + px(5);
+  for (Gauge &gauge : gauges) {
+    gauge.left = std::exchange(left, left + pitch);
+    gauge.width = pitch - px(3);
+  }
+  return gauges;
+}
+
+void explain(const Pressure &pressure, const std::vector<Gauge> &gauges, Row row) {
+  showTooltip([&] {
+    for (const Gauge &gauge : gauges)
+      label(fmt::format("{}s: {} live here, peak {}, limit {}", bankName(gauge.bank),
+                        pressure.rows[indexOf(row)][gauge.bank], gauge.peak,
+                        gauge.limit ? std::to_string(*gauge.limit) : "unknown"),
+            palette().bank(gauge.bank));
+    if (pressure.scope == PressureScope::VirtualOnly)
+      paragraph("Of virtual registers, as LLVM counts before allocation.", palette().dim);
+    if (pressure.uncounted != 0)
+      paragraph(
+          fmt::format("{} registers of unknown bank or size are not counted.", pressure.uncounted),
+          palette().warning);
+  });
+}
+
+class PressureColumn : public ColumnView {
+public:
+  void drawHeader(Sheet &sheet, const Strip &strip) override {
+    const UseFont font(Font::SmallCode);
+    const char *atLeast = sheet.view.pressure().uncounted != 0 ? "+" : "";
+    for (const Gauge &gauge : gaugesOf(sheet.view, strip)) {
+      const bool over = gauge.limit && gauge.peak > *gauge.limit;
+      const bool roomy = gauge.width >= textWidth("max 256");
+      const std::string limit = gauge.limit ? std::to_string(*gauge.limit) : "?";
+      drawText({gauge.left + px(1), headerLine(sheet, 0)}, palette().bank(gauge.bank),
+               fmt::format("{}{}{}{}", bankName(gauge.bank).front(), roomy ? " " : "", gauge.peak,
+                           atLeast));
+      drawText({gauge.left + px(1), headerLine(sheet, 1)}, over ? palette().error : palette().faint,
+               (roomy ? "max " : "/") + limit);
+    }
+  }
+
+  void drawRows(Sheet &sheet, const Strip &strip) override {
+    const Pressure &pressure = sheet.view.pressure();
+    const std::vector<Gauge> gauges = gaugesOf(sheet.view, strip);
+    const UseFont font(Font::SmallCode);
+    for (const SheetLine &line : sheet.lines) {
+      if (!line.rows.after)
+        continue;
+      for (const Gauge &gauge : gauges)
+        drawBar(sheet, line, gauge, pressure.rows[indexOf(*line.rows.after)][gauge.bank]);
+      if (line.hovered && strip.hovered && tooltipDue())
+        explain(pressure, gauges, *line.rows.after);
+    }
+    for (const Gauge &gauge : gauges)
+      if (gauge.showsLimit() && !sheet.lines.empty())
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            {gauge.xOf(*gauge.limit), sheet.top},
+            {gauge.xOf(*gauge.limit) + 1, sheet.lines.back().top + sheet.rowHeight},
+            fade(palette().error, 0.75F));
+  }
+
+private:
+  static void drawBar(const Sheet &sheet, const SheetLine &line, const Gauge &gauge,
+                      unsigned live) {
+    if (live == 0)
+      return;
+    const bool over = gauge.limit && live > *gauge.limit;
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {gauge.left, line.top + px(2)},
+        {std::max(gauge.xOf(live), gauge.left + px(1)), line.top + sheet.rowHeight - px(2)},
+        fade(over ? palette().error : palette().bank(gauge.bank),
+             live == gauge.peak ? 0.42F : 0.24F),
+        px(2));
+    drawText({gauge.left + px(2), sheet.textTop(line.top)},
+             live == gauge.peak ? palette().text : palette().dim, std::to_string(live));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<ColumnView> makePressureColumn() { return std::make_unique<PressureColumn>(); }
+
+} // namespace mirscope::gui

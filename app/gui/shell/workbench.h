@@ -1,0 +1,45 @@
+/// Where everything stands in the window.
+///
+///   menus                                   buttons
+///   sidebar | banners
+///           | listing, or a panel in its place
+///           | tabs                   | corner panel
+///   status
+#pragma once
+
+#include "gui/columns/listing_area.h"
+#include "gui/panels/panel.h"
+#include "gui/shell/sidebar.h"
+
+namespace mirscope::gui {
+
+class Workbench {
+public:
+  struct Placed {
+    PanelRow row;
+    std::unique_ptr<Panel> panel;
+  };
+
+  explicit Workbench(App &app);
+
+  /// Call before each frame.
+  void update();
+  void draw();
+
+  const std::vector<Placed> &panels() const { return panels_; }
+  /// Throws a `UserError` that lists the tabs there are.
+  void showPanel(std::string_view id);
+
+private:
+  void drawTrace(ImVec2 corner, ImVec2 size);
+  void drawMainArea();
+  void drawPanels(ImVec2 corner, ImVec2 size);
+  void drawTabs();
+
+  App &app_;
+  ListingArea listing_;
+  Sidebar sidebar_;
+  std::vector<Placed> panels_;
+};
+
+} // namespace mirscope::gui

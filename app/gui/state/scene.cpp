@@ -1,0 +1,64 @@
+#include "gui/state/scene.h"
+
+#include <array>
+
+namespace mirscope::gui {
+namespace {
+
+PassViewRef makeView(const Trace &trace, const Position &position,
+                     std::optional<PassIndex> baseline, const PassView *neighbour) {
+  const Run &run = trace.run(position.run);
+  const FunctionTrace &function = run.function(position.function);
+  const bool compared = baseline && !position.step && indexOf(*baseline) < function.passes.size();
+  PassViewRef view = compared
+                         ? std::make_shared<const PassView>(run, position.function, position.pass,
+                                                            function.pass(*baseline).mir)
+                         : std::make_shared<const PassView>(run, position.function, position.pass,
+                                                            position.step, neighbour);
+  view->diff();
+  view->steps();
+  return view;
+}
+
+void analyse(const PassView &view, const std::stop_token &stop) {
+  const std::array<std::function<void()>, 5> results{
+      [&] { view.touchedIntervals(); }, [&] { view.pressure(); }, [&] { view.exec(); },
+      [&] { view.inserted(); }, [&] { view.copies(); }};
+  for (const auto &compute : results)
+    if (!stop.stop_requested())
+      compute();
+}
+
+} // namespace
+
+const std::string &Scene::error() const { return listed_ ? analysis_.error() : listing_.error(); }
+
+void Scene::update(Jobs &jobs, const Document &document, std::optional<Position> position,
+                   std::optional<PassIndex> baseline) {
+  listed_ = analysed_ = nullptr;
+  if (!position)
+    return;
+  position_ = *position;
+
+  const bool sameRun = lastGeneration_ == document.generation() && lastRun_ == position->run;
+  const PassViewRef neighbour = sameRun && listing_.latest() ? *listing_.latest() : nullptr;
+  const PassViewRef *view = listing_.get(
+      jobs, {document.generation(), *position, baseline},
+      [trace = document.share(), position, baseline, neighbour](const std::stop_token &) {
+        return makeView(*trace, *position, baseline, neighbour.get());
+      });
+  if (view == nullptr)
+    return;
+  listed_ = *view;
+  lastGeneration_ = document.generation();
+  lastRun_ = position->run;
+
+  const auto complete = [listed = listed_](const std::stop_token &stop) {
+    analyse(*listed, stop);
+    return listed;
+  };
+  if (analysis_.get(jobs, listed_, complete) != nullptr)
+    analysed_ = listed_;
+}
+
+} // namespace mirscope::gui

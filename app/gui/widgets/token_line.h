@@ -1,0 +1,44 @@
+/// One row of MIR, drawn token by token into a given width.
+///
+///   a1 = V_ACCVGPR_WRITE_B32_e64 v32      where it fits
+///   a1 = V_ACCVGPR_WRITE… v32             the opcode gives way first, as operands say more
+#pragma once
+
+#include "analysis/tokens.h"
+#include "gui/widgets/theme.h"
+#include "trace/walkthrough.h"
+
+namespace mirscope::gui {
+
+struct TokenLine {
+  const Listing &listing;
+  Row row{};
+  TextStyle style = TextStyle::Compact;
+  /// Operands to mark as changed.
+  std::vector<bool> changed;
+  /// Registers that overlap this are highlighted.
+  std::optional<Reg> selected;
+  /// Text to highlight, in lower case.
+  std::string_view found;
+  float opacity = 1;
+  /// Whether the mouse is over the row.
+  bool hovered = false;
+};
+
+struct DrawnLine {
+  /// Where the text ends.
+  float end = 0;
+  bool shortened = false;
+  /// The token under the mouse.
+  std::optional<Token> pointed;
+};
+
+/// Draws in the current font, from `at` up to `right`, and shows the tooltip of a token.
+DrawnLine drawTokens(const TokenLine &line, ImVec2 at, float right);
+
+/// What a click on `token` of that row selects, or on the row itself with no token.
+Selection selectionAt(const Listing &listing, Row row, const std::optional<Token> &token);
+
+std::string lowerCase(std::string_view text);
+
+} // namespace mirscope::gui

@@ -1,0 +1,2 @@
+mirscope_test(gui mirscope_gui)
+add_dependencies(test_gui mirscope mirscope-worker)
