@@ -8,4 +8,3 @@ target_link_libraries(mirscope PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
 foreach(library IN ITEMS load driver analysis check report export gui)
   target_link_libraries(mirscope PRIVATE $<TARGET_NAME_IF_EXISTS:mirscope_${library}>)
 endforeach()
-set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)

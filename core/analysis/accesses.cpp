@@ -143,9 +143,17 @@ private:
           entry.accesses.push_back({atEntry.point, atEntry.kind, false, 3});
       return;
     }
-    for (const std::string &liveIn : listing_.blocks().front().block->header.liveIns)
-      if (const auto reg = parseReg(liveIn.substr(0, liveIn.find(':'))); reg && hasIntervals(*reg))
-        add(*reg, atEntry, {});
+    for (RegisterAccesses &entry : registers_)
+      if (entry.reg.isPhysical())
+        entry.liveInto.emplace();
+    for (std::size_t i = 0; i < listing_.blocks().size(); ++i)
+      for (const Reg dword : liveInDwords(listing_.blocks()[i])) {
+        if (!hasIntervals(dword) || !entryFor(dword).liveInto)
+          continue;
+        entryFor(dword).liveInto->push_back(idAt<BlockIndex>(i));
+        if (i == 0)
+          add(dword, atEntry, {});
+      }
   }
 
   std::vector<RegisterAccesses> sorted() {
@@ -175,6 +183,21 @@ private:
 };
 
 } // namespace
+
+std::vector<Reg> liveInDwords(const ListedBlock &block) {
+  std::vector<Reg> dwords;
+  for (const std::string_view liveIn : block.block->header.liveIns) {
+    const std::size_t colon = liveIn.find(":0x");
+    const Reg reg = parseReg(liveIn.substr(0, colon)).value_or(Reg{});
+    const HalfMask halves = colon == std::string_view::npos
+                                ? ~HalfMask{0}
+                                : parseNumber<HalfMask>(liveIn.substr(colon + 3), 16).value_or(0);
+    for (unsigned i = 0; reg.isPhysical() && i < reg.dwords(); ++i)
+      if ((halves & halfMask(2 * i, 2)) != 0)
+        dwords.push_back(reg.part(i));
+  }
+  return dwords;
+}
 
 std::vector<RegisterAccesses> findAccesses(const Listing &listing) {
   return AccessFinder(listing).run();

@@ -31,7 +31,12 @@ struct RegisterAccesses {
   std::vector<Access> accesses;
   std::vector<Row> defs;
   std::vector<Row> uses;
+  /// For a physical register in a function that lists live-ins: the blocks that list it, in order.
+  std::optional<std::vector<BlockIndex>> liveInto;
 };
+
+/// The physical dwords that a block lists as live on entry.
+std::vector<Reg> liveInDwords(const ListedBlock &block);
 
 /// Ordered by register.
 std::vector<RegisterAccesses> findAccesses(const Listing &listing);

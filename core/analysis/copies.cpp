@@ -1,5 +1,6 @@
 #include "analysis/copies.h"
 
+#include "analysis/assigned_banks.h"
 #include "analysis/value_flow.h"
 
 #include <algorithm>
@@ -87,8 +88,9 @@ void findForcingPair(CopyChain &chain, std::uint32_t crossing) {
 
 class ChainBuilder {
 public:
-  explicit ChainBuilder(const Listing &listing)
-      : listing_(listing), flow_(findValueFlow(listing)), positions_(flow_.nodes.size()) {}
+  ChainBuilder(const Listing &listing, const CapturedLiveness *captured)
+      : listing_(listing), banks_(listing, captured), flow_(findValueFlow(listing)),
+        positions_(flow_.nodes.size()) {}
 
   CopyChains run() {
     const std::vector<NodeIndices> parts = findParts(flow_);
@@ -158,7 +160,7 @@ private:
     for (const std::uint32_t index : part) {
       const ValueFlow::Node &from = flow_.nodes[index];
       ChainNode &node = chain.nodes.emplace_back(
-          ChainNode{from.role, from.row, from.place, listing_.regInfo(from.place.reg).bank});
+          ChainNode{from.role, from.row, from.place, banks_.of(from.place.reg)});
       for (std::uint32_t i = firstSource_[index]; i < firstSource_[index + 1]; ++i)
         if (std::ranges::count(node.sources, positions_[sources_[i]]) == 0)
           node.sources.push_back(positions_[sources_[i]]);
@@ -197,6 +199,7 @@ private:
   }
 
   const Listing &listing_;
+  AssignedBanks banks_;
   ValueFlow flow_;
   /// The sources of flow node N are `sources_[firstSource_[N]..firstSource_[N + 1]]`.
   NodeIndices firstSource_;
@@ -215,6 +218,8 @@ std::vector<ChainIndex> CopyChains::through(Row row) const {
   return found;
 }
 
-CopyChains findCopyChains(const Listing &listing) { return ChainBuilder(listing).run(); }
+CopyChains findCopyChains(const Listing &listing, const CapturedLiveness *captured) {
+  return ChainBuilder(listing, captured).run();
+}
 
 } // namespace mirscope

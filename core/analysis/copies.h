@@ -9,6 +9,7 @@
 #pragma once
 
 #include "analysis/moves.h"
+#include "trace/captured_liveness.h"
 
 namespace mirscope {
 
@@ -62,6 +63,7 @@ struct CopyChains {
   std::vector<ChainIndex> through(Row row) const;
 };
 
-CopyChains findCopyChains(const Listing &listing);
+/// With `captured`, a register that the allocator has placed has the bank of that place.
+CopyChains findCopyChains(const Listing &listing, const CapturedLiveness *captured = nullptr);
 
 } // namespace mirscope

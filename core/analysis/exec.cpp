@@ -35,7 +35,7 @@ public:
              open({}, RegionKind::Unknown, Mask::NoLanes, "unreachable", block.label));
     for (std::size_t i = 0; i < facts_.size(); ++i)
       if (ExecRegion &region = result_.regions[i];
-          region.kind == RegionKind::If && region.restores.empty() && !facts_[i].namedByOpcode)
+          region.kind == RegionKind::If && region.restores.empty() && !facts_[i].guardsBranch)
         region.kind = RegionKind::Masked;
     return std::move(result_);
   }
@@ -45,7 +45,7 @@ private:
     Mask mask;
     /// What it adds to its parent's formula.
     std::string term;
-    bool namedByOpcode = false;
+    bool guardsBranch = false;
     std::optional<RegionIndex> lastChild;
   };
 
@@ -154,7 +154,7 @@ private:
       return openUnexplained(current, write.mask, write.row);
     if (const auto special = openSpecial(current, *how))
       return *special;
-    if (const auto narrowed = openNarrowed(current, *how))
+    if (const auto narrowed = openNarrowed(current, write))
       return *narrowed;
     if (const auto parent = holding(current, write.mask))
       restore(current, *parent, write);
@@ -236,7 +236,8 @@ private:
     return term == "entry" && enclosing(parent, isQuads) ? RegionKind::Exact : RegionKind::If;
   }
 
-  std::optional<RegionIndex> openNarrowed(RegionIndex current, const MaskComputation &how) {
+  std::optional<RegionIndex> openNarrowed(RegionIndex current, const ExecWrite &write) {
+    const MaskComputation &how = computation(*write.computation);
     if (how.op.kind == RegionKind::Kill ||
         (isLoweredKill(listing_, how.row) &&
          flow_.algebra.isSubset(how.result, facts(current).mask)))
@@ -246,9 +247,13 @@ private:
             ? current
             : holding(current, how.result).value_or(current);
     const Mask outer = facts(parent).mask;
-    const auto sibling = facts(parent).lastChild;
+    const auto sibling =
+        parent == current
+            ? facts(parent).lastChild
+            : enclosing(current, [&](auto index) { return region(index).parent == parent; });
     const bool isRest =
-        sibling && !facts(*sibling).term.empty() && how.op.logic == Logic::Xor &&
+        sibling && !facts(*sibling).term.empty() &&
+        (how.op.logic == Logic::Xor || parent != current) &&
         flow_.algebra.apply(Logic::AAndNotB, outer, facts(*sibling).mask) == how.result;
     std::optional<std::string> term;
     if (isRest)
@@ -257,12 +262,18 @@ private:
       term = findTerm(how, outer, how.result);
     if (!term)
       return std::nullopt;
+    // `$vcc & ~$vcc` would read as no lanes, where the register only holds another value by now.
+    if (enclosing(parent, [&](auto index) {
+          return facts(index).term == *term || facts(index).term == negated(*term);
+        }))
+      *term += "@" + listing_.block(listing_.blockOf(how.row)).name();
     RegionKind kind = kindOfNarrowing(parent, how, *term);
-    if (kind == RegionKind::If && how.op.logic == Logic::Xor)
+    if (kind == RegionKind::If && (isRest || how.op.logic == Logic::Xor))
       kind = RegionKind::Else;
+    restore(current, parent, write);
     const RegionIndex index =
         narrow(parent, how.op.kind.value_or(kind), how.result, *term, how.row);
-    facts(index).namedByOpcode = how.op.kind.has_value();
+    facts(index).guardsBranch = how.op.kind || branchesOnExec(listing_, how.row);
     return index;
   }
 

@@ -32,7 +32,7 @@ enum class RegionKind : std::uint8_t {
   Exact,
   /// After a kill or a demote.
   Kill,
-  /// Narrowed, and never restored.
+  /// Narrowed, with no branch and no restore.
   Masked,
   /// EXEC was given a constant, or initialised.
   Set,
@@ -48,7 +48,8 @@ struct ExecRegion {
   std::optional<RegionIndex> parent;
   /// 0 for the entry.
   unsigned depth = 0;
-  /// `entry & %0 & ~%7`. A name is the value that the register had when it was used.
+  /// `entry & %0 & ~%7`. A name is the value that the register had when it was used; where it
+  /// comes twice, the second has its block: `$vcc@bb.4`.
   std::string mask;
   /// The write to EXEC that begins it, or the label of a loop or a join.
   std::optional<Row> opened;

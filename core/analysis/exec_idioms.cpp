@@ -36,6 +36,10 @@ bool isLoweredKill(const Listing &listing, Row row) {
   });
 }
 
+bool branchesOnExec(const Listing &listing, Row row) {
+  return hasOpcode(listing, row, listing.block(listing.blockOf(row)).end, "S_CBRANCH_EXEC");
+}
+
 bool isWaterfall(const Listing &listing, BlockIndex header) {
   return std::ranges::any_of(listing.block(header).predecessors, [&](BlockIndex latch) {
     return listing.block(latch).loopHeader == header &&

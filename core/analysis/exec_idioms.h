@@ -9,6 +9,9 @@ namespace mirscope {
 /// Whether the write to EXEC at `row` follows the test that ends a wave whose lanes are all killed.
 bool isLoweredKill(const Listing &listing, Row row);
 
+/// Whether a branch on EXEC follows `row` in its block.
+bool branchesOnExec(const Listing &listing, Row row);
+
 /// Whether the loop at `header` goes round once for each value of a vector register.
 bool isWaterfall(const Listing &listing, BlockIndex header);
 

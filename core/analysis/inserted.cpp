@@ -1,5 +1,6 @@
 #include "analysis/inserted.h"
 
+#include "analysis/assigned_banks.h"
 #include "analysis/moves.h"
 
 #include <algorithm>
@@ -33,7 +34,8 @@ bool rematerializes(std::string_view pass) {
 class CopyFinder {
 public:
   CopyFinder(const PassRun &pass, const Listing &before, const Listing &after)
-      : pass_(pass.name.argument), byPass_(kindByPass(pass_)), before_(before), after_(after) {
+      : pass_(pass.name.argument), byPass_(kindByPass(pass_)), before_(before), after_(after),
+        banks_(after, pass.liveness.get()) {
     for (const Edit &edit : pass.edits)
       if (const auto *insert = std::get_if<InsertInstr>(&edit.action))
         insertions_.emplace(insert->instr->id(), &edit);
@@ -95,13 +97,12 @@ private:
     std::optional<CopyKind> kind;
     if (moves) {
       copy.dwords = static_cast<unsigned>(moves->dwords.size());
-      copy.from = after_.regInfo(moves->dwords[0].from.reg).bank;
-      copy.to = after_.regInfo(moves->dwords[0].to.reg).bank;
+      copy.from = banks_.of(moves->dwords[0].from.reg);
+      copy.to = banks_.of(moves->dwords[0].to.reg);
       kind = kindOfMove(*moves, instr.opcode(), crossesBanks(copy.from, copy.to), replacesMove);
     } else if (!instr.operands().empty() && instr.operands()[0].isDef) {
-      const RegInfo result = after_.regInfo(instr.operands()[0].reg());
-      copy.dwords = result.dwords();
-      copy.to = result.bank;
+      copy.dwords = after_.regInfo(instr.operands()[0].reg()).dwords();
+      copy.to = banks_.of(instr.operands()[0].reg());
       if (byPass_ && isMoveOpcode(instr.opcode()))
         kind = byPass_;
     }
@@ -120,6 +121,7 @@ private:
   std::optional<CopyKind> byPass_;
   const Listing &before_;
   const Listing &after_;
+  AssignedBanks banks_;
   std::unordered_map<InstrId, const Edit *> insertions_;
 };
 

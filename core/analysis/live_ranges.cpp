@@ -10,23 +10,26 @@ using Kind = Access::Kind;
 LiveRangeSolver::LiveRangeSolver(const Listing &listing)
     : listing_(listing), facts_(listing.blocks().size()) {}
 
-Segments LiveRangeSolver::subRange(const std::vector<Access> &accesses, HalfMask halves) {
+Segments LiveRangeSolver::subRange(const RegisterAccesses &entry, HalfMask halves) {
   events_.clear();
-  for (const Access &access : accesses)
+  for (const Access &access : entry.accesses)
     if ((access.halves & halves) != 0 && access.kind != Kind::Keep)
       events_.push_back(access);
-  return solve();
+  return solve(entry);
 }
 
-Segments LiveRangeSolver::mainRange(const std::vector<Access> &accesses) {
+Segments LiveRangeSolver::mainRange(const RegisterAccesses &entry) {
   events_.clear();
-  for (const Access &access : accesses) {
+  // As in LLVM, a virtual register that is read before any write is live from the entry.
+  if (entry.reg.isVirtual())
+    events_.push_back({Point{}, Kind::Write});
+  for (const Access &access : entry.accesses) {
     if (access.kind != Kind::Forget)
       events_.push_back(access);
     if (access.kind == Kind::Keep)
       events_.back().kind = Kind::Read;
   }
-  return solve();
+  return solve(entry);
 }
 
 LiveRangeSolver::BlockFacts &LiveRangeSolver::facts(BlockIndex block) {
@@ -38,7 +41,7 @@ LiveRangeSolver::BlockFacts &LiveRangeSolver::facts(BlockIndex block) {
   return facts;
 }
 
-Segments LiveRangeSolver::solve() {
+Segments LiveRangeSolver::solve(const RegisterAccesses &entry) {
   ++stamp_;
   touched_.clear();
   for (std::uint32_t i = 0; i < events_.size(); ++i) {
@@ -55,7 +58,7 @@ Segments LiveRangeSolver::solve() {
       work_.push_back(index);
     }
   }
-  spreadNeeds();
+  spreadNeeds(entry);
   spreadDefinitions();
   std::ranges::sort(touched_);
   Segments segments;
@@ -64,10 +67,15 @@ Segments LiveRangeSolver::solve() {
   return segments;
 }
 
-void LiveRangeSolver::spreadNeeds() {
+void LiveRangeSolver::spreadNeeds(const RegisterAccesses &entry) {
   while (!work_.empty()) {
     const BlockIndex index = work_.back();
     work_.pop_back();
+    // A read of a tuple may take in a dword that holds nothing of interest; LLVM's list knows.
+    if (entry.liveInto && !std::ranges::binary_search(*entry.liveInto, index)) {
+      facts(index).neededIn = false;
+      continue;
+    }
     for (const BlockIndex from : listing_.block(index).predecessors) {
       BlockFacts &block = facts(from);
       block.neededOut = true;

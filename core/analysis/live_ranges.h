@@ -11,10 +11,10 @@ public:
   explicit LiveRangeSolver(const Listing &listing);
 
   /// The range of `halves`, which every access must name entirely or not at all.
-  Segments subRange(const std::vector<Access> &accesses, HalfMask halves);
+  Segments subRange(const RegisterAccesses &entry, HalfMask halves);
 
   /// LLVM's main range, in which a write to a part also reads the register.
-  Segments mainRange(const std::vector<Access> &accesses);
+  Segments mainRange(const RegisterAccesses &entry);
 
 private:
   struct BlockFacts {
@@ -31,8 +31,8 @@ private:
   };
 
   BlockFacts &facts(BlockIndex block);
-  Segments solve();
-  void spreadNeeds();
+  Segments solve(const RegisterAccesses &entry);
+  void spreadNeeds(const RegisterAccesses &entry);
   void spreadDefinitions();
   void addSegments(BlockIndex block, Segments &segments);
 

@@ -43,13 +43,12 @@ Interval solveRegister(RegisterAccesses &entry, LiveRangeSolver &solver) {
                     .uses = std::move(entry.uses)};
   const std::vector<HalfMask> parts = partition(entry.accesses, interval.allHalves());
   if (entry.reg.isVirtual() || parts.size() == 1)
-    interval.segments = solver.mainRange(entry.accesses);
+    interval.segments = solver.mainRange(entry);
   if (parts.size() == 1)
     return interval;
   for (const HalfMask part : parts) {
     const Segments &segments =
-        interval.subRanges.emplace_back(SubRange{part, solver.subRange(entry.accesses, part)})
-            .segments;
+        interval.subRanges.emplace_back(SubRange{part, solver.subRange(entry, part)}).segments;
     if (!entry.reg.isVirtual())
       interval.segments.insert(interval.segments.end(), segments.begin(), segments.end());
   }

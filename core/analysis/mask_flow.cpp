@@ -154,7 +154,10 @@ private:
   void runBlock(BlockIndex index) {
     const ListedBlock &block = listing_.block(index);
     BlockMasks &masks = flow_.blocks[indexOf(index)];
-    State state = join(std::exchange(arriving_[indexOf(index)], {}));
+    std::vector<Arrival> arrivals = std::exchange(arriving_[indexOf(index)], {});
+    const bool enteredEmpty = arrivals.size() == block.predecessors.size() &&
+                              std::ranges::all_of(arrivals, &Arrival::execIsEmpty);
+    State state = join(std::move(arrivals));
     masks.onArrival = exec(state);
     if (std::ranges::any_of(block.predecessors, [&](auto from) {
           return listing_.block(from).reachable && !done_[indexOf(from)];
@@ -180,7 +183,8 @@ private:
       if (done_[indexOf(to)])
         checkBackEdge(to, next);
       else
-        arriving_[indexOf(to)].push_back({std::move(next), execIsEmptyOn(listing_, index, to)});
+        arriving_[indexOf(to)].push_back({std::move(next), (enteredEmpty && masks.writes.empty()) ||
+                                                               execIsEmptyOn(listing_, index, to)});
     }
   }
 

@@ -29,7 +29,6 @@ struct Stage {
   Lazy<Listing> listing;
   Lazy<Liveness> liveness;
   Lazy<ExecRegions> exec;
-  Lazy<CopyChains> copies;
 };
 
 bool allocationHasBegun(const FunctionTrace &function, PassIndex upTo) {
@@ -111,6 +110,11 @@ struct PassView::Results {
     });
   }
 
+  /// What LLVM knew at the end of the pass holds only there.
+  const CapturedLiveness *captured() {
+    return after().snapshot == pass->mir ? pass->liveness.get() : nullptr;
+  }
+
   TargetRef target;
   FunctionInfo function;
   PassRef pass;
@@ -123,9 +127,10 @@ struct PassView::Results {
   Lazy<std::shared_ptr<Stage>> partWay;
   std::shared_ptr<Lazy<PassSteps>> steps = std::make_shared<Lazy<PassSteps>>();
   Lazy<Diff> diff;
-  Lazy<Liveness> captured;
+  Lazy<Liveness> liveness;
   Lazy<std::vector<std::size_t>> touched;
   Lazy<Pressure> pressure;
+  Lazy<CopyChains> copies;
   Lazy<std::vector<InsertedCopy>> inserted;
 };
 
@@ -173,9 +178,9 @@ const Liveness &PassView::recomputedLiveness() const {
 }
 
 const Liveness &PassView::liveness() const {
-  if (!pass().liveness || results_->after().snapshot != pass().mir)
+  if (results_->captured() == nullptr)
     return recomputedLiveness();
-  return results_->captured.get([&] {
+  return results_->liveness.get([&] {
     Liveness liveness = recomputedLiveness();
     applyCaptured(*pass().liveness, after(), liveness);
     return liveness;
@@ -203,7 +208,7 @@ const ExecRegions &PassView::exec() const {
 }
 
 const CopyChains &PassView::copies() const {
-  return results_->after().copies.get([&] { return findCopyChains(after()); });
+  return results_->copies.get([&] { return findCopyChains(after(), results_->captured()); });
 }
 
 const std::vector<InsertedCopy> &PassView::inserted() const {

@@ -1,6 +1,7 @@
 #include "analysis/pressure.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace mirscope {
 namespace {
@@ -31,6 +32,40 @@ void addInterval(const Interval &interval, Changes &changes) {
   }
 }
 
+/// The live dwords at each point.
+using Counts = std::vector<int>;
+
+template <class Test>
+Counts countLive(const Listing &listing, const Liveness &liveness, Test counts) {
+  Changes changes(indexOf(pointAt(listing.end(), Slot::Start)) + 1);
+  for (const Interval &interval : liveness.intervals)
+    if (counts(interval))
+      addInterval(interval, changes);
+  std::partial_sum(changes.begin(), changes.end(), changes.begin());
+  return changes;
+}
+
+struct RowCount {
+  unsigned figure;
+  Point fullest;
+};
+
+RowCount countRow(Row row, const Counts &fixed, const Counts &open, PressureScope scope) {
+  const std::size_t first = indexOf(pointAt(row, Slot::Start));
+  std::size_t fullest = first;
+  int mostFixed = 0;
+  int mostOpen = 0;
+  for (std::size_t i = first; i <= indexOf(pointAt(row, Slot::Dead)); ++i) {
+    if (fixed[i] + open[i] > fixed[fullest] + open[fullest])
+      fullest = i;
+    mostFixed = std::max(mostFixed, fixed[i]);
+    mostOpen = std::max(mostOpen, open[i]);
+  }
+  const int figure =
+      scope == PressureScope::VirtualOnly ? mostFixed + mostOpen : fixed[fullest] + open[fullest];
+  return {static_cast<unsigned>(figure), idAt<Point>(fullest)};
+}
+
 } // namespace
 
 std::optional<Bank> pressureBank(const Interval &interval, PressureScope scope) {
@@ -43,30 +78,29 @@ std::optional<Bank> pressureBank(const Interval &interval, PressureScope scope) 
 
 Pressure findPressure(const Listing &listing, const Liveness &liveness, PressureScope scope) {
   Pressure pressure{.scope = scope, .rows = std::vector<PerBank<unsigned>>(listing.size())};
-  const std::size_t points = indexOf(pointAt(listing.end(), Slot::Start));
   for (const Bank bank : pressureBanks) {
-    Changes changes(points + 1);
-    for (const Interval &interval : liveness.intervals)
-      if (pressureBank(interval, scope) == bank)
-        addInterval(interval, changes);
-    unsigned live = 0;
-    for (std::size_t i = 0; i < points; ++i) {
-      live += static_cast<unsigned>(changes[i]);
-      unsigned &row = pressure.rows[indexOf(rowAt(idAt<Point>(i)))][bank];
-      row = std::max(row, live);
-      if (live > pressure.peak[bank]) {
-        pressure.peak[bank] = live;
-        pressure.peakAt[bank] = idAt<Point>(i);
-      }
+    const auto countIf = [&](bool open) {
+      return countLive(listing, liveness, [&](const Interval &interval) {
+        return pressureBank(interval, scope) == bank && (interval.info.bank == Bank::Av) == open;
+      });
+    };
+    const Counts fixed = countIf(false);
+    const Counts open = bank == Bank::Vgpr ? countIf(true) : Counts(fixed.size());
+    for (Row row{}; row < listing.end(); ++row) {
+      const RowCount count = countRow(row, fixed, open, scope);
+      pressure.rows[indexOf(row)][bank] = count.figure;
+      if (count.figure <= pressure.peak[bank])
+        continue;
+      pressure.peak[bank] = count.figure;
+      pressure.peakAt[bank] = count.fullest;
+      if (bank == Bank::Vgpr)
+        pressure.avAtPeak = static_cast<unsigned>(open[indexOf(count.fullest)]);
     }
   }
-  for (const Interval &interval : liveness.intervals) {
+  for (const Interval &interval : liveness.intervals)
     if (interval.reg.isVirtual() &&
         (interval.info.bank == Bank::Unknown || interval.info.bits == 0))
       ++pressure.uncounted;
-    if (interval.info.bank == Bank::Av)
-      pressure.avAtPeak += dwordCount(interval.liveHalves(pressure.peakAt.vgpr));
-  }
   return pressure;
 }
 

@@ -35,7 +35,9 @@ private:
 inline constexpr std::array pressureBanks{Bank::Sgpr, Bank::Vgpr, Bank::Agpr};
 
 enum class PressureScope : std::uint8_t {
-  /// As LLVM counts before allocation, when physical registers only carry arguments and results.
+  /// As LLVM's scheduler counts before allocation. Physical registers, which then only carry
+  /// arguments and results, are left out. An AV result is not assumed to reuse a dying VGPR, or the
+  /// reverse, so such a row can count more than is live at any one of its points.
   VirtualOnly,
   All
 };

@@ -101,6 +101,10 @@ std::vector<Token> compactTokens(const Syntax &syntax, const OpcodeInfo *info,
     tokens.push_back(valueToken(operand, i, syntax.valueText(operand)));
     if (operand.isReg())
       tokens.back().text = compactName(operand.reg());
+    // The flag words of inline assembly are numbers that only their comments make readable.
+    if (const std::size_t comment = tokens.back().text.find("/*");
+        operand.isImm() && comment != std::string::npos)
+      tokens.back().text.erase(0, comment);
     if (kept && !syntax.regClass(operand).empty())
       tokens.push_back({":" + std::string(syntax.regClass(operand)), TokenKind::Flag, i});
   }

@@ -1,5 +1,7 @@
 #include "analysis/value_flow.h"
 
+#include "analysis/accesses.h"
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -201,11 +203,8 @@ private:
   }
 
   bool isLiveIn(Reg reg) const {
-    const auto holds = [reg](const std::string &text) {
-      return parseReg(text.substr(0, text.find(':'))).value_or(Reg{}).overlaps(reg);
-    };
     return !listing_.snapshot().state.properties.contains("TracksLiveness") ||
-           std::ranges::any_of(listing_.blocks().front().block->header.liveIns, holds);
+           std::ranges::count(liveInDwords(listing_.blocks().front()), reg) > 0;
   }
 
   void resolve(const Location &location) {

@@ -18,7 +18,7 @@ std::string segmentsText(const Segments &segments) {
   std::string text;
   for (const Segment &segment : segments)
     text += fmt::format("[{},{})", pointText(segment.from), pointText(segment.to));
-  return text.empty() ? "never defined" : text;
+  return text.empty() ? "no write reaches a read" : text;
 }
 
 Json segmentsJson(const Segments &segments) {

@@ -202,12 +202,15 @@ struct Decoder::RunState {
   std::vector<std::string> frames;
   std::vector<CallStackRef> stacks;
   std::deque<FunctionDecoder> functions;
+  /// Stands in until a function's first pass is read, so that no reader meets one without passes.
+  PassRef placeholder =
+      std::make_shared<const PassRun>(PassRun{.name = {"input"}, .kind = PassKind::Input});
 
   void readFunction(Run &run, const Json &record) {
     auto info = record.get<FunctionInfo>();
     const auto index = record.at("function").get<std::size_t>();
     if (index == run.functions.size()) {
-      run.functions.emplace_back();
+      run.functions.push_back({.passes = {placeholder}});
       functions.emplace_back();
     }
     run.functions.at(index).info = std::move(info);
@@ -223,7 +226,11 @@ struct Decoder::RunState {
       stacks.push_back(std::make_shared<const CallStack>(std::move(stack)));
     }
     const auto index = record.at("function").get<std::size_t>();
-    run.functions.at(index).passes.push_back(functions.at(index).decode(record, stacks));
+    PassRef pass = functions.at(index).decode(record, stacks);
+    std::vector<PassRef> &passes = run.functions.at(index).passes;
+    if (passes.front() == placeholder)
+      passes.clear();
+    passes.push_back(std::move(pass));
   }
 
   void read(Run &run, const std::string &kind, const Json &record) {

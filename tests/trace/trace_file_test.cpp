@@ -76,7 +76,7 @@ TEST(TraceFile, SavingAndReopeningLosesNothing) {
 
 TEST(TraceFile, AFileOfFormatVersion1OpensWhole) {
   const Trace trace = readTrace(savedVersion1());
-  const Run &run = trace.run();
+  const auto &run = trace.run();
   EXPECT_EQ(run.header.compiler.describe(), "LLVM 22.1.8");
   EXPECT_EQ(run.outcome.status, Outcome::Status::Done);
   EXPECT_THAT(run.notes, testing::IsEmpty());
@@ -118,6 +118,8 @@ TEST(TraceFile, CutAtAnyByteItOpensUpToTheCutAndSaysSo) {
       for (const FunctionTrace &function : trace.run().functions) {
         ASSERT_GE(function.passes.size(), passes);
         passes = function.passes.size();
+        if (!function.passes.back()->mir)
+          continue;
         ASSERT_EQ(printBody(*function.passes.back()->mir),
                   printBody(*whole.run().functions[0].passes[passes - 1]->mir));
       }

@@ -1,0 +1,2 @@
+mirscope_test(analysis mirscope_analysis mirscope_load)
+mirscope_build_as_one(test_analysis)

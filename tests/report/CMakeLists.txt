@@ -1,0 +1,1 @@
+mirscope_test(report nlohmann_json::nlohmann_json)
