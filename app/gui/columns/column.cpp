@@ -21,7 +21,7 @@ std::optional<Row> Sheet::selectedRow() const {
 }
 
 float headerLine(const Sheet &sheet, unsigned line) {
-  return sheet.top - px(35) + (static_cast<float>(line) * px(16));
+  return sheet.top - px(18) - (static_cast<float>(line) * px(14));
 }
 
 const std::array<ColumnRow, columnNames.size()> &columnTable() {

@@ -35,6 +35,9 @@ struct Sheet {
   /// earlier.
   bool merged = false;
 
+  /// Whether rows are tall enough for two lines of text.
+  bool wraps = false;
+
   float rowHeight = 0;
   float headerTop = 0;
   float top = 0;
@@ -48,6 +51,8 @@ struct Sheet {
   std::optional<Reg> pointedReg;
   std::optional<InstrId> pointedInstr;
   std::optional<BlockId> pointedFold;
+  /// Set by a column: some text is too long for one line.
+  bool overflowed = false;
 
   /// Of a row of the later listing. Far off the screen, it is only somewhere on that side.
   float topOf(Row row) const;
@@ -82,7 +87,7 @@ public:
   virtual void drawRows(Sheet &sheet, const Strip &strip) = 0;
 };
 
-/// The two lines of a header below its title.
+/// The lines of a header below its title, counted up from the lowest.
 float headerLine(const Sheet &sheet, unsigned line);
 
 std::unique_ptr<ColumnView> makeBeforeColumn();

@@ -107,7 +107,7 @@ void ColumnSet::drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &stri
   ColumnView &view = *views_[indexOf(row.column)];
   drawTitle(sheet, row, strip);
   if (!ready) {
-    drawText({strip.left + px(10), headerLine(sheet, 1)}, palette().faint, "…");
+    drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint, "…");
     return;
   }
   ImGui::PushClipRect({strip.left, sheet.top}, {strip.right, sheet.bottom}, true);

@@ -123,14 +123,14 @@ public:
   void drawHeader(Sheet &sheet, const Strip &strip) override {
     const UseFont font(Font::Small);
     if (!hasContent(sheet.view)) {
-      drawText({strip.left + px(10), headerLine(sheet, 1)}, palette().faint, "none");
+      drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint, "none");
       return;
     }
     const bool roomy = strip.width() / trackBanks.size() > textWidth("VGPR") + px(4);
     for (const Bank bank : trackBanks) {
       const std::string_view name =
           bankName(bank).substr(0, roomy ? 5 : (bank == Bank::Stack ? 2 : 1));
-      drawText({trackOf(strip, bank) - (textWidth(name) / 2), headerLine(sheet, 1)},
+      drawText({trackOf(strip, bank) - (textWidth(name) / 2), headerLine(sheet, 0)},
                fade(palette().bank(bank), 0.8F), name);
     }
   }

@@ -28,7 +28,7 @@ public:
   void drawHeader(Sheet &sheet, const Strip &strip) override {
     const std::size_t count = sheet.view.inserted().size();
     const UseFont font(Font::Small);
-    drawText({strip.left + px(10), headerLine(sheet, 1)}, palette().faint,
+    drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint,
              count == 0 ? "none" : std::to_string(count));
   }
 

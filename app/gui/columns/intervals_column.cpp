@@ -122,9 +122,9 @@ public:
         drawUpright(strip, {x, sheet.top - px(3)}, colourOf(interval), elide(name, room));
         drawUpright(strip, {x + px(12), sheet.top - px(3)}, palette().dim, elide(place, room));
       } else {
-        drawText({lane.middle() - (textWidth(name) / 2), headerLine(sheet, place.empty() ? 1 : 0)},
+        drawText({lane.middle() - (textWidth(name) / 2), headerLine(sheet, place.empty() ? 0 : 1)},
                  colourOf(interval), name);
-        drawText({lane.middle() - (textWidth(place) / 2), headerLine(sheet, 1)}, palette().dim,
+        drawText({lane.middle() - (textWidth(place) / 2), headerLine(sheet, 0)}, palette().dim,
                  place);
       }
       if (lane.pinned)

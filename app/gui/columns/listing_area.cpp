@@ -176,6 +176,12 @@ void ListingArea::draw() {
   drawPane(1, half);
 }
 
+bool ListingArea::wraps() const {
+  const auto shown = std::span(panes_).first(app_.navigation.beside() ? 2 : 1);
+  return app_.settings.wrapLines || (std::ranges::any_of(shown, &Pane::overflowed) &&
+                                     std::ranges::all_of(shown, &Pane::hasRoomToWrap));
+}
+
 void ListingArea::drawPane(std::size_t side, ImVec2 size) {
   const bool own = side == focusedSide();
   const auto content = [&] {
@@ -187,7 +193,7 @@ void ListingArea::drawPane(std::size_t side, ImVec2 size) {
       return paragraph("The other run has no function of this name.", palette().dim);
     }
     drawCaption(app_, *position, contentOf(side).scene.listed().get());
-    panes_[side].draw(contentOf(side));
+    panes_[side].draw(contentOf(side), wraps());
   };
   child(side == 0 ? "left" : "right", size, content,
         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);

@@ -25,6 +25,8 @@ private:
   /// Off is left of on, and an earlier run left of a later one.
   std::size_t focusedSide() const;
   PaneContent contentOf(std::size_t side) const;
+  /// A short function takes two lines a row where one would cut its text.
+  bool wraps() const;
   void drawPane(std::size_t side, ImVec2 size);
 
   App &app_;

@@ -10,7 +10,7 @@
 namespace mirscope::gui {
 namespace {
 
-float rowHeight() { return px(22); }
+float rowHeight(bool wraps) { return px(wraps ? 37 : 22); }
 float headerHeight() { return px(68); }
 
 std::optional<InstrId> instrAt(const PassView &view, Line line) {
@@ -60,6 +60,7 @@ void Pane::follow(const PaneContent &content) {
       viewport_ = {};
       viewport_.setPage(page);
       columns_.forgetContent();
+      overflowed_ = false;
     }
     viewport_.show(view, content.selection);
     lookedAt_ = linesLookedAt(*view);
@@ -128,13 +129,18 @@ void Pane::moveTo(Line line, bool extend) {
   app_.navigation.selectInPlace({instrAt(*viewport_.view(), line), app_.selection().reg});
 }
 
-void Pane::draw(const PaneContent &content) {
+bool Pane::hasRoomToWrap() const {
+  return static_cast<float>(viewport_.map().size()) * rowHeight(true) <= height_;
+}
+
+void Pane::draw(const PaneContent &content, bool wraps) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size = ImGui::GetContentRegionAvail();
   const double page = viewport_.page();
   const bool cursorWasInSight =
       ready_ && viewport_.cursor() && viewport_.inSight(*viewport_.cursor());
-  viewport_.setPage((size.y - headerHeight()) / rowHeight());
+  height_ = size.y - headerHeight();
+  viewport_.setPage(height_ / rowHeight(wraps));
   if (!ready_) {
     ImGui::SetCursorScreenPos(plus(corner, {px(16), px(16)}));
     if (content.scene.listed())
@@ -152,10 +158,12 @@ void Pane::draw(const PaneContent &content) {
   const float right = corner.x + size.x - px(14);
   const bool hovered = ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered() &&
                        ImGui::IsMouseHoveringRect(corner, {right, corner.y + size.y});
-  Sheet sheet = layOut(content, hovered);
+  Sheet sheet = layOut(content, hovered, wraps);
   const ScrollMarks marks = marksOf(content);
   drawGround(sheet, corner.x, right);
   columns_.draw(sheet, corner.x, right, content.scene.analysed() != nullptr, hovered);
+  if (sheet.overflowed && !std::exchange(overflowed_, true))
+    app_.host.redrawAfter({});
   drawOutlines(sheet, corner.x, right, marks);
   if (const auto dragged = drawScrollBar(sheet, right, corner.x + size.x, marks))
     viewport_.scrollTo(*dragged);
@@ -167,7 +175,7 @@ void Pane::draw(const PaneContent &content) {
   ImGui::Dummy({1, 1});
 }
 
-Sheet Pane::layOut(const PaneContent &content, bool hovered) {
+Sheet Pane::layOut(const PaneContent &content, bool hovered, bool wraps) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size = ImGui::GetContentRegionAvail();
   Settings &settings = app_.settings;
@@ -181,7 +189,8 @@ Sheet Pane::layOut(const PaneContent &content, bool hovered) {
               .found = content.found,
               .merged = settings.column(Column::After).visible &&
                         (cramped || !settings.column(Column::Before).visible),
-              .rowHeight = rowHeight(),
+              .wraps = wraps,
+              .rowHeight = rowHeight(wraps),
               .headerTop = corner.y,
               .top = corner.y + headerHeight(),
               .bottom = corner.y + size.y,

@@ -22,7 +22,11 @@ public:
   /// Call before each frame and each command, so that the viewport is of the scene.
   void follow(const PaneContent &content);
   /// Fills the rest of the current window.
-  void draw(const PaneContent &content);
+  void draw(const PaneContent &content, bool wraps);
+  /// Whether some text of this function has been too long for one line.
+  bool overflowed() const { return overflowed_; }
+  /// Whether the whole listing would be in sight with rows of two lines.
+  bool hasRoomToWrap() const;
 
   /// Whether the viewport shows the scene, and that has lines.
   bool ready() const { return ready_; }
@@ -36,7 +40,7 @@ public:
 private:
   void followSelection(const PaneContent &content);
   void revealChange();
-  Sheet layOut(const PaneContent &content, bool hovered);
+  Sheet layOut(const PaneContent &content, bool hovered, bool wraps);
   void drawGround(const Sheet &sheet, float left, float right) const;
   void drawOutlines(const Sheet &sheet, float left, float right, const ScrollMarks &marks) const;
   ScrollMarks marksOf(const PaneContent &content) const;
@@ -46,6 +50,9 @@ private:
   Viewport viewport_;
   ColumnSet columns_;
   bool ready_ = false;
+  bool overflowed_ = false;
+  /// Of the rows, in pixels.
+  float height_ = 0;
   Position position_;
   std::uint64_t opening_ = 0;
   Generation generation_{};

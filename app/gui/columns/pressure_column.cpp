@@ -64,14 +64,16 @@ public:
     const UseFont font(Font::SmallCode);
     const char *atLeast = sheet.view.pressure().uncounted != 0 ? "+" : "";
     for (const Gauge &gauge : gaugesOf(sheet.view, strip)) {
+      const float x = gauge.left + px(1);
       const bool over = gauge.limit && gauge.peak > *gauge.limit;
-      const bool roomy = gauge.width >= textWidth("max 256");
-      const std::string limit = gauge.limit ? std::to_string(*gauge.limit) : "?";
-      drawText({gauge.left + px(1), headerLine(sheet, 0)}, palette().bank(gauge.bank),
-               fmt::format("{}{}{}{}", bankName(gauge.bank).front(), roomy ? " " : "", gauge.peak,
-                           atLeast));
-      drawText({gauge.left + px(1), headerLine(sheet, 1)}, over ? palette().error : palette().faint,
-               (roomy ? "max " : "/") + limit);
+      const unsigned stacked = gauge.width < textWidth("256/256") ? 1 : 0;
+      drawText({x, headerLine(sheet, 1 + stacked)}, palette().bank(gauge.bank),
+               bankName(gauge.bank).substr(0, gauge.width < textWidth("VGPR") ? 1 : 4));
+      const float end =
+          drawText({x, headerLine(sheet, stacked)}, over ? palette().error : palette().text,
+                   fmt::format("{}{}", gauge.peak, atLeast));
+      drawText({stacked != 0 ? x : end, headerLine(sheet, 0)}, palette().faint,
+               "/" + (gauge.limit ? std::to_string(*gauge.limit) : "?"));
     }
   }
 
@@ -100,10 +102,11 @@ private:
                       unsigned live) {
     if (live == 0)
       return;
+    const float middle = line.top + std::floor(sheet.rowHeight / 2);
     const bool over = gauge.limit && live > *gauge.limit;
     ImGui::GetWindowDrawList()->AddRectFilled(
-        {gauge.left, line.top + px(2)},
-        {std::max(gauge.xOf(live), gauge.left + px(1)), line.top + sheet.rowHeight - px(2)},
+        {gauge.left, middle - px(9)},
+        {std::max(gauge.xOf(live), gauge.left + px(1)), middle + px(9)},
         fade(over ? palette().error : palette().bank(gauge.bank),
              live == gauge.peak ? 0.42F : 0.24F),
         px(2));

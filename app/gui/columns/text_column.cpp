@@ -49,11 +49,19 @@ std::pair<std::string_view, ImU32> signOf(const Sheet &sheet, const SheetLine &l
   return {};
 }
 
-std::vector<bool> changesOf(const Cell &cell) {
+/// Marks the changed operands. One that names another register speaks for itself, and any other
+/// change is spelt out, as compact text might hide it.
+void markChanges(const Cell &cell, TokenLine &text) {
   const auto row = cell.otherRow();
   if (!row || cell.other.instr(*row) == cell.listing.instr(cell.row))
-    return {};
-  return changedOperands(*cell.listing.instr(cell.row), *cell.other.instr(*row));
+    return;
+  const std::vector<Operand> &own = cell.listing.instr(cell.row)->operands();
+  const std::vector<Operand> &other = cell.other.instr(*row)->operands();
+  text.changed = text.spelt =
+      changedOperands(*cell.listing.instr(cell.row), *cell.other.instr(*row));
+  for (std::size_t i = 0; i < std::min(own.size(), other.size()); ++i)
+    if (own[i].isReg() && !own[i].isImplicit && own[i].payload != other[i].payload)
+      text.spelt[i] = false;
 }
 
 std::string blockRemark(const Listing &listing, const ListedBlock &block, bool folded) {
@@ -93,14 +101,14 @@ public:
         side_ == Side::After && !changes.empty())
       text += "  ·  " + changes;
     const UseFont font(Font::Small);
-    drawText({strip.left + px(10), headerLine(sheet, 1)}, palette().faint,
+    drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint,
              elide(text, strip.width() - px(16)));
   }
 
   void drawRows(Sheet &sheet, const Strip &strip) override {
-    if (strip.sideways < 0 || shortened_)
+    if (strip.sideways < 0 || tooLong_)
       offset_ = std::max(offset_ + strip.sideways, 0.0F);
-    shortened_ = false;
+    tooLong_ = false;
     const UseFont font(Font::Code);
     const Listing &before = sheet.view.before();
     const Listing &after = sheet.view.after();
@@ -129,17 +137,19 @@ private:
     const bool exact =
         sheet.app.settings.exactText || (line.isLabel && line.rows.change == Change::Changed);
     list.PushClipRect({gutter - px(2), sheet.top}, {strip.right, sheet.bottom}, true);
-    const DrawnLine drawn = drawTokens({.listing = cell.listing,
-                                        .row = cell.row,
-                                        .style = exact ? TextStyle::Exact : TextStyle::Compact,
-                                        .changed = changesOf(cell),
-                                        .selected = sheet.selection.reg,
-                                        .found = sheet.found,
-                                        .opacity = cell.side == side_ ? 1 : 0.6F,
-                                        .hovered = line.hovered && strip.hovered},
-                                       {gutter + indent - offset_, y}, strip.right - px(4));
+    TokenLine text{.listing = cell.listing,
+                   .row = cell.row,
+                   .style = exact ? TextStyle::Exact : TextStyle::Compact,
+                   .wraps = sheet.wraps,
+                   .selected = sheet.selection.reg,
+                   .found = sheet.found,
+                   .opacity = cell.side == side_ ? 1 : 0.6F,
+                   .hovered = line.hovered && strip.hovered};
+    markChanges(cell, text);
+    const DrawnLine drawn = drawTokens(text, {gutter + indent - offset_, y}, strip.right - px(4));
     list.PopClipRect();
-    shortened_ = shortened_ || drawn.shortened;
+    tooLong_ = tooLong_ || drawn.tooLong;
+    sheet.overflowed = sheet.overflowed || (drawn.tooLong && !line.isLabel);
     if (drawn.pointed)
       sheet.pointedReg = selectionAt(cell.listing, cell.row, drawn.pointed).reg;
     if (line.isLabel)
@@ -167,7 +177,7 @@ private:
   Side side_;
   float offset_ = 0;
   /// Whether there is more text to the right to scroll to.
-  bool shortened_ = false;
+  bool tooLong_ = false;
 };
 
 } // namespace

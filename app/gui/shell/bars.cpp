@@ -50,8 +50,9 @@ float drawToolButtons(App &app, float left, float right, float top) {
 }
 
 float drawPaletteButton(App &app, float right, float top) {
-  const std::string_view text =
-      ImGui::GetWindowWidth() > px(1500) ? "Search or command   Ctrl+P" : "Ctrl+P";
+  const std::string_view text = ImGui::GetWindowWidth() > px(app.hasPass() ? 1500 : 800)
+                                    ? "Search or command   Ctrl+P"
+                                    : "Ctrl+P";
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const ImVec2 size(std::ceil(textWidth(text)) + (2 * padding.x), ImGui::GetFrameHeight());
   const ImVec2 corner(right - size.x, top);

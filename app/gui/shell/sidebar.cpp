@@ -3,6 +3,7 @@
 #include "gui/shell/command_table.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
+#include "trace/text.h"
 
 #include <fmt/format.h>
 
@@ -16,14 +17,29 @@ float passHeight() { return px(24); }
 float stepHeight() { return px(40); }
 float margin() { return px(12); }
 
+/// `+2 −1 ~4 ↕7`: inserted, removed, changed and moved.
+std::string briefCounts(const DiffCounts &counts) {
+  std::string text;
+  for (const auto &[sign, count] : {std::pair("+", counts.inserted), std::pair("−", counts.removed),
+                                    std::pair("~", counts.changed), std::pair("↕", counts.moved)})
+    if (count != 0)
+      text += fmt::format("{}{}{}", text.empty() ? "" : " ", sign, count);
+  return text.empty() ? "~" : text;
+}
+
+/// Drops whole counts from the end until the rest fits, but keeps the first.
+std::string fitCounts(std::string counts, float width) {
+  while (textWidth(counts) > width && contains(counts, " "))
+    counts = counts.substr(0, counts.rfind(' ')) + "…";
+  return counts;
+}
+
 std::string summaryOf(const FunctionTrace &function, PassIndex index) {
   const PassRun &pass = function.pass(index);
   if (!pass.changed || pass.kind == PassKind::Input || pass.kind == PassKind::Assembly)
     return {};
-  if (pass.mir) {
-    const std::string counts = countChanges(function.mirBefore(index), pass.mir).summary();
-    return counts.empty() ? "~" : counts;
-  }
+  if (pass.mir)
+    return briefCounts(countChanges(function.mirBefore(index), pass.mir));
   const IrRef before = function.irBefore(index);
   if (!pass.ir || !before || pass.ir->instrs == before->instrs)
     return "IR";
@@ -261,11 +277,11 @@ void Sidebar::drawPass(PassIndex index, const Summaries *summaries) {
                         mark));
 
   float right = ImGui::GetItemRectMax().x - px(8);
+  const float spare = right - corner.x - px(28) - textWidth(name);
   {
     const UseFont font(Font::Small);
-    const std::string shown = index == app_.navigation.baseline()
-                                  ? "baseline"
-                                  : elide(summary, (right - corner.x) * 0.45F);
+    const std::string shown =
+        index == app_.navigation.baseline() ? "baseline" : fitCounts(summary, spare);
     right -= textWidth(shown);
     drawText({right, corner.y + px(5)}, palette().dim, shown);
   }

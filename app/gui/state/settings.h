@@ -39,7 +39,7 @@ struct Settings {
   float zoom = 1;
   int windowWidth = 1600;
   int windowHeight = 900;
-  float sidebarWidth = 236;
+  float sidebarWidth = 244;
   /// The share of the height that the panels below the listing take.
   float panelShare = 0.3F;
   /// The share of their width that the chart takes.
@@ -47,10 +47,12 @@ struct Settings {
   bool showSidebar = true;
   bool showPanels = true;
   /// The id of the tab in front.
-  std::string panel = "instruction";
+  std::string panel = "findings";
   std::array<ColumnLayout, columnNames.size()> columns;
   bool changedPassesOnly = true;
   bool exactText = false;
+  /// Whether even a long function has two lines a row.
+  bool wrapLines = false;
   bool allIntervals = false;
   bool reloadOnChange = true;
   /// Whether two runs are shown one above the other even where they would fit side by side.

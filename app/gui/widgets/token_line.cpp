@@ -5,38 +5,51 @@
 #include "gui/widgets/widgets.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace mirscope::gui {
 namespace {
 
-/// Returns whether anything had to go.
-bool fit(std::vector<Token> &tokens, float width) {
-  constexpr float shortestOpcode = 16;
-  const float character = textWidth("M");
+float widthOf(std::span<const Token> tokens) {
   float total = 0;
   for (const Token &token : tokens)
     total += textWidth(token.text);
-  if (total <= width)
-    return false;
+  return total;
+}
+
+void shorten(std::vector<Token> &tokens, float width) {
+  constexpr float shortestOpcode = 16;
+  const float character = textWidth("M");
   const auto opcode = std::ranges::find(tokens, TokenKind::Opcode, &Token::kind);
-  if (opcode != tokens.end()) {
-    const float whole = textWidth(opcode->text);
-    const float room = std::max(whole - (total - width), shortestOpcode * character);
-    opcode->text = elide(opcode->text, room);
-    total -= whole - textWidth(opcode->text);
-  }
-  if (total <= width)
-    return true;
-  // A register that is cut would read as another, so it goes whole.
-  while (tokens.size() > 1 && total + character > width) {
-    total -= textWidth(tokens.back().text);
-    tokens.pop_back();
-  }
-  if (tokens.size() == 1 && total + character > width)
-    tokens.back().text = elide(tokens.back().text, width);
+  if (opcode != tokens.end() && widthOf(tokens) > width)
+    opcode->text = elide(opcode->text, std::max(textWidth(opcode->text) - (widthOf(tokens) - width),
+                                                shortestOpcode * character));
+  if (tokens.empty() || widthOf(tokens) <= width)
+    return;
+  float left = width - character;
+  auto last = tokens.begin();
+  for (; textWidth(last->text) <= left; ++last)
+    left -= textWidth(last->text);
+  // A register or a number that is cut would read as another, so it goes whole.
+  if (last->kind == TokenKind::Register || last->kind == TokenKind::Value)
+    *last = {.text = "…"};
   else
-    tokens.push_back({.text = "…"});
-  return true;
+    last->text = elide(last->text + "…", left + character);
+  tokens.erase(last + 1, tokens.end());
+}
+
+/// Moves the operands that do not fit to a second line.
+std::vector<Token> takeOverflow(std::vector<Token> &tokens, float width) {
+  auto breakAt = tokens.end();
+  for (auto token = tokens.begin(); token != tokens.end() && width >= 0; ++token) {
+    if (token != tokens.begin() && std::prev(token)->text.ends_with(' ') &&
+        std::prev(token)->kind != TokenKind::Flag)
+      breakAt = token;
+    width -= textWidth(token->text);
+  }
+  std::vector<Token> rest(breakAt, tokens.end());
+  tokens.erase(breakAt, tokens.end());
+  return rest;
 }
 
 void explainToken(const TokenLine &line, const std::optional<Token> &token) {
@@ -95,30 +108,55 @@ void decorate(const TokenLine &line, const Token &token, ImVec2 from, ImVec2 to)
   }
 }
 
-} // namespace
+/// An opcode that the target table lacks is underlined with dots.
+void markUnknown(ImVec2 from, ImVec2 to) {
+  const auto dots = static_cast<int>((to.x - from.x) / px(4));
+  for (int dot = 0; dot < dots; ++dot) {
+    const ImVec2 corner(from.x + (static_cast<float>(dot) * px(4)), to.y);
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, plus(corner, {px(2), px(1)}),
+                                              palette().warning);
+  }
+}
 
-DrawnLine drawTokens(const TokenLine &line, ImVec2 at, float right) {
-  std::vector<Token> tokens = tokenize(line.listing, line.row, line.style, line.changed);
-  DrawnLine drawn{at.x, fit(tokens, right - at.x), std::nullopt};
+void drawRun(const TokenLine &line, const std::vector<Token> &tokens, ImVec2 at, bool hovered,
+             DrawnLine &drawn) {
   if (!line.found.empty())
     markFound(tokens, line.found, at);
   const float mouse = ImGui::GetIO().MousePos.x;
-  const bool unknown =
-      line.listing.instr(line.row) != nullptr && line.listing.opcodeInfo(line.row) == nullptr;
   for (const Token &token : tokens) {
-    const ImVec2 from(drawn.end, at.y);
-    const ImVec2 to = plus(from, {textWidth(token.text), ImGui::GetTextLineHeight()});
-    decorate(line, token, from, to);
-    drawText(from, fade(tokenColour(line.listing, token), line.opacity), token.text);
-    if (unknown && token.kind == TokenKind::Opcode)
-      for (int dot = 0; from.x + (static_cast<float>(dot) * px(4)) < to.x; ++dot) {
-        const ImVec2 corner(from.x + (static_cast<float>(dot) * px(4)), to.y);
-        ImGui::GetWindowDrawList()->AddRectFilled(corner, plus(corner, {px(2), px(1)}),
-                                                  palette().warning);
-      }
-    if (line.hovered && mouse >= from.x && mouse < to.x)
+    const ImVec2 to = plus(at, {textWidth(token.text), ImGui::GetTextLineHeight()});
+    decorate(line, token, at, to);
+    drawText(at, fade(tokenColour(line.listing, token), line.opacity), token.text);
+    if (token.kind == TokenKind::Opcode && line.listing.opcodeInfo(line.row) == nullptr)
+      markUnknown(at, to);
+    if (hovered && mouse >= at.x && mouse < to.x)
       drawn.pointed = token;
-    drawn.end = to.x;
+    at.x = to.x;
+  }
+  drawn.end = std::max(drawn.end, at.x);
+}
+
+} // namespace
+
+DrawnLine drawTokens(const TokenLine &line, ImVec2 at, float right) {
+  std::vector<Token> tokens = tokenize(line.listing, line.row, line.style, line.spelt);
+  const float width = right - at.x;
+  DrawnLine drawn{at.x, widthOf(tokens) > width, std::nullopt};
+  std::vector<Token> rest;
+  if (drawn.tooLong && line.wraps)
+    rest = takeOverflow(tokens, width + textWidth(" "));
+  else if (drawn.tooLong)
+    shorten(tokens, width);
+
+  const float half = rest.empty() ? 0 : std::floor(ImGui::GetTextLineHeight() / 2);
+  const bool below = !rest.empty() && ImGui::GetIO().MousePos.y >= at.y + half;
+  if (rest.empty() && line.wraps)
+    shorten(tokens, width);
+  drawRun(line, tokens, plus(at, {0, -half}), line.hovered && !below, drawn);
+  if (!rest.empty()) {
+    const float indent = textWidth("  ");
+    shorten(rest, width - indent);
+    drawRun(line, rest, plus(at, {indent, half}), line.hovered && below, drawn);
   }
   if (drawn.pointed && tooltipDue())
     explainToken(line, drawn.pointed);

@@ -14,8 +14,11 @@ struct TokenLine {
   const Listing &listing;
   Row row{};
   TextStyle style = TextStyle::Compact;
-  /// Operands to mark as changed.
+  /// Operands to mark as changed, and those to show in full even in compact text.
   std::vector<bool> changed;
+  std::vector<bool> spelt;
+  /// Whether it may take two lines, half a line above and below where one would stand.
+  bool wraps = false;
   /// Registers that overlap this are highlighted.
   std::optional<Reg> selected;
   /// Text to highlight, in lower case.
@@ -28,7 +31,8 @@ struct TokenLine {
 struct DrawnLine {
   /// Where the text ends.
   float end = 0;
-  bool shortened = false;
+  /// For one line.
+  bool tooLong = false;
   /// The token under the mouse.
   std::optional<Token> pointed;
 };
