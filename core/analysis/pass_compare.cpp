@@ -73,17 +73,37 @@ void markMoves(const Diff &rows, TextDiff &diff) {
   }
 }
 
+/// Also pairs what stands between two pairs, where as many instructions go as come: most often
+/// each has become another opcode.
+LinePairs pairRows(const Diff &rows, bool withReplacements) {
+  LinePairs pairs;
+  std::vector<std::size_t> removed;
+  std::vector<std::size_t> inserted;
+  for (const DiffLine &line : rows.lines) {
+    if (line.change == Change::Removed)
+      removed.push_back(indexOf(*line.before));
+    if (line.change == Change::Inserted)
+      inserted.push_back(indexOf(*line.after));
+    if (line.change != Change::Same && line.change != Change::Changed)
+      continue;
+    if (withReplacements && removed.size() == inserted.size())
+      for (std::size_t i = 0; i < removed.size(); ++i)
+        pairs.push_back({removed[i], inserted[i]});
+    removed.clear();
+    inserted.clear();
+    pairs.push_back({indexOf(*line.before), indexOf(*line.after)});
+  }
+  return pairs;
+}
+
 TextDiff compareMir(const Moment &a, const Moment &b, Lines before, Lines after) {
   const SnapshotRef &first = a.passRun().mir;
   const SnapshotRef &second = b.passRun().mir;
-  const Diff rows = findDiff(Listing(first, a.run.target, a.trace().info.subtarget),
-                             Listing(&a.trace() == &b.trace() ? second : alignTo(first, *second),
-                                     b.run.target, b.trace().info.subtarget));
-  LinePairs pairs;
-  for (const DiffLine &line : rows.lines)
-    if (line.change == Change::Same || line.change == Change::Changed)
-      pairs.push_back({indexOf(*line.before), indexOf(*line.after)});
-  TextDiff diff = findTextDiff(std::move(before), std::move(after), pairs);
+  const bool oneRun = &a.trace() == &b.trace();
+  const Diff rows = findDiff(
+      Listing(first, a.run.target, a.trace().info.subtarget),
+      Listing(oneRun ? second : alignTo(first, *second), b.run.target, b.trace().info.subtarget));
+  TextDiff diff = findTextDiff(std::move(before), std::move(after), pairRows(rows, !oneRun));
   markMoves(rows, diff);
   return diff;
 }

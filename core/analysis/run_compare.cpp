@@ -88,7 +88,7 @@ std::optional<std::size_t> findParting(const std::vector<PassPair> &rows, Judge 
   return std::nullopt;
 }
 
-std::string verdictOf(const FunctionComparison &result) {
+std::string verdictOf(const FunctionComparison &result, const Judge &judge) {
   const std::vector<PassPair> &rows = result.passes;
   if (!result.parting)
     return result.compared() ? "They agree after every pass that both have."
@@ -103,6 +103,10 @@ std::string verdictOf(const FunctionComparison &result) {
   std::string text = "They part at " + result.partingPass;
   if (!isShared(*parting))
     text += parting->inA ? ", which only A has" : ", which only B has";
+  const auto suspects = std::count_if(parting, std::find_if(parting, rows.end(), isShared),
+                                      [&](const PassPair &row) { return judge.changesCode(row); });
+  if (suspects > 1)
+    text += fmt::format(" (the first of {} unshared passes there that change the code)", suspects);
   if (rows.back().agreement == Agreement::Same)
     text += ", but end the same";
   return text + ".";
@@ -136,7 +140,7 @@ FunctionComparison compareFunctions(const Run &a, FunctionIndex inA, const Run &
     const PassPair &row = result.passes[*result.parting];
     result.partingPass = row.inA ? left.label(row.a) : right.label(row.b);
   }
-  result.verdict = verdictOf(result);
+  result.verdict = verdictOf(result, judge);
   return result;
 }
 

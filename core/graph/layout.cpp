@@ -18,7 +18,7 @@ constexpr float gap = 26;
 /// `dot` recurses once for each rank.
 constexpr std::size_t mostNodes = 2000;
 /// `dot` makes a node of its own for each rank that an edge crosses.
-constexpr std::size_t mostCrossedRanks = 12000;
+constexpr std::size_t mostCrossedRanks = 6000;
 
 std::size_t crossedRanks(std::size_t nodes, const std::vector<Arrow> &arrows) {
   std::vector<std::size_t> waiting(nodes);

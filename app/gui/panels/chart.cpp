@@ -1,0 +1,263 @@
+#include "analysis/metrics.h"
+#include "gui/panels/panel.h"
+#include "gui/widgets/widgets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mirscope::gui {
+namespace {
+
+struct Chart {
+  Generation generation{};
+  RunIndex run{};
+  FunctionIndex function{};
+  Metrics metrics;
+  /// One for each column: the passes with MIR that changed it or a figure.
+  std::vector<PassIndex> passes;
+
+  const PassMetrics &column(std::size_t index) const {
+    return metrics.passes[indexOf(passes[index])];
+  }
+  /// The column that shows the state after `pass`.
+  std::optional<std::size_t> columnOf(PassIndex pass) const {
+    const auto next = std::ranges::upper_bound(passes, pass);
+    return next == passes.begin() ? std::nullopt : std::optional(next - passes.begin() - 1);
+  }
+  unsigned highest(Metric metric) const {
+    unsigned most = 0;
+    for (const PassMetrics &figures : metrics.passes)
+      most = std::max(most, figures[metric].value_or(0));
+    return most;
+  }
+};
+
+void chooseColumns(const FunctionTrace &function, Chart &chart) {
+  for (std::size_t i = 0; i < chart.metrics.passes.size(); ++i) {
+    const PassRun &pass = *function.passes[i];
+    if (pass.mir && (chart.passes.empty() || pass.changed || pass.kind == PassKind::Assembly ||
+                     chart.metrics.passes[i].values != chart.metrics.passes[i - 1].values))
+      chart.passes.push_back(idAt<PassIndex>(i));
+  }
+}
+
+ImU32 colourOf(Metric metric) {
+  const Palette &colours = palette();
+  const std::array<ImU32, allMetrics.size()> all{colours.sgpr,   colours.vgpr, colours.agpr,
+                                                 colours.exec,   colours.dim,  colours.stack,
+                                                 colours.changed};
+  return all.at(indexOf(metric));
+}
+
+std::string figureText(const PassMetrics &figures, Metric metric) {
+  if (!figures[metric])
+    return "?";
+  const bool hedged = metric == Metric::Waves && figures.occupancy;
+  const std::string_view estimate = hedged && figures.occupancy->estimated ? "~" : "";
+  return fmt::format("{}{}", hedged && figures.occupancy->upperBound ? "≤" : estimate,
+                     *figures[metric]);
+}
+
+/// A strip of the chart, with a scale of its own.
+struct Plot {
+  ImVec2 at;
+  ImVec2 size;
+  std::size_t columns = 1;
+  unsigned top = 1;
+
+  /// Of the left edge.
+  float x(std::size_t column) const {
+    return at.x + (size.x * static_cast<float>(column) / static_cast<float>(columns));
+  }
+  float middle(std::size_t column) const { return (x(column) + x(column + 1)) / 2; }
+  float y(unsigned value) const {
+    return at.y + size.y - (size.y * static_cast<float>(value) / static_cast<float>(top));
+  }
+};
+
+/// Steps, as a figure holds until the next pass. What is unknown is a gap.
+void drawSeries(const Chart &chart, Metric metric, const Plot &plot) {
+  ImDrawList *list = ImGui::GetWindowDrawList();
+  const ImU32 colour = colourOf(metric);
+  const float half = static_cast<float>(px(2)) / 2;
+  std::optional<unsigned> last;
+  for (std::size_t i = 0; i < chart.passes.size(); ++i) {
+    const std::optional<unsigned> value = chart.column(i)[metric];
+    if (value) {
+      const float y = plot.y(*value);
+      const float from = plot.y(last.value_or(*value));
+      list->AddRectFilled({plot.x(i), y}, {plot.x(i + 1), plot.y(0)}, fade(colour, 0.1F));
+      list->AddRectFilled({plot.x(i), y - half}, {plot.x(i + 1), y + half}, colour);
+      list->AddRectFilled({plot.x(i) - half, std::min(y, from) - half},
+                          {plot.x(i) + half, std::max(y, from) + half}, colour);
+    }
+    last = value;
+  }
+  if (const std::optional<Jump> jump = chart.metrics.biggestJump(metric))
+    list->AddCircleFilled({plot.middle(*chart.columnOf(jump->pass)), plot.y(jump->to)}, px(3),
+                          colour);
+}
+
+class ChartPanel : public Panel {
+public:
+  explicit ChartPanel(App &app) : app_(app) {
+    app.commands.add({.id = "peak.jump",
+                      .title = "Go to the biggest jump",
+                      .menu = Menu::Go,
+                      .keys = {"Shift+F4"},
+                      .run = [this] { wantsJump_ = true; }});
+  }
+
+  void update() override {
+    const Chart *chart = wantsJump_ && app_.hasPass() ? current() : nullptr;
+    if (chart == nullptr)
+      return;
+    wantsJump_ = false;
+    if (const std::optional<Jump> jump = chart->metrics.biggestJump())
+      app_.commands.defer([this, at = app_.at(jump->pass)] { app_.navigation.go(at); });
+    else
+      app_.messages.inform("No pass makes a figure worse");
+  }
+
+  void draw() override {
+    heading("ACROSS PASSES");
+    const Chart *chart = current();
+    if (chart == nullptr)
+      return pending(chart_.error());
+    if (chart->passes.empty())
+      return paragraph("There are no figures until the function has MIR.", palette().dim);
+    const UseFont font(Font::Small);
+    if (const std::optional<Jump> jump = chart->metrics.biggestJump()) {
+      const std::string text =
+          fmt::format("biggest jump: {}, {} {} → {}", app_.function().label(jump->pass),
+                      metricName(jump->metric), jump->from, jump->to);
+      ImGui::SameLine();
+      if (textWidth(text) > ImGui::GetContentRegionAvail().x)
+        ImGui::NewLine();
+      if (link(elide(text, ImGui::GetContentRegionAvail().x)))
+        app_.navigation.go(app_.at(jump->pass));
+    }
+    drawPlots(*chart);
+  }
+
+private:
+  const Chart *current() {
+    const Position at = app_.position();
+    const Generation generation = app_.document.generation();
+    // While the trace grows, each new pass would throw the work away.
+    if (!app_.document.loading())
+      chart_.get(app_.jobs, {app_.document.revision(), at.run, at.function},
+                 [trace = app_.document.share(), at, generation](const std::stop_token &stop) {
+                   const Run &run = trace->run(at.run);
+                   Chart chart{generation, at.run, at.function,
+                               findMetrics(run, at.function, stop)};
+                   chooseColumns(run.function(at.function), chart);
+                   return chart;
+                 });
+    const Chart *chart = chart_.latest().get();
+    const bool fits = chart != nullptr && chart->generation == generation && chart->run == at.run &&
+                      chart->function == at.function;
+    return fits ? chart : nullptr;
+  }
+
+  void drawLegend(const Chart &chart, Metric metric, ImVec2 at, float width) const {
+    constexpr std::array<std::string_view, allMetrics.size()> names{
+        "SGPRs", "VGPRs", "AGPRs", "occupancy", "copies", "spills", "cross-bank"};
+    drawText(at, colourOf(metric), names.at(indexOf(metric)));
+    if (const std::optional<std::size_t> column = chart.columnOf(app_.position().pass)) {
+      const std::string figure = figureText(chart.column(*column), metric);
+      drawText(plus(at, {width - textWidth(figure) - px(8), 0}), palette().text, figure);
+    }
+  }
+
+  void drawPressure(const Chart &chart, Plot plot, float legend) const {
+    for (const Metric metric : {Metric::Sgprs, Metric::Agprs, Metric::Vgprs})
+      plot.top = std::max(plot.top, chart.highest(metric));
+    ImVec2 at = plus(plot.at, {-legend, 0});
+    for (const Metric metric : {Metric::Vgprs, Metric::Agprs, Metric::Sgprs}) {
+      drawLegend(chart, metric, at, legend);
+      at.y += std::min(ImGui::GetTextLineHeightWithSpacing(), plot.size.y / 3);
+    }
+    if (const auto limit = app_.function().info.subtarget.vgprLimit; limit && *limit <= plot.top) {
+      const ImVec2 left{plot.x(0), plot.y(*limit)};
+      ImGui::GetWindowDrawList()->AddLine(left, plus(left, {plot.size.x, 0}),
+                                          fade(palette().error, 0.6F));
+      const std::string text = fmt::format("VGPR limit {}", *limit);
+      drawText(plus(left, {plot.size.x - textWidth(text), px(2)}), palette().error, text);
+    }
+    for (const Metric metric : {Metric::Sgprs, Metric::Agprs, Metric::Vgprs})
+      if (chart.highest(metric) > 0)
+        drawSeries(chart, metric, plot);
+  }
+
+  void drawPlots(const Chart &chart) {
+    constexpr std::array strips{Metric::Waves, Metric::Copies, Metric::Spills,
+                                Metric::LoopCrossings};
+    const float legend = textWidth("cross-bank 0000") + px(12);
+    const float line = ImGui::GetTextLineHeight();
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    const Plot whole{plus(ImGui::GetCursorScreenPos(), {legend, px(6)}),
+                     {std::max(room.x - legend, 1.0F), std::max(room.y - px(8), 7 * line)},
+                     chart.passes.size()};
+    const float strip = std::max(line, whole.size.y / 8);
+    Plot plot = whole;
+    plot.size.y -= strip * strips.size();
+    drawMarks(chart, whole);
+    drawPressure(chart, plot, legend);
+    for (const Metric metric : strips) {
+      plot.at.y += plot.size.y + px(5);
+      plot.size.y = strip - px(5);
+      plot.top = std::max(chart.highest(metric), 1U);
+      drawLegend(chart, metric, plus(plot.at, {-legend, plot.size.y - line + px(2)}), legend);
+      drawSeries(chart, metric, plot);
+    }
+    ImGui::SetCursorScreenPos(whole.at);
+    const bool clicked = ImGui::InvisibleButton("plots", whole.size);
+    if (ImGui::IsItemHovered())
+      pointAt(chart, whole, clicked);
+  }
+
+  void drawMarks(const Chart &chart, const Plot &whole) const {
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    if (const std::optional<std::size_t> column = chart.columnOf(app_.position().pass))
+      list->AddRectFilled({whole.x(*column), whole.at.y}, {whole.x(*column + 1), whole.y(0)},
+                          palette().selected);
+    if (const std::optional<Jump> jump = chart.metrics.biggestJump()) {
+      const ImVec2 tip{whole.middle(*chart.columnOf(jump->pass)), whole.at.y - px(2)};
+      list->AddTriangleFilled(tip, plus(tip, {-px(5), -px(7)}), plus(tip, {px(5), -px(7)}),
+                              palette().warning);
+      list->AddLine(tip, {tip.x, whole.y(0)}, fade(palette().warning, 0.5F));
+      landmark("chart:jump", plus(tip, {0, whole.size.y / 2}));
+    }
+  }
+
+  void pointAt(const Chart &chart, const Plot &whole, bool clicked) {
+    const float share = std::max((ImGui::GetMousePos().x - whole.at.x) / whole.size.x, 0.0F);
+    const std::size_t column = std::min(
+        static_cast<std::size_t>(share * static_cast<float>(whole.columns)), whole.columns - 1);
+    ImGui::GetWindowDrawList()->AddRect({whole.x(column), whole.at.y},
+                                        {whole.x(column + 1), whole.y(0)}, palette().dim);
+    showTooltip([&] {
+      label(app_.function().label(chart.passes[column]));
+      for (const Metric metric : allMetrics) {
+        const std::string now = figureText(chart.column(column), metric);
+        const std::string was = column > 0 ? figureText(chart.column(column - 1), metric) : now;
+        label(fmt::format("{} {}", metricName(metric), was == now ? now : was + " → " + now),
+              colourOf(metric));
+      }
+    });
+    if (clicked)
+      app_.navigation.go(app_.at(chart.passes[column]));
+  }
+
+  App &app_;
+  Async<std::tuple<Revision, RunIndex, FunctionIndex>, Chart> chart_;
+  bool wantsJump_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Panel> makeChartPanel(App &app) { return std::make_unique<ChartPanel>(app); }
+
+} // namespace mirscope::gui
