@@ -1,15 +1,8 @@
 #include "capture/channel.h"
 #include "capture/worker.h"
+#include "fixes/plugin.h"
 #include "trace/atomic_file.h"
 #include "trace/error.h"
-
-#ifdef MIRSCOPE_FIXES
-#include "fixes/plugin.h"
-#else
-namespace mirscope::fixes {
-static capture::Plugin makePlugin(const FixChoice &) { throw UserError("this build has no fixes"); }
-} // namespace mirscope::fixes
-#endif
 
 #include <cstdio>
 

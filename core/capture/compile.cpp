@@ -147,7 +147,7 @@ private:
     if (!llcOptions().runPasses.empty()) {
       addNamedPasses(machineModule);
     } else {
-      passes.countSkipped(*target_);
+      report(passes.countSkipped(*target_, mirParser_ != nullptr));
       if (target_->addPassesToEmitFile(passes, stream_, nullptr, codegen::getFileType(),
                                        llcOptions().disableVerify, machineModule))
         reject("LLVM cannot write that -filetype for this target");
@@ -200,18 +200,25 @@ private:
     auto slip = unknownCpu(*target_);
     if (!slip)
       slip = missingMatrixUnit(job_.header.input, *module_, *machineModule_);
+    report(slip);
+    if (slip_)
+      send(FrameKind::Hint, *slip_);
+  }
+
+  void report(const std::optional<std::string> &slip) {
     if (!slip)
       return;
     if (job_.refuseSlips)
       reject(*slip);
     encoder_.addNote(*slip);
-    send(FrameKind::Hint, *slip);
+    slip_ = slip;
   }
 
   const Job &job_;
   Encoder &encoder_;
   std::string cpu_ = codegen::getCPUStr();
   std::string features_ = codegen::getFeaturesStr();
+  std::optional<std::string> slip_;
   bool assumedTriple_ = false;
   llvm::LLVMContext context_;
   std::unique_ptr<llvm::TargetMachine> target_;

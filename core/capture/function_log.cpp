@@ -47,7 +47,7 @@ void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
   const auto same = [](const BlockRef &a, const BlockRef &b) { return a == b || *a == *b; };
   const bool differs = !mir_ || !std::ranges::equal(now.blocks, mir_->blocks, same);
   now.state.info = differs || claimedChange ? targetInfoOf(function) : mir_->state.info;
-  unverified_ = unverified_ || differs || now.state.properties != mir_->state.properties;
+  unverified_ = unverified_ || differs;
   if (differs || now.state != mir_->state)
     mir_ = std::make_shared<const Snapshot>(std::move(now));
   pass.mir = mir_;

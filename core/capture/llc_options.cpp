@@ -114,6 +114,8 @@ std::vector<std::string> parseLlcFlags(const std::vector<std::string> &flags) {
     const std::string_view name = splitFlag(flag).name;
     if (name == "load" || name == "load-pass-plugin")
       reject(fmt::format("{}: the linked LLVM takes no plugins; name your llc with --llc", flag));
+    if (name.starts_with("help") || name == "h" || name == "version")
+      reject(fmt::format("{}: ask llc itself for that; its flags mean the same here", flag));
     if (meansNothingHere(name))
       notes.push_back(fmt::format("Ignored {}: only llc itself can do that.", flag));
     else
@@ -135,7 +137,7 @@ std::vector<std::string> parseLlcFlags(const std::vector<std::string> &flags) {
             options.disableLibraryCalls};
   for (const std::string &name : parsed.runPasses)
     checkPassName("run-pass", name);
-  for (const char *flag : {"start-before", "start-after", "stop-before", "stop-after"})
+  for (const std::string_view flag : limitFlags)
     checkPassName(flag, llvm::StringRef(textOption(flag)).split(',').first);
   return notes;
 }
@@ -178,7 +180,7 @@ std::shared_ptr<void> configureContext(llvm::LLVMContext &context) {
   return std::make_shared<llvm::LLVMRemarkFileHandle>(std::move(*file));
 }
 
-std::string &textOption(const char *name) {
+std::string &textOption(std::string_view name) {
   return static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions().at(name))->getValue();
 }
 

@@ -4,6 +4,7 @@
 
 #include <llvm/Support/CodeGen.h>
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@ class Triple;
 } // namespace llvm
 
 namespace mirscope::capture {
+
+inline constexpr std::array<std::string_view, 4> limitFlags{"start-before", "start-after",
+                                                            "stop-before", "stop-after"};
 
 struct LlcOptions {
   std::string triple;
@@ -39,7 +43,7 @@ llvm::TargetOptions targetOptions(const llvm::Triple &triple);
 std::shared_ptr<void> configureContext(llvm::LLVMContext &context);
 
 /// The value of one of LLVM's own text options, such as `start-after`.
-std::string &textOption(const char *name);
+std::string &textOption(std::string_view name);
 
 /// Sets `-verify-machineinstrs`, and returns whether it was set already.
 bool turnOnVerifierPasses();

@@ -9,6 +9,10 @@
 #include <llvm/PassInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <fmt/core.h>
+
+#include <span>
+
 namespace mirscope::capture {
 namespace {
 
@@ -38,7 +42,7 @@ Role roleOf(const llvm::Pass &pass, llvm::StringRef argument) {
       // It sets dead and undef flags and splits registers, and claims to change nothing.
       .Case("liveintervals", Role::Work)
       .Case("free-machinefunction", Role::FreesFunction)
-      .Cases({"mir-printer", "machineinstr-printer", "print-function", "print-module",
+      .Cases({"mir-printing-pass", "machineinstr-printer", "print-function", "print-module",
               "print-loop-ir", "print-region-ir", "DummyCGSCCPass"},
              Role::Plumbing)
       .Default(info != nullptr && info->isAnalysis() ? Role::Analysis : Role::Work);
@@ -55,9 +59,18 @@ struct PassList final : llvm::legacy::PassManagerBase {
   std::vector<std::unique_ptr<llvm::Pass>> passes;
 };
 
+std::string notInPipeline(std::string_view flag, const std::string &value, std::size_t instances) {
+  if (instances == 0)
+    return fmt::format("-{}={}: that pass is not in the pipeline that these flags give; -run-pass "
+                       "runs any pass on MIR",
+                       flag, value);
+  return fmt::format("-{}={}: the pipeline has that pass only up to instance {}, counted from 0",
+                     flag, value, instances - 1);
+}
+
 std::vector<std::string> wholePipeline(llvm::TargetMachine &target) {
   std::vector<std::pair<std::string *, std::string>> limits;
-  for (const char *name : {"start-before", "start-after", "stop-before", "stop-after"}) {
+  for (const std::string_view name : limitFlags) {
     std::string &value = textOption(name);
     limits.emplace_back(&value, std::exchange(value, {}));
   }
@@ -76,20 +89,29 @@ std::vector<std::string> wholePipeline(llvm::TargetMachine &target) {
 Pipeline::Pipeline(Plugin plugin, Narrator &narrator, AssemblyReader &assembly)
     : plugin_(std::move(plugin)), narrator_(narrator), assembly_(assembly) {}
 
-void Pipeline::countSkipped(llvm::TargetMachine &target) {
-  const bool after = !textOption("start-after").empty();
-  const std::string start = textOption(after ? "start-after" : "start-before");
-  if (start.empty())
-    return;
-  const auto [name, number] = llvm::StringRef(start).split(',');
-  const unsigned instance = parseNumber<unsigned>(number).value_or(0);
-  for (const std::string &argument : wholePipeline(target)) {
-    const bool isStart = argument == name && instances_[argument] == instance;
-    if (!isStart || after)
-      ++instances_[argument];
-    if (isStart)
-      break;
+std::optional<std::string> Pipeline::countSkipped(llvm::TargetMachine &target, bool inputIsMir) {
+  std::vector<std::string> passes;
+  for (const std::string_view flag : limitFlags) {
+    const std::string value = textOption(flag);
+    if (value.empty())
+      continue;
+    if (passes.empty())
+      passes = wholePipeline(target);
+    const auto [name, number] = llvm::StringRef(value).split(',');
+    unsigned left = parseNumber<unsigned>(number).value_or(0);
+    const auto named = std::ranges::find_if(
+        passes, [&, name = name](const std::string &it) { return it == name && left-- == 0; });
+    if (named == passes.end())
+      return notInPipeline(flag, value, llvm::count(passes, name));
+    if (!flag.starts_with("start"))
+      continue;
+    for (const std::string &skipped : std::span(passes.begin(), named + (flag == "start-after")))
+      ++instances_[skipped];
   }
+  if (!inputIsMir && (instances_["finalize-isel"] > 0 || instances_["si-fix-sgpr-copies"] > 0))
+    return "the run starts after instruction selection, and the input is IR; drop -start-*, or "
+           "give MIR";
+  return std::nullopt;
 }
 
 void Pipeline::askForVerifierPlaces() { keepVerifiers_ = turnOnVerifierPasses(); }

@@ -45,8 +45,9 @@ class Pipeline final : public llvm::legacy::PassManager {
 public:
   Pipeline(Plugin plugin, Narrator &narrator, AssemblyReader &assembly);
 
-  /// Counts the passes that `-start-before` or `-start-after` leaves out.
-  void countSkipped(llvm::TargetMachine &target);
+  /// Counts the passes that `-start-before` or `-start-after` leaves out. Returns what is wrong
+  /// with those flags and with `-stop-*`, if anything is.
+  std::optional<std::string> countSkipped(llvm::TargetMachine &target, bool inputIsMir);
   /// From now on, LLVM's verifier passes only mark where we verify.
   void askForVerifierPlaces();
 

@@ -253,7 +253,8 @@ void Recorder::check(FunctionLog &log, const PassFacts &facts, llvm::Pass &pass,
     return;
   const std::string where = Activity{facts.name, log.name()}.describe();
   const std::string &message = result.complaints->front().message;
-  if (facts.kind == PassKind::Fix) {
+  // With the fix on, the run goes on as that of llc would.
+  if (facts.kind == PassKind::Fix && job_.header.fix->mode != FixMode::On) {
     log.abandoned = true;
     encoder_.addNote(fmt::format("{} leaves MIR that fails the verifier ({}), so no further pass "
                                  "ran on that function.",

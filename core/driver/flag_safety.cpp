@@ -3,58 +3,53 @@
 #include "trace/text.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <string>
 
 namespace mirscope {
 namespace {
 
-using namespace std::string_view_literals;
-
-/// A flag that has one of these among the words of its name is dropped.
-constexpr std::array outwardWords{
-    "binary"sv,    "callback"sv, "cmd"sv,    "command"sv, "config"sv,   "db"sv,     "dir"sv,
-    "directory"sv, "dot"sv,      "dotcfg"sv, "dotfile"sv, "dump"sv,     "exe"sv,    "file"sv,
-    "filename"sv,  "files"sv,    "folder"sv, "graph"sv,   "graphviz"sv, "help"sv,   "lib"sv,
-    "library"sv,   "log"sv,      "model"sv,  "out"sv,     "outfile"sv,  "output"sv, "path"sv,
-    "plugin"sv,    "plugins"sv,  "prefix"sv, "profile"sv, "program"sv,  "replay"sv, "save"sv,
-    "script"sv,    "summary"sv,  "temps"sv,  "tool"sv,    "view"sv,     "viewer"sv, "write"sv};
+/// A flag that has one of these among the words of its name is dropped, with or without a value:
+/// without one, it would take the next flag for its file.
+constexpr std::string_view outwardWords =
+    "abilist assembler binary channel cmd command config db def dir directory dot dotcfg dotfile "
+    "dump exe exec export file filename files folder graph graphviz help lib library list log "
+    "model "
+    "out outfile output path plugin plugins prefix profile program replay save script summaries "
+    "summary temps tool view viewer write";
 
 /// Whole names that reach outside without saying so.
-constexpr std::array outwardNames{"h"sv,
-                                  "version"sv,
-                                  "exec-on-ir-change"sv,
-                                  "time-trace"sv,
-                                  "codegen-data-generate"sv,
-                                  "debugify-export"sv,
-                                  "use-ctx-profile"sv,
-                                  "wholeprogramdevirt-skip"sv};
+constexpr std::string_view outwardNames = "I h load o time-trace version";
 
 /// Names that only sound as if they did.
-constexpr std::array harmlessNames{"code-model"sv, "relocation-model"sv, "exception-model"sv,
-                                   "thread-model"sv, "float-abi"sv};
+constexpr std::string_view harmlessNames =
+    "amdgpu-any-address-space-out-arguments amdgpu-dump-hsa-metadata call-graph-section code-model "
+    "dwarf-directory exception-model no-phi-elim-live-out-early-exit output-asm-variant "
+    "relocation-model save-temp-labels sched-model-force-enable-intervals thread-model "
+    "disable-sched-critical-path vector-library";
 
 /// Their values may hold any character, as they are lists or patterns and never paths.
-constexpr std::array patternNames{
-    "pass-remarks"sv,  "pass-remarks-missed"sv, "pass-remarks-analysis"sv, "passes"sv, "p"sv,
-    "debug-counter"sv, "filter-print-funcs"sv};
+constexpr std::string_view patternNames = "debug-counter filter-print-funcs p pass-remarks "
+                                          "pass-remarks-analysis pass-remarks-missed passes";
 
-constexpr std::array passListNames{"run-pass"sv, "passes"sv, "p"sv};
+constexpr std::string_view passListNames = "p passes run-pass";
 
-template <std::size_t Size>
-bool among(const std::array<std::string_view, Size> &names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
+/// Passes that draw graphs into files, or start a viewer.
+constexpr std::string_view outwardPassWords = "dot dump view";
+
+bool among(std::string_view names, std::string_view name) {
+  const std::vector<std::string_view> list = split(names, ' ');
+  return std::ranges::find(list, name) != list.end();
 }
 
 bool isWordCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
 
-bool hasOutwardWord(std::string_view text) {
+bool hasWordOf(std::string_view list, std::string_view text) {
   std::string words(text);
   for (char &c : words)
     c = isWordCharacter(c) ? static_cast<char>(std::tolower(c)) : '-';
   return std::ranges::any_of(split(words, '-'),
-                             [](std::string_view word) { return among(outwardWords, word); });
+                             [&](std::string_view word) { return among(list, word); });
 }
 
 bool isPlain(std::string_view text, std::string_view punctuation) {
@@ -65,16 +60,14 @@ bool isPlain(std::string_view text, std::string_view punctuation) {
 bool isHarmlessName(std::string_view name) {
   if (among(harmlessNames, name))
     return true;
-  // `-I` takes its folder with no `=`, and `-o` has been seen to.
-  return !name.empty() && isPlain(name, "-_.") && name != "o" && !name.starts_with('I') &&
-         name != "load" && !name.starts_with("load-pass") && !among(outwardNames, name) &&
-         !hasOutwardWord(name);
+  return !name.empty() && isPlain(name, "-_.") && !among(outwardNames, name) &&
+         !hasWordOf(outwardWords, name);
 }
 
 bool isHarmlessValue(std::string_view name, std::string_view value) {
   if (name == "print-changed")
     return value.empty() || value == "quiet";
-  if (among(passListNames, name) && hasOutwardWord(value))
+  if (among(passListNames, name) && hasWordOf(outwardPassWords, value))
     return false;
   return among(patternNames, name) || (isPlain(value, "-_+,.:=") && !contains(value, ".."));
 }

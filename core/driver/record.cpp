@@ -163,13 +163,11 @@ bool isNote(std::string_view record) {
 Run streamRecords(const Request &request, const Input &input, const RecordSink &sink,
                   const Observer &observer) {
   LlcFlags flags = resolveFlags(request, input);
-#if __has_include("catalog/plan.cpp")
   if (request.fix) {
     FixPlan plan = planFixRun(*request.fix, input, flags.flags, request.fixToTheEnd);
     flags.flags = std::move(plan.flags);
     flags.notes.insert(flags.notes.end(), plan.notes.begin(), plan.notes.end());
   }
-#endif
   Job job = makeJob(request, input, flags);
 
   Decoder summary;

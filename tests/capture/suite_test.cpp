@@ -1,0 +1,83 @@
+#include "capture/recording.h"
+#include "driver/flags.h"
+#include "driver/run_lines.h"
+#include "support/files.h"
+#include "support/programs.h"
+#include "trace/decoder.h"
+#include "trace/trace_file.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <future>
+
+namespace mirscope::test {
+namespace {
+
+/// llc's output for these is not that of the legacy pass manager, or differs from run to run.
+bool differsFromLlc(const std::filesystem::path &file) {
+  const std::set<std::string> names{"llc-pipeline-npm.ll"};
+  return names.contains(file.filename());
+}
+
+/// Nothing but the hooks may have found an insertion, erasure or move.
+void expectStacksOnEdits(const FunctionTrace &function) {
+  for (const PassRef &pass : function.passes)
+    for (const Edit &edit : pass->edits)
+      ASSERT_TRUE(edit.stack || std::holds_alternative<PlaceBlock>(edit.action))
+          << function.info.name << ": " << pass->name.argument << " " << edit.action.index();
+}
+
+void expectTextOfOutput(const Run &run, const std::string &output) {
+  const auto bodies = bodiesIn(output);
+  for (const FunctionTrace &function : run.functions)
+    if (const auto body = bodies.find(function.info.name); body != bodies.end())
+      expectBody(*function.passes.back()->mir, body->second);
+}
+
+void checkSuiteFile(const std::filesystem::path &file, const std::filesystem::path &traces) {
+  const Scratch scratch;
+  const Input input = inputFile(file);
+  std::vector<std::string> flags = readRunLines(input.content).at(0).flags;
+  const bool simplified = std::ranges::find(flags, "-simplify-mir") != flags.end();
+  flags.insert(flags.end(), {file, "-o", "-"});
+  auto oracle = std::async(std::launch::async, [&] { return runLlc(flags); });
+
+  TraceFileWriter writer(traces / (file.parent_path().filename().string() + "." +
+                                   file.filename().string() + ".mirtrace"));
+  Decoder decoder;
+  streamRecords({.input = file, .emit = scratch / "out"}, input, [&](std::string_view record) {
+    writer.write(record);
+    decoder.read(record);
+  });
+  writer.commit();
+  const Run &run = decoder.trace().run();
+  ASSERT_EQ(run.outcome.status, Outcome::Status::Done) << run.outcome.message;
+  const std::string output = readFile(scratch / "out");
+  if (!differsFromLlc(file)) {
+    EXPECT_TRUE(output == oracle.get().out) << "--emit differs from llc";
+  }
+  if (!simplified)
+    expectTextOfOutput(run, output);
+  for (const FunctionTrace &function : run.functions) {
+    expectEditsToReplay(function);
+    expectStacksOnEdits(function);
+  }
+}
+
+TEST(Suite, IsRecordedWithTheOutputOfLlcExactTextAndEditsThatReplay) {
+  const Scratch unkept;
+  const char *kept = std::getenv("MIRSCOPE_SUITE_TRACES");
+  const std::filesystem::path traces = kept != nullptr ? kept : unkept.path();
+  std::filesystem::create_directories(traces);
+  const std::vector<std::filesystem::path> files = suiteFiles();
+  if (files.empty())
+    GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
+  for (const std::filesystem::path &file : files) {
+    SCOPED_TRACE(file.string());
+    checkSuiteFile(file, traces);
+  }
+}
+
+} // namespace
+} // namespace mirscope::test
