@@ -15,21 +15,19 @@ Segments LiveRangeSolver::subRange(const RegisterAccesses &entry, HalfMask halve
   for (const Access &access : entry.accesses)
     if ((access.halves & halves) != 0 && access.kind != Kind::Keep)
       events_.push_back(access);
-  return solve(entry);
+  return solve(entry, Unwritten::Dead);
 }
 
 Segments LiveRangeSolver::mainRange(const RegisterAccesses &entry) {
   events_.clear();
-  // As in LLVM, a virtual register that is read before any write is live from the entry.
-  if (entry.reg.isVirtual())
-    events_.push_back({Point{}, Kind::Write});
+
   for (const Access &access : entry.accesses) {
     if (access.kind != Kind::Forget)
       events_.push_back(access);
     if (access.kind == Kind::Keep)
       events_.back().kind = Kind::Read;
   }
-  return solve(entry);
+  return solve(entry, entry.reg.isVirtual() ? Unwritten::Live : Unwritten::Dead);
 }
 
 LiveRangeSolver::BlockFacts &LiveRangeSolver::facts(BlockIndex block) {
@@ -41,7 +39,7 @@ LiveRangeSolver::BlockFacts &LiveRangeSolver::facts(BlockIndex block) {
   return facts;
 }
 
-Segments LiveRangeSolver::solve(const RegisterAccesses &entry) {
+Segments LiveRangeSolver::solve(const RegisterAccesses &entry, Unwritten unwritten) {
   ++stamp_;
   touched_.clear();
   for (std::uint32_t i = 0; i < events_.size(); ++i) {
@@ -59,7 +57,11 @@ Segments LiveRangeSolver::solve(const RegisterAccesses &entry) {
     }
   }
   spreadNeeds(entry);
-  spreadDefinitions();
+  if (unwritten == Unwritten::Dead)
+    spreadDefinitions();
+  else
+    for (const BlockIndex block : touched_)
+      facts(block).definedIn = facts(block).neededIn;
   std::ranges::sort(touched_);
   Segments segments;
   for (const BlockIndex block : touched_)

@@ -17,6 +17,9 @@ public:
   Segments mainRange(const RegisterAccesses &entry);
 
 private:
+  /// What a register is where a read lies ahead but no write behind. LLVM's main ranges say live.
+  enum class Unwritten : std::uint8_t { Dead, Live };
+
   struct BlockFacts {
     /// The solve that these belong to, so that nothing is cleared between solves.
     std::uint32_t stamp = 0;
@@ -31,7 +34,7 @@ private:
   };
 
   BlockFacts &facts(BlockIndex block);
-  Segments solve(const RegisterAccesses &entry);
+  Segments solve(const RegisterAccesses &entry, Unwritten unwritten);
   void spreadNeeds(const RegisterAccesses &entry);
   void spreadDefinitions();
   void addSegments(BlockIndex block, Segments &segments);

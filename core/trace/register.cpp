@@ -70,7 +70,7 @@ std::optional<unsigned> takeHalfSuffix(std::string_view &text) {
   return half;
 }
 
-/// Reads `vgpr4_vgpr5_vgpr6` or `sub0_sub1`, whose parts are always consecutive.
+/// Reads `vgpr4_vgpr5_vgpr6`, whose parts are always consecutive.
 std::optional<Reg> parseDwordRun(std::string_view text, std::string_view word, Reg reg) {
   const std::optional<unsigned> half = takeHalfSuffix(text);
   std::string_view last = text.substr(text.rfind('_') + 1);
@@ -157,10 +157,24 @@ bool Reg::overlaps(Reg other) const {
 }
 
 std::optional<Reg> withSubRegIndex(Reg reg, std::string_view index) {
-  if (index == "lo16" || index == "hi16")
-    return Reg{reg.file, 1, static_cast<std::uint16_t>(index == "hi16" ? 1 : 0), reg.number};
-  const auto part = parseDwordRun(index, "sub", reg);
-  return part && part->firstDword() + part->dwords() <= maxDwords ? part : std::nullopt;
+  // LLVM names some runs of dwords by all their halves: `lo16_hi16_sub1_lo16_sub1_hi16`.
+  const bool fromStart = index.starts_with("lo16") || index.starts_with("hi16");
+  const std::size_t lastDword = index.rfind("sub");
+  const auto dwordAt = [index](std::size_t at) -> std::optional<unsigned> {
+    std::string_view word = index.substr(at, index.find('_', at) - at);
+    return consume(word, "sub") ? parseNumber<unsigned>(word) : std::nullopt;
+  };
+  const auto first = fromStart ? 0U : dwordAt(0);
+  const auto last = lastDword == std::string_view::npos ? 0U : dwordAt(lastDword);
+  if (!first || !last || *last < *first || *last >= maxDwords)
+    return std::nullopt;
+  const bool startsHigh = index.substr(fromStart ? 0 : index.find('_') + 1).starts_with("hi16");
+  const unsigned from = (2 * *first) + (startsHigh ? 1 : 0);
+  const unsigned to = (2 * *last) + (index.ends_with("lo16") ? 1 : 2);
+  if (to <= from)
+    return std::nullopt;
+  return Reg{reg.file, static_cast<std::uint8_t>(to - from), static_cast<std::uint16_t>(from),
+             reg.number};
 }
 
 std::optional<Reg> parseReg(std::string_view text) {

@@ -107,6 +107,14 @@ void expectLlvmsPressure(const PassView &view,
   }
 }
 
+/// LLVM's tracker counts only the registers that have a class.
+bool isGeneric(const PassView &view) {
+  return std::ranges::any_of(view.recomputedLiveness().intervals, [&](const Interval &interval) {
+    return interval.reg.isVirtual() &&
+           lookUp(view.after().target().classes, interval.info.regClass) == nullptr;
+  });
+}
+
 /// Stops before allocation, and compares with LLVM wherever it can compute an answer.
 void expectAgreement(const std::filesystem::path &file, Compared &compared) {
   SCOPED_TRACE(file.filename().string());
@@ -134,7 +142,7 @@ void expectAgreement(const std::filesystem::path &file, Compared &compared) {
     const PassView view(trace.run(), idAt<FunctionIndex>(i),
                         idAt<PassIndex>(function.passes.size() - 1));
     expectLlvmsIntervals(trace.run(), idAt<FunctionIndex>(i), compared);
-    if (llvms.contains(function.info.name) && view.pressure().uncounted == 0)
+    if (llvms.contains(function.info.name) && !isGeneric(view))
       expectLlvmsPressure(view, llvms[function.info.name], compared);
   }
   ++compared.files;

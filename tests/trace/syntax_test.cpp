@@ -30,6 +30,11 @@ TEST(Registers, NamesComeBackAsMirWritesThem) {
     EXPECT_EQ(mirName(parseReg(name).value()), name);
 }
 
+TEST(Registers, AnIndexThatListsHalvesNamesTheirDwords) {
+  EXPECT_EQ(parseReg("%1.lo16_hi16_sub1_lo16_sub1_hi16"), parseReg("%1.sub0_sub1"));
+  EXPECT_EQ(parseReg("%1.sub10_lo16_sub10_hi16_sub11_lo16_sub11_hi16"), parseReg("%1.sub10_sub11"));
+}
+
 TEST(Registers, TuplesAreWrittenAsInAssembly) {
   EXPECT_EQ(compactName(*parseReg("$vgpr4_vgpr5_vgpr6")), "v[4:6]");
   EXPECT_EQ(compactName(*parseReg("$agpr3")), "a3");
