@@ -9,8 +9,6 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 bool consumeEnd(std::string_view &text, std::string_view suffix) {
   if (!text.ends_with(suffix))
     return false;
@@ -32,7 +30,8 @@ std::string nameFromTitle(std::string_view title) {
 /// The argument of `Title (argument)`, or empty.
 std::string_view argumentOf(std::string_view text) {
   const std::size_t open = text.rfind(" (");
-  if (open == npos || !text.ends_with(')') || text.find(' ', open + 1) != npos)
+  if (open == std::string::npos || !text.ends_with(')') ||
+      text.find(' ', open + 1) != std::string::npos)
     return {};
   return text.substr(open + 2, text.size() - open - 3);
 }
@@ -42,7 +41,7 @@ LoggedPass readPass(std::string_view text) {
     return {std::string(argument), std::string(text.substr(0, text.rfind(" (")))};
   // `-print-pass-numbers` gives `12-SomePass`.
   if (const std::size_t dash = text.find_first_not_of("0123456789");
-      dash != npos && dash > 0 && text[dash] == '-')
+      dash != std::string::npos && dash > 0 && text[dash] == '-')
     text.remove_prefix(dash + 1);
   for (const std::string_view known : {legacyPassName(text), passNameOfTitle(text)})
     if (!known.empty())
@@ -56,11 +55,11 @@ LoggedPass readPass(std::string_view text) {
 /// Where ` on UNIT` begins. A title may hold ` on ` too, and so may the name of a function.
 std::size_t findUnit(std::string_view text) {
   const std::size_t first = text.find(" on ");
-  for (std::size_t at = first; at != npos; at = text.find(" on ", at + 1))
+  for (std::size_t at = first; at != std::string::npos; at = text.find(" on ", at + 1))
     if (!argumentOf(text.substr(0, at)).empty())
       return at;
   const bool isClass = !contains(text.substr(0, std::min(first, text.find('<'))), " ");
-  return isClass || argumentOf(text).empty() ? first : npos;
+  return isClass || argumentOf(text).empty() ? first : std::string::npos;
 }
 
 void readUnit(std::string_view unit, Banner &banner) {
@@ -107,14 +106,19 @@ bool LoggedPass::isHousekeeping() const {
                                                           "edge-bundles",
                                                           "spill-code-placement",
                                                           "gisel-known-bits",
-                                                          "cseinfo"});
+                                                          "cseinfo",
+                                                          "liveregmatrix",
+                                                          "livestacks",
+                                                          "virtregmap",
+                                                          "livedebugvars",
+                                                          "amdgpu-resource-usage"});
   return std::ranges::find(names, argument) != names.end();
 }
 
 std::optional<std::size_t> findBanner(std::string_view line) {
   const std::size_t at = line.find("*** IR ");
   // After a quote it is a string in the code.
-  if (at == npos || contains(line.substr(0, at), "\""))
+  if (at == std::string::npos || contains(line.substr(0, at), "\""))
     return std::nullopt;
   const std::string_view before = line.substr(0, at);
   return before.ends_with("# ") || before.ends_with("; ") ? at - 2 : at;
@@ -124,7 +128,7 @@ std::optional<Banner> readBanner(std::string_view text) {
   const bool onMachineCode = consume(text, "# ");
   const bool isComment = consume(text, "; ");
   const std::size_t end = text.find(" ***");
-  if (end == npos || !text.starts_with("*** IR Dump "))
+  if (end == std::string::npos || !text.starts_with("*** IR Dump "))
     return std::nullopt;
   Banner banner{.rest = text.substr(end + 4)};
   text = text.substr(0, end + 1);
@@ -141,11 +145,11 @@ std::optional<Banner> readBanner(std::string_view text) {
   else if (consumeEnd(text, " filtered out"))
     banner.kind = Banner::Kind::FilteredOut;
 
-  const std::size_t unit = onMachineCode ? npos : findUnit(text);
+  const std::size_t unit = onMachineCode ? std::string::npos : findUnit(text);
   banner.pass = readPass(text.substr(0, unit));
-  if (unit != npos)
+  if (unit != std::string::npos)
     readUnit(text.substr(unit + 4), banner);
-  banner.reportsChanges = unit != npos && !isComment;
+  banner.reportsChanges = unit != std::string::npos && !isComment;
   // `-print-module-scope` prints the module, and says what the pass ran on.
   if (consume(banner.rest, " (function: ") && consumeEnd(banner.rest, ")"))
     banner.function = banner.rest;

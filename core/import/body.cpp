@@ -10,8 +10,6 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 std::optional<std::uint32_t> leadingNumber(std::string_view text) {
   return parseNumber<std::uint32_t>(text.substr(0, text.find_first_not_of("0123456789")));
 }
@@ -27,6 +25,17 @@ bool looksLikeInstr(std::string_view line, const Syntax &syntax) {
                         syntax.opcode == "INLINEASM" || syntax.opcode == "KILL";
   const bool hasResult = !syntax.operands.empty() && syntax.operands.front().isDef;
   return isOpcode(syntax.opcode) && (line.starts_with(' ') || firmName || hasResult);
+}
+
+/// After register allocation most instructions have nothing of interest but their opcode, and
+/// parsing operands is the larger part of reading a log.
+std::string_view partWorthParsing(std::string_view code) {
+  if (contains(code.substr(0, code.rfind(" :: ")), "%"))
+    return code;
+  const std::size_t equals = code.find(" = ");
+  const std::string_view head =
+      code.substr(0, code.find(',', equals == std::string::npos ? 0 : equals));
+  return contains(head, "SI_") ? code : head;
 }
 
 class BodyReader {
@@ -99,7 +108,7 @@ private:
       if (!number)
         continue;
       header.successors.push_back(idAt<BlockId>(*number));
-      if (const std::size_t at = item.rfind("(0x"); at != npos && item.ends_with(')'))
+      if (const std::size_t at = item.rfind("(0x"); at != std::string::npos && item.ends_with(')'))
         if (const auto weight =
                 parseNumber<std::uint32_t>(item.substr(0, item.size() - 1).substr(at + 3), 16))
           header.probabilities.push_back(*weight);
@@ -116,13 +125,14 @@ private:
   void readInstr(std::string_view line, InstrLine parts) {
     if (auto text = respell(parts.code, vocabulary_))
       parts.code = body_.texts.emplace_back(std::move(*text));
-    const Syntax syntax = parseInstruction(parts.code);
+    const Syntax syntax = parseInstruction(partWorthParsing(parts.code));
     if (options_.skipForeignLines && !looksLikeInstr(line, syntax))
       return;
     block().instrs.push_back(
         {.text = parts.code, .source = parts.source, .insideBundle = inBundle_});
     inBundle_ |= parts.opensBundle;
-    vocabulary_.opcodes.add(syntax.opcode);
+    if (!syntax.opcode.empty())
+      vocabulary_.opcodes.add(syntax.opcode);
     body_.hasPhis |= syntax.opcode == "PHI" || syntax.opcode == "G_PHI";
     for (const Operand &operand : syntax.operands) {
       if (operand.isReg() && operand.reg().isVirtual())

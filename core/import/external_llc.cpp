@@ -86,12 +86,15 @@ public:
     const std::vector<std::string> pipeline = askForPipeline();
     options.skipped = skippedPasses(pipeline, flags_);
     const std::string firstDumps = learnFunctions(options.known);
+    // With a filter no module is printed, so the attributes must be known already.
+    const bool filter = request_.function && options.known.contains(*request_.function) &&
+                        !contains(*request_.function, ",");
 
     LogImport import(std::move(options), std::move(header), observer_);
     import.feed(firstDumps);
     std::string output;
     std::string lastWords;
-    Process process = onInput(joined(flags_, printingFlags(pipeline)));
+    Process process = onInput(joined(flags_, printingFlags(pipeline, filter)));
     process.onOutput = [&](std::string_view bytes) { output += request_.emit ? bytes : ""; };
     process.onError = [&](std::string_view bytes) {
       constexpr std::size_t mostKept = 2000;
@@ -227,7 +230,7 @@ private:
     return fmt::format("-print-regmask-num-regs={}", wholeMaskRegisters);
   }
 
-  Flags printingFlags(const std::vector<std::string> &pipeline) const {
+  Flags printingFlags(const std::vector<std::string> &pipeline, bool filter) const {
     constexpr unsigned firstToPrintChanges = 15;
     if (release_ != 0 && release_ < firstToPrintChanges)
       return {"-print-before-all", "-print-after-all", maskFlag()};
@@ -238,9 +241,7 @@ private:
       flags.emplace_back("-print-before=pre-isel-intrinsic-lowering");
       flags.push_back(fmt::format("-print-after={}", fmt::join(pipeline.begin(), selector, ",")));
     }
-    // With a filter no module is printed, and only a module has the attributes of bitcode.
-    if (request_.function && !contains(*request_.function, ",") &&
-        input_.kind != InputKind::Bitcode && contains(input_.content, *request_.function))
+    if (filter)
       flags.push_back("-filter-print-funcs=" + *request_.function);
     return flags;
   }

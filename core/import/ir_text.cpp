@@ -7,7 +7,6 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 using Attributes = decltype(FunctionInfo::attributes);
 
 /// Takes a string from the front of `rest`, which is just past its opening quote.
@@ -24,7 +23,7 @@ std::string takeString(std::string_view &rest) {
 }
 
 void readAttributes(std::string_view rest, Attributes &attributes) {
-  for (std::size_t at = rest.find('"'); at != npos; at = rest.find('"')) {
+  for (std::size_t at = rest.find('"'); at != std::string::npos; at = rest.find('"')) {
     const std::string_view before = rest.substr(0, at);
     rest.remove_prefix(at + 1);
     const std::string key = takeString(rest);

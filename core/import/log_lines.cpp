@@ -9,17 +9,7 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
-void removeColours(std::string_view line, std::string &plain) {
-  plain.clear();
-  for (std::size_t at = line.find('\x1B'); at != npos; at = line.find('\x1B')) {
-    plain += line.substr(0, at);
-    const std::size_t last = std::min(line.find_first_not_of("[0123456789;?", at + 1), line.size());
-    line.remove_prefix(std::min(last + 1, line.size()));
-  }
-  plain += line;
-}
+constexpr std::string_view noBreakSpace = "\xC2\xA0";
 
 /// The length of the number at the front of `text`, with the spaces that pad it; 0 for none.
 std::size_t numberLength(std::string_view text) {
@@ -34,6 +24,24 @@ std::size_t numberLength(std::string_view text) {
 
 } // namespace
 
+std::string_view plainLine(std::string_view line, std::string &storage) {
+  if (!contains(line, "\x1B") && !contains(line, noBreakSpace))
+    return line;
+  storage.clear();
+  for (bool quoted = false; !line.empty();) {
+    if (!quoted && consume(line, noBreakSpace)) {
+      storage += ' ';
+    } else if (consume(line, "\x1B[")) {
+      line.remove_prefix(std::min(line.find_first_not_of("0123456789;?"), line.size() - 1) + 1);
+    } else {
+      quoted = quoted != (line.front() == '"');
+      storage += line.front();
+      line.remove_prefix(1);
+    }
+  }
+  return storage;
+}
+
 LineSplitter::LineSplitter(std::string name, Sink sink)
     : name_(std::move(name)), sink_(std::move(sink)) {}
 
@@ -43,7 +51,7 @@ void LineSplitter::feed(std::string_view bytes) {
     const std::string_view piece = bytes.substr(0, end);
     if (partial_.size() + piece.size() > limits::lineBytes)
       throw UserError(limits::lineTooLong(name_, lines_ + 1));
-    if (end == npos) {
+    if (end == std::string::npos) {
       partial_ += piece;
       return;
     }
@@ -62,10 +70,7 @@ void LineSplitter::finish() {
 void LineSplitter::emit(std::string_view line) {
   if (lines_++ == 0)
     consume(line, "\xEF\xBB\xBF");
-  if (line.find('\x1B') != npos) {
-    removeColours(line, plain_);
-    line = plain_;
-  }
+  line = plainLine(line, plain_);
   while (!line.empty() && (line.back() == '\r' || line.back() == ' '))
     line.remove_suffix(1);
   sink_(line);

@@ -7,7 +7,11 @@
 
 namespace mirscope {
 
-/// Cuts a stream into lines, without their line ends, colour codes or a BOM.
+/// Undoes what a terminal or a web page does to a line: drops colour codes, and turns no-break
+/// spaces outside strings into spaces. The result is `line` itself, or is held in `storage`.
+std::string_view plainLine(std::string_view line, std::string &storage);
+
+/// Cuts a stream into plain lines, without their line ends or a BOM.
 class LineSplitter {
 public:
   using Sink = std::function<void(std::string_view line)>;

@@ -61,6 +61,7 @@ LoggedFunction &LogReader::machineFunction(Compiles &compiles,
   std::unique_ptr<LoggedFunction> next = std::move(compiles.next);
   if (!banner || !banner->pass.selectsInstructions())
     return *compiles.current;
+  sawSelection_ = true;
   const std::string &selector = banner->pass.argument;
   if (compiles.current->selectors.contains(selector) || compiles.current->isAllocated()) {
     const std::string name = compiles.current->info.name.substr(
@@ -198,7 +199,8 @@ void LogReader::readBareBanner(const Banner &banner) {
           (entry.second.next || entry.second.current->timeline.code().ir))
         note(entry.second);
   } else if (Compiles *compiles = banner.function.empty() ? nullptr : compilesOf(banner.function)) {
-    machinePasses_.try_emplace(banner.pass.title, banner.pass.argument);
+    if (unchanged)
+      machinePasses_.try_emplace(banner.pass.title, banner.pass.argument);
     note(*compiles);
   }
 }

@@ -94,6 +94,7 @@ private:
   std::vector<std::size_t> brokenDumps_;
   bool endsInDump_ = false;
   bool sawBanner_ = false;
+  bool sawSelection_ = false;
   bool sawOmission_ = false;
   bool sawChangeReport_ = false;
   bool finishing_ = false;

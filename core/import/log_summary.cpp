@@ -54,13 +54,11 @@ void LogReader::addNotes(Run &run) const {
       found != functions_.end() && !crash())
     run.notes.push_back(fmt::format("The log has no dump after {}, so that pass is not listed.",
                                     (*found)->timeline.running()->argument));
-  const bool seesSelection = std::ranges::any_of(
-      functions_, [](const auto &function) { return !function->selectors.empty(); });
   if (sawChangeReport_ && !sawOmission_)
     run.notes.emplace_back(
         "The log leaves out the passes that changed nothing, so the N of "
         "PASS,N counts only the runs that are shown, and may differ from llc's.");
-  else if (!machinePasses_.empty() && !seesSelection)
+  else if (!lastMachinePass_.empty() && !sawSelection_)
     run.notes.emplace_back("The log does not show where the pipeline began, so the N of PASS,N "
                            "counts from its first dump, and differs from llc's after a -start-*.");
 }

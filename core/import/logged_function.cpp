@@ -10,8 +10,6 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 /// Takes what follows `fi#`: `2: size=4, align=4, at location [SP]`. Fixed objects, whose numbers
 /// are negative, and dead ones give nothing.
 std::optional<StackObject> readStackObject(std::string_view text) {
@@ -19,16 +17,16 @@ std::optional<StackObject> readStackObject(std::string_view text) {
   if (!number || text.ends_with("dead"))
     return std::nullopt;
   const std::size_t at = text.find("size=");
-  const std::string_view size = at == npos ? "" : text.substr(at + 5);
+  const std::string_view size = at == std::string::npos ? "" : text.substr(at + 5);
   return StackObject{*number,
                      parseNumber<std::uint64_t>(size.substr(0, size.find(','))).value_or(0)};
 }
 
 std::size_t findFirstLabel(std::string_view dump) {
-  for (std::size_t at = dump.find('\n'); at != npos; at = dump.find('\n', at + 1))
+  for (std::size_t at = dump.find('\n'); at != std::string::npos; at = dump.find('\n', at + 1))
     if (trim(dump.substr(at, dump.find('\n', at + 1) - at)).starts_with("bb."))
       return at;
-  return npos;
+  return std::string::npos;
 }
 
 bool isEntry(std::string_view callingConvention) {
@@ -89,7 +87,7 @@ Code LoggedFunction::readMachineDump(std::string_view dump, Vocabulary &vocabula
   if (dump == lastDump_)
     return {.mir = last_};
   const std::size_t label = findFirstLabel(dump);
-  if (label == npos && !last_)
+  if (label == std::string::npos && !last_)
     return timeline.code();
   const Body body =
       readBody(dump.substr(std::min(label, dump.size())), {.skipForeignLines = true}, vocabulary);

@@ -8,7 +8,6 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t mostDiagnostics = std::size_t{64} << 10U;
 constexpr std::size_t mostReports = 100;
 constexpr std::string_view verifierHeadline = "*** Bad machine code: ";
@@ -16,7 +15,7 @@ constexpr std::string_view verifierHeadline = "*** Bad machine code: ";
 /// Whether `words` are in the line, and not within a string of the code.
 bool says(std::string_view line, std::string_view words) {
   const std::size_t at = line.find(words);
-  return at != npos && !contains(line.substr(0, at), "\"");
+  return at != std::string::npos && !contains(line.substr(0, at), "\"");
 }
 
 bool givesCause(std::string_view line) {
@@ -31,6 +30,10 @@ bool Messages::isFatal(std::string_view line) {
 }
 
 bool Messages::isMessage(std::string_view line) {
+  // A function or a block may be named `error`.
+  if (contains(line, "# Machine code for ") || contains(line, "; preds = ") ||
+      line.ends_with("; No predecessors!"))
+    return false;
   return isFatal(line) || line.starts_with(verifierHeadline) || says(line, "warning: ") ||
          says(line, "error: ") || says(line, "remark: ") || says(line, "note: ") ||
          line.ends_with("(ignoring processor)") || line.ends_with("(ignoring feature)");
@@ -69,7 +72,7 @@ void Messages::readStackDump(std::string_view line) {
   } else if (consume(line, "Running pass ") && line.size() > 1) {
     const std::string separator = line.front() + std::string(" on function ") + line.front();
     const std::size_t at = line.find(separator, 1);
-    if (at == npos)
+    if (at == std::string::npos)
       return;
     crash_->pass = line.substr(1, at - 1);
     std::string_view function = line.substr(at + separator.size());

@@ -12,8 +12,6 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 /// A key, and all up to the next key that is indented no deeper.
 struct Entry {
   std::string_view key;
@@ -34,7 +32,7 @@ std::string_view keyOf(std::string_view line) {
 
 std::vector<Entry> readEntries(std::string_view text) {
   std::vector<Entry> entries;
-  std::size_t indent = npos;
+  std::size_t indent = std::string::npos;
   for (const std::string_view line : split(text, '\n')) {
     const std::string_view key = indentOf(line) <= indent ? keyOf(line) : std::string_view();
     // A body that has lost its indentation still has these.
@@ -71,7 +69,7 @@ std::vector<std::string_view> itemsOf(std::string_view value) {
 
 /// Of an item such as `{ id: 0, class: vgpr_32 }`.
 std::string_view fieldOf(std::string_view item, std::string_view key) {
-  for (std::size_t at = item.find(key, 1); at != npos; at = item.find(key, at + 1)) {
+  for (std::size_t at = item.find(key, 1); at != std::string::npos; at = item.find(key, at + 1)) {
     std::string_view rest = item.substr(at + key.size());
     if (contains(" {,", item.substr(at - 1, 1)) && consume(rest, ":"))
       return scalarOf(rest.substr(0, rest.find_first_of(",}\n")));
@@ -182,7 +180,7 @@ std::vector<MirFunction> readMirFile(std::string_view text) {
 
 std::string_view withoutTritonGraph(std::string_view text) {
   const std::size_t at = text.find("\n---\n========== SCHEDULING DAG");
-  return at == npos ? text : text.substr(0, at + 1);
+  return at == std::string::npos ? text : text.substr(0, at + 1);
 }
 
 } // namespace mirscope

@@ -10,8 +10,6 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 struct OldKey {
   /// How its line begins.
   std::string_view start;
@@ -36,11 +34,12 @@ struct AsmOperand {
 /// Finds each `1835018 /* regdef:VGPR_32 */`.
 std::vector<AsmOperand> asmOperandsOf(std::string_view line) {
   std::vector<AsmOperand> operands;
-  for (std::size_t at = line.find(" /* reg"); at != npos; at = line.find(" /* reg", at + 1)) {
+  for (std::size_t at = line.find(" /* reg"); at != std::string::npos;
+       at = line.find(" /* reg", at + 1)) {
     const std::string_view before = line.substr(0, at);
     const auto number = parseNumber<std::uint32_t>(before.substr(before.rfind(' ') + 1));
     const std::string_view word = line.substr(at + 4, line.find(' ', at + 4) - at - 4);
-    if (const std::size_t colon = word.find(':'); number && colon != npos)
+    if (const std::size_t colon = word.find(':'); number && colon != std::string::npos)
       operands.push_back({*number, word.substr(colon + 1)});
   }
   return operands;

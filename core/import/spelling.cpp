@@ -11,17 +11,15 @@
 namespace mirscope {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 std::size_t findComment(std::string_view line) {
   std::size_t from = 0;
-  for (std::size_t at = line.find(';'); at != npos; at = line.find(';', from)) {
+  for (std::size_t at = line.find(';'); at != std::string::npos; at = line.find(';', from)) {
     const std::size_t quote = line.substr(0, at).find('"', from);
-    if (quote == npos)
+    if (quote == std::string::npos)
       return at;
     from = std::min(line.find('"', quote + 1), line.size() - 1) + 1;
   }
-  return npos;
+  return std::string::npos;
 }
 
 /// MIR shows ties only where they are not the opcode's own, which means on implicit operands.
@@ -32,7 +30,8 @@ std::string withoutPlainTies(std::string text) {
     return text;
   std::string plain;
   std::string_view rest = text;
-  for (std::size_t at = rest.find("(tied-def "); at != npos; at = rest.find("(tied-def ")) {
+  for (std::size_t at = rest.find("(tied-def "); at != std::string::npos;
+       at = rest.find("(tied-def ")) {
     plain += rest.substr(0, at);
     rest.remove_prefix(std::min(rest.find(')', at), rest.size() - 1) + 1);
   }
@@ -59,7 +58,7 @@ bool isWholeRegister(std::string_view name) {
 /// `list` is what follows `<regmask`.
 std::string nameMask(std::string_view list, Vocabulary &vocabulary) {
   std::size_t more = 0;
-  if (const std::size_t at = list.rfind(" and "); at != npos) {
+  if (const std::size_t at = list.rfind(" and "); at != std::string::npos) {
     const std::string_view count = list.substr(at + 5);
     more = parseNumber<std::uint32_t>(count.substr(0, count.find(' '))).value_or(1);
     list = list.substr(0, at);
@@ -91,7 +90,7 @@ std::string withNamedMask(std::string_view code, Vocabulary &vocabulary) {
   constexpr std::string_view opening = "<regmask";
   const std::size_t begin = code.find(opening);
   const std::size_t end = code.find('>', begin);
-  if (end == npos)
+  if (end == std::string::npos)
     return std::string(code);
   return fmt::format("{}{}{}", code.substr(0, begin),
                      nameMask(code.substr(0, end).substr(begin + opening.size()), vocabulary),
@@ -124,7 +123,7 @@ std::string asmDescriptor(std::string_view words, std::size_t operands) {
   if (kind == kinds.end())
     return fmt::format("/* {} */", words);
   std::uint64_t value = static_cast<std::size_t>(kind - kinds.begin() + 1) | operands << 3U;
-  if (tieAt != npos)
+  if (tieAt != std::string::npos)
     value |= 0x80000000U | parseNumber<std::uint32_t>(words.substr(tieAt + tie.size())).value_or(0)
                                << 16U;
   return fmt::format("{} /* {} */", value, words);
@@ -132,12 +131,12 @@ std::string asmDescriptor(std::string_view words, std::size_t operands) {
 
 std::optional<std::string> respellInlineAsm(std::string_view code) {
   const std::size_t start = code.find('&');
-  const std::size_t quote = code.substr(start + 1).starts_with('"') ? start + 1 : npos;
+  const std::size_t quote = code.substr(start + 1).starts_with('"') ? start + 1 : std::string::npos;
   const std::size_t end =
-      quote != npos ? code.find('"', quote + 1) : code.find_first_of(" ,", start);
-  if (start == npos || end == npos)
+      quote != std::string::npos ? code.find('"', quote + 1) : code.find_first_of(" ,", start);
+  if (start == std::string::npos || end == std::string::npos)
     return std::nullopt;
-  std::string_view rest = code.substr(quote != npos ? end + 1 : end);
+  std::string_view rest = code.substr(quote != std::string::npos ? end + 1 : end);
   if (!rest.starts_with(" ["))
     return std::nullopt;
   std::string text(code.substr(0, code.size() - rest.size()));
@@ -173,8 +172,8 @@ InstrLine splitInstrLine(std::string_view line) {
   const std::size_t semicolon = findComment(line);
   parts.code = trim(line.substr(0, semicolon));
   // A dump puts its brace after the comment, and MIR before it.
-  const bool located = semicolon != npos && contains(parts.code, "debug-location ");
-  const bool dumpComment = located || (semicolon != npos && contains(line, " ; 0x"));
+  const bool located = semicolon != std::string::npos && contains(parts.code, "debug-location ");
+  const bool dumpComment = located || (semicolon != std::string::npos && contains(line, " ; 0x"));
   parts.opensBundle = parts.code.ends_with('{') || (dumpComment && line.ends_with(" {"));
   if (parts.code.ends_with('{'))
     parts.code = trim(parts.code.substr(0, parts.code.size() - 1));

@@ -12,6 +12,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace mirscope {
 namespace {
 
@@ -42,6 +44,11 @@ Trace viewOnly(const Request &request, const Input &input, MirForm form,
 std::string explainUnreadableMir(const Input &input, std::string_view complaint) {
   complaint = trim(complaint);
   const std::vector<std::string> changes = neededChanges(input.content);
+  if (changes.empty() &&
+      contains(complaint, fmt::format(":{}:", std::ranges::count(input.content, '\n'))))
+    return fmt::format("{}\nThat is the last line, so the file may be cut off; to run passes, save "
+                       "or copy it again, or mend that line.",
+                       complaint);
   if (changes.empty())
     return fmt::format("{}\nTo run passes, mend that place; if the MIR is of another release, name "
                        "that release's llc with --llc.",

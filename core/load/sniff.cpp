@@ -1,5 +1,6 @@
 #include "load/sniff.h"
 
+#include "import/log_lines.h"
 #include "trace/error.h"
 #include "trace/text.h"
 #include "trace/trace_file.h"
@@ -95,7 +96,9 @@ bool printsDump(std::string_view line, std::string_view words) {
 
 Signs readSigns(std::string_view text) {
   Signs signs;
-  for (const std::string_view line : split(text, '\n')) {
+  std::string storage;
+  for (const std::string_view saved : split(text, '\n')) {
+    const std::string_view line = plainLine(saved, storage);
     const std::string_view code = trim(line);
     ++signs.lines;
     if (code.starts_with("; *** IR Dump "))

@@ -1,6 +1,7 @@
 #include "load/source.h"
 
 #include "import/limits.h"
+#include "import/log_lines.h"
 #include "trace/error.h"
 #include "trace/text.h"
 
@@ -11,18 +12,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void tidyText(std::string &text) {
-  if (text.starts_with("\xEF\xBB\xBF"))
-    text.erase(0, 3);
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < text.size(); ++at)
-    if (text[at] != '\r')
-      text[kept++] = text[at];
-    else if (text[at + 1] != '\n' && text[at + 1] != '\r')
-      text[kept++] = '\n';
-  text.resize(kept);
-  if (!text.ends_with('\n'))
-    text += '\n';
+std::string tidyText(std::string_view text) {
+  consume(text, "\xEF\xBB\xBF");
+  std::string tidy;
+  tidy.reserve(text.size() + 1);
+  std::string storage;
+  for (std::string_view line : split(text, contains(text, "\n") ? '\n' : '\r')) {
+    while (line.ends_with('\r'))
+      line.remove_suffix(1);
+    tidy.append(plainLine(line, storage)).push_back('\n');
+  }
+  return tidy;
 }
 
 /// LLVM's parsers recurse, so what is nested too deeply would overflow their stack.
@@ -132,7 +132,7 @@ Input Source::readInput() {
   if (kind_ == FileKind::Bitcode) {
     input.kind = InputKind::Bitcode;
   } else {
-    tidyText(input.content);
+    input.content = tidyText(input.content);
     checkShape(input.content, name_);
   }
   return input;

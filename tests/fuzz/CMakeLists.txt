@@ -4,8 +4,10 @@ if(NOT MIRSCOPE_FUZZ)
 endif()
 
 # The readers are compiled again with instrumentation, which leaves the rest of the build as it is.
+# The parts of the import that start a program are left out.
 set(core ${PROJECT_SOURCE_DIR}/core)
 file(GLOB sources CONFIGURE_DEPENDS ${core}/trace/*.cpp ${core}/import/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(external_llc|log_import|mir_view|porting|target_facts)\\.cpp$")
 add_library(mirscope_fuzzed STATIC EXCLUDE_FROM_ALL ${sources} ${core}/driver/run_lines.cpp)
 target_include_directories(mirscope_fuzzed PUBLIC ${core})
 target_compile_definitions(mirscope_fuzzed PUBLIC _GLIBCXX_ASSERTIONS)

@@ -191,6 +191,17 @@ TEST(LogReader, ASecondCompileOfAFunctionIsKeptApart) {
   EXPECT_EQ(describe(twice.functions[3]), describe(once.functions[1]));
 }
 
+TEST(LogReader, AFunctionOrABlockNamedErrorIsNoMessage) {
+  const mirscope::Run run =
+      readLog(runLlc({"-mtriple=amdgcn", "-O0", "-print-before-all"},
+                     "define void @error() { br label %note\nnote: ret void }")
+                  .err);
+  EXPECT_THAT(passOf(run, "input", "error").ir->text, HasSubstr("\nnote:"));
+  EXPECT_THAT(passOf(run, "amdgpu-isel", "error").mir->blocks, SizeIs(2));
+  EXPECT_EQ(run.outcome.diagnostics, "");
+  EXPECT_THAT(run.notes, ElementsAre(HasSubstr("no dump after")));
+}
+
 TEST(LogReader, HostCodeIsLeftOutWithANote) {
   const std::string host =
       runLlc({"-mtriple=x86_64", "-print-after-all"}, "define void @main() { ret void }").err;

@@ -101,6 +101,9 @@ TEST(Load, AFileAsPeopleSaveItGivesTheSameResult) {
       "\xEF\xBB\xBF" + replaced(std::string(trim(twoFunctions)), "\n", "\r\n");
   for (const char *name : {"é x.mir", "-k.txt", "k.ll", "k.log"})
     EXPECT_EQ(printBody(lastMir(load({.input = scratch.write(name, saved)}))), expected) << name;
+  const std::string fromPage =
+      replaced(replaced(twoFunctions, " ", "\xC2\xA0"), "COPY", "\x1B[1mCOPY\x1B[0m");
+  EXPECT_EQ(printBody(lastMir(load(pasted(fromPage)))), expected);
   EXPECT_THAT(runMirscope({"show", "-", "--view", "mir"}, saved).out, HasSubstr("V_MOV_B32"));
 }
 
@@ -224,6 +227,12 @@ TEST(ForeignMir, BrokenMirHasTheEdgesAndClassesThatLlvmGivesItOnceMended) {
   for (std::size_t i = 0; i < 3; ++i)
     EXPECT_EQ(lastMir(broken).blocks.at(i)->header.successors,
               lastMir(mended).blocks.at(i)->header.successors);
+}
+
+TEST(ForeignMir, MirThatIsCutOffShowsWhatIsThere) {
+  const Trace trace = load(pasted(twoFunctions.substr(0, twoFunctions.find("PGM"))));
+  EXPECT_THAT(printBody(lastMir(trace)), HasSubstr("= COPY $vgpr0_vgpr1"));
+  EXPECT_THAT(trace.run().notes.at(0), HasSubstr("cut off"));
 }
 
 TEST(ForeignMir, ABareBodyOpensWithOrWithoutLabelsAndSlotIndexes) {
