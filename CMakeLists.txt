@@ -65,3 +65,18 @@ if(MIRSCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# The programs find each other and their files relative to bin, so the layout is fixed and the
+# prefix is free. The worker must not be stripped: its symbols name LLVM's functions.
+set_target_properties(mirscope PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS mirscope DESTINATION bin)
+install(PROGRAMS $<TARGET_FILE:mirscope-worker> DESTINATION bin)
+install(FILES README.md LICENSE DESTINATION share/doc/mirscope)
+install(DIRECTORY docs DESTINATION share/doc/mirscope PATTERN regenerate EXCLUDE)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The mirscope authors")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -12,3 +12,14 @@ find_file(MIRSCOPE_CODE_FONT NAMES JetBrainsMono-Regular.ttf SourceCodePro-Regul
 file(MAKE_DIRECTORY ${share}/fonts)
 file(COPY_FILE ${MIRSCOPE_TEXT_FONT} ${share}/fonts/text.ttf ONLY_IF_DIFFERENT)
 file(COPY_FILE ${MIRSCOPE_CODE_FONT} ${share}/fonts/code.ttf ONLY_IF_DIFFERENT)
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets ${PROJECT_SOURCE_DIR}/samples ${share}/fonts
+        DESTINATION share/mirscope PATTERN CMakeLists.txt EXCLUDE PATTERN "mirscope.*" EXCLUDE)
+install(FILES mirscope.desktop DESTINATION share/applications)
+install(FILES mirscope.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES mirscope.1 DESTINATION share/man/man1)
+# A package carries copies of the fonts and of LLVM, so it carries their licences.
+foreach(package IN ITEMS fonts-inter fonts-jetbrains-mono llvm-22-dev libimgui-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/mirscope/licences
+          RENAME ${package} OPTIONAL)
+endforeach()

@@ -57,24 +57,27 @@ void markCrossings(std::vector<ChainNode> &nodes) {
   }
 }
 
-/// The nearest node with `role`, following `next` from `start`.
-std::optional<std::uint32_t> nearest(const std::vector<ChainNode> &nodes, std::uint32_t start,
-                                     Role role, const std::vector<NodeIndices> &next) {
+/// Of the nodes with `role` that `next` leads to from `start`, the nearest in the deepest loop.
+std::optional<std::uint32_t> nearest(const Listing &listing, const std::vector<ChainNode> &nodes,
+                                     std::uint32_t start, Role role,
+                                     const std::vector<NodeIndices> &next) {
+  const auto depth = [&](std::uint32_t node) { return listing.loopDepth(nodes[node].row); };
+  std::optional<std::uint32_t> best;
   NodeIndices queue{start};
   std::vector<bool> seen(nodes.size());
   for (std::size_t i = 0; i < queue.size(); ++i) {
-    if (nodes[queue[i]].role == role)
-      return queue[i];
+    if (nodes[queue[i]].role == role && (!best || depth(queue[i]) > depth(*best)))
+      best = queue[i];
     for (const std::uint32_t node : next[queue[i]])
       if (!seen[node]) {
         seen[node] = true;
         queue.push_back(node);
       }
   }
-  return std::nullopt;
+  return best;
 }
 
-void findForcingPair(CopyChain &chain, std::uint32_t crossing) {
+void findForcingPair(const Listing &listing, CopyChain &chain, std::uint32_t crossing) {
   std::vector<NodeIndices> sources;
   std::vector<NodeIndices> readers(chain.nodes.size());
   for (const ChainNode &node : chain.nodes) {
@@ -82,8 +85,8 @@ void findForcingPair(CopyChain &chain, std::uint32_t crossing) {
       readers[source].push_back(static_cast<std::uint32_t>(sources.size()));
     sources.push_back(node.sources);
   }
-  chain.forcingDef = nearest(chain.nodes, crossing, Role::Def, sources);
-  chain.forcingUse = nearest(chain.nodes, crossing, Role::Use, readers);
+  chain.forcingDef = nearest(listing, chain.nodes, crossing, Role::Def, sources);
+  chain.forcingUse = nearest(listing, chain.nodes, crossing, Role::Use, readers);
 }
 
 class ChainBuilder {
@@ -189,7 +192,7 @@ private:
         costliest = i;
     }
     if (costliest)
-      findForcingPair(chain, *costliest);
+      findForcingPair(listing_, chain, *costliest);
   }
 
   /// `%5` for `%5.sub0` where that is all of it.

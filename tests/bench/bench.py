@@ -1,0 +1,125 @@
+#!/usr/bin/env python3
+"""Measures mirscope beside llc-22 in one run, and prints the table of docs/performance.md."""
+import argparse
+import json
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable
+
+from gen_kernel import kernel
+from measure import Cost, fastest, run_once
+
+LLC = "llc-22"
+FLAGS = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx908"]
+MB = 1e6
+
+
+@dataclass(frozen=True)
+class Figures:
+    llc: Cost
+    unverified: Cost
+    verified: Cost
+    trace_bytes: int
+    log_bytes: int
+    read_log: Cost
+    check: Cost
+    window: Cost
+
+    def of_window(self, name: str) -> float:
+        return float(json.loads(self.window.output)[name])
+
+    def milliseconds(self, name: str, digits: int = 0) -> str:
+        median, worst = (1000 * self.of_window(f"{name}_{which}") for which in ("median", "worst"))
+        return f"{median:.{digits}f} / {worst:.{digits}f} ms"
+
+
+ROWS: list[tuple[str, Callable[[Figures], str]]] = [
+    ("Plain `llc`", lambda f: f"{f.llc.seconds:.2f} s, {f.llc.peak_bytes / MB:.0f} MB"),
+    ("`record --no-verify` against `llc`",
+     lambda f: f"{f.unverified.seconds / f.llc.seconds:.2f}x"),
+    ("`record` against `llc`", lambda f: f"{f.verified.seconds / f.llc.seconds:.2f}x"),
+    ("Memory of `record` against `llc`",
+     lambda f: f"{f.verified.peak_bytes / f.llc.peak_bytes:.2f}x"),
+    ("Trace against the `-print-changed` log",
+     lambda f: f"1/{f.log_bytes / f.trace_bytes:.0f} of {f.log_bytes / MB:.0f} MB"),
+    ("First frame against recording",
+     lambda f: f"1/{f.verified.seconds / f.of_window('first_frame'):.0f}"),
+    ("Whole trace open against recording",
+     lambda f: f"1/{f.verified.seconds / f.of_window('opened'):.0f}"),
+    ("Step to a pass: listing (median / worst)", lambda f: f.milliseconds("listing")),
+    ("Step to a pass: all columns", lambda f: f.milliseconds("step")),
+    ("Building a frame", lambda f: f.milliseconds("frame", 2)),
+    ("Window memory after every pass", lambda f: f"{f.window.peak_bytes / MB:.0f} MB"),
+    ("`check` against `llc`", lambda f: f"{f.check.seconds / f.llc.seconds:.2f}x"),
+    ("Importing the log", lambda f: f"{f.log_bytes / MB / f.read_log.seconds:.0f} MB/s, "
+                                    f"{f.read_log.peak_bytes / MB:.0f} MB"),
+]
+
+GROWTH: list[tuple[str, Callable[[Figures], float]]] = [
+    ("plain llc, time", lambda f: f.llc.seconds),
+    ("what record --no-verify adds, time", lambda f: f.unverified.seconds - f.llc.seconds),
+    ("opening, time", lambda f: f.of_window("opened")),
+    ("median step, time", lambda f: f.of_window("step_median")),
+    ("check, time", lambda f: f.check.seconds),
+    ("record, memory", lambda f: f.verified.peak_bytes),
+    ("window, memory", lambda f: f.window.peak_bytes),
+    ("check, memory", lambda f: f.check.peak_bytes),
+]
+
+
+def measure_input(source: Path, programs: Path, work: Path) -> Figures:
+    mirscope, trace, log = programs / "mirscope", work / "t.mirtrace", work / "changed.log"
+    llc: list[str | Path] = [LLC, *FLAGS, source, "-o", "/dev/null"]
+    record: list[str | Path] = [mirscope, "record", source, "-o", trace]
+    plain = fastest(llc)
+    unverified = fastest([*record, "--no-verify", "--", *FLAGS])
+    verified = fastest([*record, "--", *FLAGS])
+    run_once([*llc, "-print-changed"], stderr=log)
+    return Figures(
+        plain, unverified, verified, trace.stat().st_size, log.stat().st_size,
+        read_log=fastest([mirscope, "show", log, "--view", "passes", "--json", "--", *FLAGS]),
+        check=fastest([mirscope, "check", trace, "-j", "1"]),
+        window=run_once([programs / "bench_window", trace]))
+
+
+def find_input(name: str, work: Path) -> Path:
+    if name.isdigit():
+        source = work / f"gemm-{name}.ll"
+        source.write_text(kernel(int(name), seed=1))
+        return source
+    return next(Path("/usr/lib").glob(f"*/amdgcn/bitcode/{name}"), Path(name))
+
+
+def print_tables(results: dict[str, Figures]) -> None:
+    print("| |", " | ".join(results), "|\n|---|" + "---|" * len(results))
+    for title, cell in ROWS:
+        print(f"| {title} |", " | ".join(cell(figures) for figures in results.values()), "|")
+    for name, small in results.items():
+        if large := results.get(name + "0"):
+            print(f"\nFrom {name} to {name}0:")
+            for title, value in GROWTH:
+                print(f"- {title}: {value(large) / value(small):.1f}x")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder of mirscope and bench_window")
+    parser.add_argument("inputs", nargs="*", default=["2000", "20000", "200000", "ockl.bc"],
+                        help="sizes of generated kernels, ROCm device libraries, or files")
+    arguments = parser.parse_args()
+    if not shutil.which(LLC):
+        parser.error(f"{LLC} is not on PATH")
+    results = {}
+    with tempfile.TemporaryDirectory() as work:
+        for name in arguments.inputs:
+            print(f"measuring {name}", file=sys.stderr)
+            results[name] = measure_input(find_input(name, Path(work)), arguments.programs,
+                                          Path(work))
+    print_tables(results)
+
+
+if __name__ == "__main__":
+    main()
