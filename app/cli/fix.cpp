@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace mirscope::cli {
 namespace {
@@ -40,13 +41,15 @@ void printSteps(const FunctionTrace &function, const PassRun &pass) {
 /// `known` holds what the verifier had already said of the function.
 void printNewComplaints(const FunctionTrace &function, const PassRun &pass,
                         const std::vector<Complaint> &known) {
+  std::string_view headline;
   for (const Complaint &complaint : *pass.complaints) {
     if (std::ranges::count(known, complaint.message, &Complaint::message) > 0)
       continue;
-    fmt::print("  The verifier rejects {} after {}: {}\n", function.info.name, pass.name.argument,
-               complaint.message);
+    if (std::exchange(headline, complaint.message) != complaint.message)
+      fmt::print("  The verifier rejects {} after {}: {}\n", function.info.name, pass.name.argument,
+                 complaint.message);
     for (const std::string_view line : split(complaint.detail, '\n'))
-      fmt::print("      {}\n", line);
+      fmt::print("      {}\n", trim(line));
   }
 }
 

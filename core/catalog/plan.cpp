@@ -117,7 +117,10 @@ private:
     if (given("mcpu") || contains(text, "\"target-cpu\""))
       return;
     const bool wave32 = !is("agpr-copy") && (stage_.looksWave32 || contains(input_.name, "wave32"));
-    const std::string cpu(wave32 ? "gfx1010" : fix_.defaultCpu);
+    std::string cpu(wave32 ? "gfx1010" : fix_.defaultCpu);
+    if (!wave32 && (contains(text, "$agpr") || contains(text, ":areg_") ||
+                    contains(text, ":agpr_32") || contains(text, "llvm.amdgcn.mfma")))
+      cpu = "gfx908";
     plan_.flags.push_back("-mcpu=" + cpu);
     plan_.notes.push_back(
         fmt::format("No flag names a CPU, so {} is taken{}; name another with -- -mcpu=NAME.", cpu,
@@ -204,7 +207,7 @@ private:
     if (stage_.form == Allocated)
       return {"start-before", std::string(fix_.stockPass)};
     if (stage_.form == Virtual)
-      return {"start-before", "si-lower-control-flow"};
+      return {"start-before", "phi-node-elimination"};
     if (is("phi-copies"))
       return {"start-before", "livevars"};
     if (is("remat-subreg"))

@@ -30,7 +30,7 @@ Context::Context(MachineFunction &machineFunction, Pass &host, FixMode fixMode,
       instrInfo(*function.getSubtarget().getInstrInfo()),
       regInfo(*function.getSubtarget().getRegisterInfo()), pass(host), mode(fixMode),
       runStock(std::move(stock)), narrator_(narrator),
-      waveSize_(hasFeature("wavefrontsize64") ? 64 : 32) {}
+      waveSize_(hasFeature("wavefrontsize32") && !hasFeature("wavefrontsize64") ? 32 : 64) {}
 
 unsigned Context::opcode(StringRef name) const {
   static StringMap<unsigned> cache;

@@ -38,6 +38,14 @@ public:
       context_.tell({&plan.definition, &copy_}, "{}, but {}: keep the copy.", origin, obstacle);
       return true;
     }
+    if (const MachineInstr *first = joinToWaitFor(plan)) {
+      context_.tell(
+          {&plan.definition, &copy_, first},
+          "{}, which could be repeated. But {} = COPY {} can be joined, and that may change "
+          "the answer: leave both copies to LLVM's coalescer.",
+          origin, context_.name(first->getOperand(0)), context_.name(first->getOperand(1)));
+      return true;
+    }
     context_.tell({&plan.definition, &copy_},
                   "{}, which is as cheap as a move and would give the same value at the copy.",
                   origin);
@@ -82,6 +90,31 @@ private:
                     context_.opcodeName(*clash->write), context_.name(clash->written),
                     context_.name(clash->stillLive));
     return clash.has_value();
+  }
+
+  /// LLVM interleaves joining and repeating, so it alone knows how a neighbouring join turns out.
+  /// Its code always has the fix on, though, so a definition that the fix bears on never waits.
+  const MachineInstr *joinToWaitFor(const Repetition &plan) const {
+    const auto namesSource = [&](const MachineOperand &operand) {
+      return operand.isReg() && operand.getReg() == plan.join.source.reg;
+    };
+    if (plan.staysNarrow && count_if(plan.definition.operands(), namesSource) > 1)
+      return nullptr;
+    for (const Register reg : {plan.join.source.reg, plan.join.destination.reg})
+      if (reg.isVirtual())
+        for (MachineInstr &other : context_.registers.reg_nodbg_instructions(reg))
+          if (isJoinable(other))
+            return &other;
+    return nullptr;
+  }
+
+  bool isJoinable(MachineInstr &instr) const {
+    if (!instr.isCopy() || !instr.getOperand(0).getReg().isVirtual() ||
+        !instr.getOperand(1).getReg().isVirtual() ||
+        instr.getOperand(0).getReg() == instr.getOperand(1).getReg())
+      return false;
+    const auto join = shapeOfJoin(context_, instr, intervals_);
+    return join && !findInterference(context_, *join, intervals_);
   }
 
   std::string whyNotRepeatable(const Repetition &plan) const {

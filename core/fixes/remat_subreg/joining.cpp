@@ -58,11 +58,26 @@ private:
            origin->getParent() != intervals_.getMBBFromIndex(write);
   }
 
+  /// A copy of our side has values only in the lanes that had one to copy.
+  LaneBitmask lanesWithValues(const VNInfo *value) const {
+    const MachineInstr *copy = value ? intervals_.getInstructionFromIndex(value->def) : nullptr;
+    const LiveInterval &own = intervals_.getInterval(writer_.reg);
+    if (!copy || !copy->isFullCopy() || copy->getOperand(1).getReg() != writer_.reg ||
+        !own.hasSubRanges())
+      return LaneBitmask::getAll();
+    LaneBitmask lanes;
+    for (const LiveInterval::SubRange &part : own.subranges())
+      if (part.Query(value->def).valueIn())
+        lanes |= context_.regInfo.composeSubRegIndexLaneMask(writer_.index, part.LaneMask);
+    return lanes;
+  }
+
   bool destroysOther(const MachineInstr &write, const VNInfo &value) const {
-    const LaneBitmask written = lanesWritten(write, writer_);
+    LaneBitmask written = lanesWritten(write, writer_);
     if ((written & lanesWritten(write, other_)).any())
       return true;
     const LiveInterval &other = intervals_.getInterval(other_.reg);
+    written &= lanesWithValues(other.Query(value.def).valueIn());
     if (!other.hasSubRanges())
       return (written & context_.regInfo.getSubRegIndexLaneMask(other_.index)).any() &&
              holdsValueAcross(other, value.def);

@@ -147,14 +147,21 @@ private:
     const LiveInterval &live = intervals_.createAndComputeVirtRegInterval(destination_);
     if (!live.hasSubRanges())
       return;
+    bool shortened = false;
     // The copy seemed to define every part that it wrote, and the clone may not.
     for (MachineOperand &use : context_.registers.use_nodbg_operands(destination_)) {
       const LaneBitmask read = context_.regInfo.getSubRegIndexLaneMask(use.getSubReg());
       const SlotIndex slot = intervals_.getInstructionIndex(*use.getParent());
       if (none_of(live.subranges(), [&](const LiveInterval::SubRange &part) {
             return (part.LaneMask & read).any() && part.liveAt(slot);
-          }))
+          })) {
         use.setIsUndef();
+        shortened = true;
+      }
+    }
+    if (shortened) {
+      intervals_.removeInterval(destination_);
+      intervals_.createAndComputeVirtRegInterval(destination_);
     }
   }
 
