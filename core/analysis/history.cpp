@@ -149,9 +149,10 @@ private:
         *listing.instr(trail.computed.value_or(trail.moves.empty() ? row : trail.moves.back()));
     if (!followed_.insert(source.id()).second || &source == listing.instr(row))
       return std::nullopt;
-    std::string sentence = trail.computed ? "computes " : "brings in ";
-    sentence += trail.oneOfSeveral ? "one of the values" : "the value";
-    sentence += moves->dwords.size() > 1 ? " in its first dword" : " that it moves";
+    const std::string sentence =
+        fmt::format("{} {}{}", trail.computed ? "computes" : "brings in",
+                    moves->dwords.size() > 1 ? "its first dword" : "what it moves",
+                    trail.oneOfSeveral ? ", on one path" : "");
     HistoryStep &step = add(pass, HistoryEvent::Computes, source, sentence);
     step.provenance = Provenance::Recomputed;
     step.stack = nullptr;

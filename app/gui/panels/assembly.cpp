@@ -1,3 +1,4 @@
+#include "gui/panels/line_finder.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
@@ -24,6 +25,11 @@ public:
                app_.navigation.go(app_.at(idAt<PassIndex>(last)), app_.selection());
              },
          .enabled = [this] { return !app_.function().passes.back()->assembly.empty(); }});
+    app.commands.add({.id = "assembly.find",
+                      .title = "Find in the assembly…",
+                      .keys = {"Ctrl+F"},
+                      .run = [this] { finder_.focus(); },
+                      .enabled = [this] { return wantsMainArea(); }});
   }
 
   bool wantsMainArea() const override { return !app_.pass().assembly.empty(); }
@@ -40,26 +46,34 @@ public:
         text += line.text + '\n';
       ImGui::SetClipboardText(text.c_str());
     }
+    const std::optional<std::size_t> found =
+        finder_.draw(lines.size(), [&](std::size_t index) { return lines[index].text; });
+    if (found)
+      app_.navigation.selectInPlace({.instr = lines[*found].instr});
     ImGui::SameLine(split);
     label("The MIR that each line was printed for", palette().dim);
     const UseFont font(Font::Code);
-    child("lines", {0, 0}, [&] {
-      reveal(lines);
+    child("lines", {0, -ImGui::GetStyle().ItemSpacing.y}, [&] {
+      if (const std::optional<std::size_t> line = found ? found : lineToReveal(lines))
+        scrollTo(*line);
       visibleRows(lines.size(), [&](std::size_t index) { drawLine(lines[index], split); });
     });
   }
 
 private:
-  void reveal(const std::vector<AssemblyLine> &lines) {
+  std::optional<std::size_t> lineToReveal(const std::vector<AssemblyLine> &lines) {
     const std::pair asked(app_.navigation.reveal().serial, app_.position());
     if (std::exchange(revealed_, asked) == asked || !app_.selection().instr)
-      return;
-    const float height = ImGui::GetTextLineHeightWithSpacing();
+      return std::nullopt;
     const auto line = std::ranges::find(lines, app_.selection().instr, &AssemblyLine::instr);
-    const float top = static_cast<float>(line - lines.begin()) * height;
+    return line == lines.end() ? std::nullopt : std::optional(line - lines.begin());
+  }
+
+  static void scrollTo(std::size_t line) {
+    const float height = ImGui::GetTextLineHeightWithSpacing();
+    const float top = static_cast<float>(line) * height;
     const float view = ImGui::GetWindowHeight();
-    if (line != lines.end() &&
-        (top < ImGui::GetScrollY() || top + height > ImGui::GetScrollY() + view))
+    if (top < ImGui::GetScrollY() || top + height > ImGui::GetScrollY() + view)
       ImGui::SetScrollY(std::max(0.0F, top - (view / 3)));
   }
 
@@ -83,6 +97,7 @@ private:
   }
 
   App &app_;
+  LineFinder finder_;
   std::optional<std::pair<std::uint64_t, Position>> revealed_;
 };
 

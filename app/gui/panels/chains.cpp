@@ -32,7 +32,8 @@ public:
       return paragraph("No value is copied after this pass.", palette().dim);
     if (!ImGui::BeginTable("chains", 6,
                            ImGuiTableFlags_ScrollY | ImGuiTableFlags_Resizable |
-                               ImGuiTableFlags_NoBordersInBody))
+                               ImGuiTableFlags_NoBordersInBody,
+                           {0, -ImGui::GetStyle().ItemSpacing.y}))
       return;
     drawHeader();
     const std::optional<InstrId> id = app_.selection().instr;

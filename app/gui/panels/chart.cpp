@@ -184,7 +184,10 @@ private:
       ImGui::GetWindowDrawList()->AddLine(left, plus(left, {plot.size.x, 0}),
                                           fade(palette().error, 0.6F));
       const std::string text = fmt::format("VGPR limit {}", *limit);
-      drawText(plus(left, {plot.size.x - textWidth(text), px(2)}), palette().error, text);
+      const bool above = left.y - plot.at.y > ImGui::GetTextLineHeightWithSpacing();
+      drawText(plus(left, {plot.size.x - textWidth(text),
+                           above ? -ImGui::GetTextLineHeight() - px(3) : px(2)}),
+               palette().error, text);
     }
     for (const Metric metric : {Metric::Sgprs, Metric::Agprs, Metric::Vgprs})
       if (chart.highest(metric) > 0)
@@ -197,8 +200,9 @@ private:
     const float legend = textWidth("cross-bank 0000") + px(12);
     const float line = ImGui::GetTextLineHeight();
     const ImVec2 room = ImGui::GetContentRegionAvail();
-    const Plot whole{plus(ImGui::GetCursorScreenPos(), {legend, px(6)}),
-                     {std::max(room.x - legend, 1.0F), std::max(room.y - px(8), 7 * line)},
+    const Plot whole{plus(ImGui::GetCursorScreenPos(), {legend, px(9)}),
+                     {std::max(room.x - legend, 1.0F),
+                      std::max(room.y - px(12) - ImGui::GetStyle().ItemSpacing.y, 7 * line)},
                      chart.passes.size()};
     const float strip = std::max(line, whole.size.y / 8);
     Plot plot = whole;
@@ -209,7 +213,7 @@ private:
       plot.at.y += plot.size.y + px(5);
       plot.size.y = strip - px(5);
       plot.top = std::max(chart.highest(metric), 1U);
-      drawLegend(chart, metric, plus(plot.at, {-legend, plot.size.y - line + px(2)}), legend);
+      drawLegend(chart, metric, plus(plot.at, {-legend, (plot.size.y - line) / 2}), legend);
       drawSeries(chart, metric, plot);
     }
     ImGui::SetCursorScreenPos(whole.at);
@@ -243,7 +247,8 @@ private:
       for (const Metric metric : allMetrics) {
         const std::string now = figureText(chart.column(column), metric);
         const std::string was = column > 0 ? figureText(chart.column(column - 1), metric) : now;
-        label(fmt::format("{} {}", metricName(metric), was == now ? now : was + " → " + now),
+        label(fmt::format("{} {}{}", metricName(metric), was == now ? now : was + " → " + now,
+                          metric == Metric::Copies || metric == Metric::Spills ? " dwords" : ""),
               colourOf(metric));
       }
     });

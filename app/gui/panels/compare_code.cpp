@@ -77,6 +77,8 @@ void ComparedCode::draw(App &app, const Position &a, const Position &b) {
     label(fmt::format("The {} differs: {}", formName(comparison.form),
                       comparison.diff.counts.summary()));
     ImGui::SameLine();
+    label("lines paired:", palette().dim);
+    ImGui::SameLine();
     provenanceBadge(comparison.pairing);
   }
   lines_.drawControls(comparison.diff);

@@ -85,21 +85,29 @@ void ComparedLines::reset(const TextDiff &diff, std::optional<std::size_t> line)
     for (const std::string &text : *side)
       longest_ = std::max(longest_, text.size());
   current_ = 0;
+  found_.reset();
   scrollTo_ = line.value_or(changes_.empty() ? 0 : changes_.front());
 }
 
 void ComparedLines::drawControls(const TextDiff &diff) {
+  const auto bothSides = [&diff](std::size_t index) {
+    const TextPair &line = diff.lines[index];
+    return (line.before ? diff.before[*line.before] : "") + '\n' +
+           (line.after ? diff.after[*line.after] : "");
+  };
+  if (const std::optional<std::size_t> line = finder_.draw(diff.lines.size(), bothSides))
+    scrollTo_ = found_ = line;
   if (changes_.empty())
     return;
   for (const bool forward : {false, true}) {
     ImGui::SameLine();
-    if (button(forward ? "↓ Change" : "↑ Change")) {
+    if (button(forward ? "↓" : "↑")) {
       current_ = (current_ + (forward ? 1 : changes_.size() - 1)) % changes_.size();
       scrollTo_ = changes_[current_];
     }
   }
   ImGui::SameLine();
-  label(fmt::format("{} of {}", current_ + 1, changes_.size()), palette().dim);
+  label(fmt::format("change {} of {}", current_ + 1, changes_.size()), palette().dim);
   ImGui::SameLine();
   if (button("Copy diff"))
     ImGui::SetClipboardText(diff.print().c_str());
@@ -124,14 +132,14 @@ ComparedLines::draw(const TextDiff &diff, std::string_view beforeTitle, std::str
     const ImVec2 at{ImGui::GetWindowPos().x, ImGui::GetCursorScreenPos().y};
     if (ImGui::InvisibleButton("line", {std::max(width, whole), ImGui::GetTextLineHeight()}))
       clicked = index;
-    if (selected(line))
+    if (selected(line) || found_ == index)
       ImGui::GetWindowDrawList()->AddRectFilled(at, plus(at, {whole, height}), palette().selected);
     if (left > 0)
       drawCell({diff.before, line.before, line.change, at, left});
     drawCell({diff.after, line.after, line.change, plus(at, {left, 0}), whole - left});
   };
   child(
-      "lines", {0, 0},
+      "lines", {0, -ImGui::GetStyle().ItemSpacing.y},
       [&] {
         if (const auto line = std::exchange(scrollTo_, std::nullopt))
           ImGui::SetScrollY(

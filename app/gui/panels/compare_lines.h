@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/text_diff.h"
+#include "gui/panels/line_finder.h"
 
 #include <functional>
 
@@ -12,7 +13,10 @@ public:
   /// Call when the diff is another one. Scrolls to `line`, or else to the first change.
   void reset(const TextDiff &diff, std::optional<std::size_t> line = {});
 
-  /// Buttons that step through the changes and copy them, on the current line.
+  void focusFinder() { finder_.focus(); }
+
+  /// A field to find text, and buttons that step through the changes and copy them, on the current
+  /// line.
   void drawControls(const TextDiff &diff);
   /// Fills the rest of the window. Returns the position in `diff.lines` of a line that was clicked.
   /// With no `beforeTitle`, only the later text is shown.
@@ -26,6 +30,8 @@ private:
   std::size_t current_ = 0;
   std::optional<std::size_t> scrollTo_;
   std::size_t longest_ = 0;
+  LineFinder finder_;
+  std::optional<std::size_t> found_;
 };
 
 } // namespace mirscope::gui

@@ -63,7 +63,7 @@ private:
     };
     note(fmt::format("{} blocks at {:.0f}%", picture.cfg.blocks.size(), 100 * canvas_.zoom()),
          palette().dim);
-    note("loop", palette().warning);
+    note("loop", palette().moved);
     note("EXEC region", palette().exec);
     note("changed", palette().changed);
     if (picture.view != app_.scene.analysed())

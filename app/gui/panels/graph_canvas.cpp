@@ -11,7 +11,7 @@ namespace {
 
 /// One size for all, so that the layout holds still from pass to pass.
 constexpr graph::Coordinate blockSize{220, 58};
-constexpr float readableZoom = 0.8F;
+constexpr float readableZoom = 1;
 constexpr float leastZoomWithText = 0.4F;
 constexpr float leastZoom = 0.002F;
 constexpr float mostZoom = 2;
@@ -86,7 +86,7 @@ void GraphCanvas::drawArrow(const std::vector<graph::Coordinate> &points, bool b
   if (!inSight({left.x, top.y}, {right.x, bottom.y}))
     return;
   ImDrawList *list = ImGui::GetWindowDrawList();
-  const ImU32 colour = back ? palette().warning : palette().dim;
+  const ImU32 colour = back ? palette().moved : palette().dim;
   const bool detailed = zoom_ >= leastZoomWithText;
   for (std::size_t i = 0; i + 3 < points.size(); i += 3)
     list->AddBezierCubic(toScreen(points[i]), toScreen(points[i + 1]), toScreen(points[i + 2]),
@@ -114,10 +114,10 @@ bool GraphCanvas::drawBlock(const GraphPicture &picture, BlockIndex index, bool 
   const ImVec2 to = toScreen(corner(node, 1));
   list->AddRectFilled(from, to, selected ? colours.selected : colours.control);
   if (!marks.change.empty())
-    list->AddRectFilled(from, to, fade(colours.changed, rowTint));
+    list->AddRectFilled(from, to, fade(colours.changed, rowTint / 2));
   if (!marks.exec.empty())
     list->AddRectFilled(from, {from.x + (5 * scale()), to.y}, colours.exec);
-  const ImU32 border = marks.loop.empty() ? colours.faint : colours.warning;
+  const ImU32 border = marks.loop.empty() ? colours.faint : colours.moved;
   list->AddRect(from, to, selected ? colours.accent : border, 0, 0, px(selected ? 2 : 1));
   if (zoom_ >= leastZoomWithText) {
     const std::string name = picture.view->after().block(index).name();
@@ -130,7 +130,7 @@ bool GraphCanvas::drawBlock(const GraphPicture &picture, BlockIndex index, bool 
     write(0, 0, colours.text, name);
     write(textWidth(name + "  "), 0, marks.change.empty() ? colours.dim : colours.changed,
           marks.change.empty() ? marks.size : marks.change);
-    write(0, 1, colours.warning, marks.loop);
+    write(0, 1, colours.moved, marks.loop);
     write(0, marks.loop.empty() ? 1 : 2, colours.exec, marks.exec);
     landmark("graph:" + name, toScreen(node));
   }
@@ -141,7 +141,7 @@ std::optional<BlockIndex> GraphCanvas::draw(const GraphPicture &picture,
                                             std::optional<BlockIndex> selected) {
   at_ = ImGui::GetCursorScreenPos();
   size_ = {std::max(ImGui::GetContentRegionAvail().x, 1.0F),
-           std::max(ImGui::GetContentRegionAvail().y, 1.0F)};
+           std::max(ImGui::GetContentRegionAvail().y - ImGui::GetStyle().ItemSpacing.y, 1.0F)};
   const bool released = ImGui::InvisibleButton("canvas", size_);
   const bool hovered = ImGui::IsItemHovered();
   frame(*picture.layout, selected);

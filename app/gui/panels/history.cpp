@@ -13,6 +13,16 @@ namespace {
 
 constexpr std::size_t mostAssemblyLines = 2;
 
+std::string fitted(std::string_view text) { return elide(text, ImGui::GetContentRegionAvail().x); }
+
+void codeCell(std::string_view text) {
+  {
+    const UseFont font(Font::Code);
+    label(fitted(text));
+  }
+  tooltip(text);
+}
+
 class HistoryPanel : public Panel {
 public:
   explicit HistoryPanel(App &app) : app_(app) {
@@ -93,7 +103,7 @@ private:
 
   static void endRow(std::string_view what, std::optional<Provenance> provenance) {
     ImGui::TableNextColumn();
-    label(what, palette().dim);
+    label(fitted(what), palette().dim);
     tooltip(what);
     ImGui::TableNextColumn();
     if (provenance)
@@ -110,11 +120,11 @@ private:
       badge(isBirth ? "BORN" : "VALUE", isBirth ? palette().inserted : palette().moved);
       ImGui::SameLine();
     }
-    label(step.sentence);
+    label(fitted(step.sentence));
     tooltip(step.sentence);
     if (const std::string_view maker = responsibleFunction(step.stack); !maker.empty()) {
       ImGui::SameLine();
-      label(maker, palette().dim);
+      label(fitted(maker), palette().dim);
       tooltip(fmt::format("{}", fmt::join(*step.stack, "\n")));
     }
     ImGui::TableNextColumn();
@@ -128,7 +138,7 @@ private:
       const AssemblyLine &line =
           app_.function().pass(*history.printer).assembly[history.assemblyLines[i]];
       startRow("assembly", history.printer, *line.instr);
-      code(trim(line.text));
+      codeCell(trim(line.text));
       endRow(count == 1 ? "printed" : fmt::format("line {} of {}", i + 1, count), std::nullopt);
     }
   }
@@ -137,8 +147,8 @@ private:
     const InstrId oldest = history.steps.back().instr->id();
     for (const IrLine &line : history.ir.lines) {
       startRow("IR", history.ir.pass, oldest);
-      code(line.text);
-      tooltip(line.text);
+      codeCell(line.text);
+
       endRow(line.addedBy ? "added by " + app_.function().label(*line.addedBy) : "in the input",
              Provenance::Inferred);
     }
@@ -160,7 +170,7 @@ private:
       return;
     ImGui::TableSetupColumn("pass", ImGuiTableColumnFlags_WidthStretch, 2);
     ImGui::TableSetupColumn("instruction", ImGuiTableColumnFlags_WidthStretch, 4);
-    ImGui::TableSetupColumn("event", ImGuiTableColumnFlags_WidthStretch, 4);
+    ImGui::TableSetupColumn("event", ImGuiTableColumnFlags_WidthStretch, 5);
     ImGui::TableSetupColumn("trust", ImGuiTableColumnFlags_WidthFixed, px(84));
     drawAssembly(history);
     for (std::size_t i = 0; i < history.steps.size(); ++i)

@@ -12,7 +12,13 @@ namespace {
 /// Takes the place of the listing until there is MIR.
 class IrPanel : public Panel {
 public:
-  explicit IrPanel(App &app) : app_(app) {}
+  explicit IrPanel(App &app) : app_(app) {
+    app.commands.add({.id = "ir.find",
+                      .title = "Find in the IR…",
+                      .keys = {"Ctrl+F"},
+                      .run = [this] { lines_.focusFinder(); },
+                      .enabled = [this] { return wantsMainArea(); }});
+  }
 
   bool wantsMainArea() const override { return app_.pass().ir && !app_.pass().mir; }
 
@@ -26,9 +32,7 @@ public:
       return findIrDiff(before, after);
     });
     ImGui::AlignTextToFramePadding();
-    label(app_.pass().title.empty() ? "IR" : app_.pass().title);
-    ImGui::SameLine();
-    label(describeIrCounts(before, *after), palette().dim);
+    label(describeIrCounts(before, *after));
     if (diff == nullptr)
       return pending(diff_.error());
     follow(*diff);

@@ -1,0 +1,102 @@
+#include "driver.h"
+
+#include <gmock/gmock.h>
+
+namespace mirscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+void searchFor(Driver &window, const std::string &text) {
+  window.press("Ctrl+F");
+  window.type(text);
+  window.press("Enter");
+  window.press("Escape");
+}
+
+TEST(WhyDoesItSpill, TheChartMarksMachineSinkAndThePeakIsTheLoads) {
+  RealWindow window({sample("sink_pressure.real.ll")});
+  EXPECT_TRUE(window.shows("biggest jump: machine-sink, peak VGPRs 10 → 97")) << window.screen();
+  window.click("chart:jump");
+  EXPECT_EQ(window.state("pass"), "machine-sink");
+  window.press("F4");
+  EXPECT_EQ(window.state("panel"), "peak");
+  EXPECT_THAT(window.state("instruction"), HasSubstr("DS_READ"));
+  EXPECT_TRUE(window.shows("97 VGPRs are live, 33 over the limit of 64")) << window.screen();
+  EXPECT_TRUE(window.shows("96 dwords from 24 DS_READ")) << window.screen();
+  window.click("96 dwords from 24 DS_READ");
+  EXPECT_TRUE(window.shows("96 lengthened by")) << window.screen();
+}
+
+TEST(WhoPutThisHere, TheHistoryOfAMoveInTheLoopReachesTheThirdGreedy) {
+  RealWindow window({sample("mfma_split.real.ll")});
+  window.press("A");
+  searchFor(window, "v_accvgpr_read");
+  EXPECT_THAT(window.state("instruction"), HasSubstr("V_ACCVGPR_"));
+  window.press("H");
+  EXPECT_TRUE(window.shows("Born in greedy,2 (SplitEditor::")) << window.screen();
+  window.click("history:greedy,2");
+  EXPECT_EQ(window.state("pass"), "greedy,2");
+  EXPECT_THAT(window.state("instruction"), HasSubstr("COPY"));
+  window.click("history:assembly");
+  EXPECT_TRUE(window.shows("The MIR that each line was printed for")) << window.screen();
+  EXPECT_THAT(window.state("instruction"), HasSubstr("V_ACCVGPR_"));
+}
+
+TEST(WhereDoTheRunsPart, AFlagTypedInTheWindowNamesCodeGenPrepare) {
+  RealWindow window({sample("mfma_split.real.ll")});
+  window.click("Compare");
+  window.click("compare:flags");
+  window.type("-amdgpu-codegenprepare-break-large-phis=0");
+  window.press("Enter");
+  EXPECT_TRUE(window.shows("They part at amdgpu-codegenprepare.")) << window.screen();
+  EXPECT_EQ(window.state("pass"), "amdgpu-codegenprepare");
+  EXPECT_TRUE(window.shows("The IR differs")) << window.screen();
+  EXPECT_TRUE(window.shows("phi <16 x float>")) << window.screen();
+}
+
+TEST(GraphPanel, PansZoomsAndSharesTheSelection) {
+  HeadlessWindow window(Request{.input = sample("mfma_split.real.ll")});
+  window.press("G");
+  EXPECT_TRUE(window.shows("loop header, depth 1")) << window.screen();
+  const gui::Spot start = window.find("graph:bb.2");
+  window.drag(start, {start.x + 90, start.y - 30});
+  EXPECT_NEAR(window.find("graph:bb.2").x, start.x + 90, 2);
+  EXPECT_EQ(window.state("instruction"), "");
+  const auto gap = [&] { return window.find("graph:bb.2").y - window.find("graph:bb.1").y; };
+  const float before = gap();
+  window.scroll(2);
+  EXPECT_LT(gap(), 0.8F * before);
+  window.click("graph:bb.2");
+  EXPECT_NE(window.state("instruction"), "");
+}
+
+TEST(IrView, ShowsTheDiffWithCountsAndTheLineBehindAnInstruction) {
+  HeadlessWindow window(Request{.input = sample("sink_pressure.real.ll")});
+  window.press("A");
+  searchFor(window, "s_load_dword");
+  window.press("H");
+  EXPECT_TRUE(window.shows("added by amdgpu-lower-kernel-arguments")) << window.screen();
+  window.click("history:IR");
+  EXPECT_TRUE(window.shows("94 instructions (+4), 0 PHIs")) << window.screen();
+  EXPECT_TRUE(window.shows(".kernarg.offset")) << window.screen();
+}
+
+TEST(ChainsPanel, AClickOnACostSelectsAMoveInTheLoop) {
+  HeadlessWindow window(Request{.input = sample("mfma_split.real.ll")});
+  window.click("Chains");
+  EXPECT_TRUE(window.shows("round trip")) << window.screen();
+  window.click("chain:2");
+  EXPECT_THAT(window.state("instruction"), HasSubstr("V_ACCVGPR_"));
+}
+
+TEST(ComparePanel, SetsAnyEarlierPassAgainstTheCurrentOne) {
+  HeadlessWindow window(Request{.input = sample("sink_pressure.real.ll")});
+  window.click("Compare");
+  window.click("the pass before it");
+  window.click("si-fix-sgpr-copies");
+  EXPECT_EQ(window.state("baseline"), "si-fix-sgpr-copies");
+}
+
+} // namespace
+} // namespace mirscope::test
