@@ -1,0 +1,44 @@
+/// The table of exports. A new one is a file and a row.
+///
+///   Exported page = findFormat("html").write({trace, {.pass = "greedy,2"}});
+///
+/// Each draws the results of the same analyses as the window. Any thread may call them.
+#pragma once
+
+#include "export/scope.h"
+
+#include <span>
+
+namespace mirscope::exports {
+
+struct Exported {
+  std::string bytes;
+  /// Sentences for the user, such as what was left out.
+  std::vector<std::string> notes;
+};
+
+struct Format {
+  /// As `--format` takes it.
+  std::string_view name;
+  std::string_view extension;
+  /// For a menu.
+  std::string_view title;
+  /// Whether it is about one pass of one function, as against the whole trace.
+  bool ofOnePass = false;
+  /// Throws `UserError` where the subject cannot be exported so. Null for the picture, which only
+  /// the window can draw.
+  Exported (*write)(const Subject &subject) = nullptr;
+};
+
+std::span<const Format> formats();
+
+/// Throws a `UserError` that lists the names there are.
+const Format &findFormat(std::string_view name);
+
+Exported writeHtml(const Subject &subject);
+Exported writeMarkdown(const Subject &subject);
+Exported writeJson(const Subject &subject);
+Exported writePerfetto(const Subject &subject);
+Exported writeLit(const Subject &subject);
+
+} // namespace mirscope::exports

@@ -1,0 +1,89 @@
+/// A test for LLVM's suite: a RUN line, a CHECK line for each line of the result, and the input.
+#include "export/command.h"
+#include "export/formats.h"
+#include "export/mir_file.h"
+#include "export/reproduce.h"
+#include "trace/error.h"
+#include "trace/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mirscope::exports {
+namespace {
+
+/// FileCheck reads the whole file, so the prefix must be in no name and no string.
+std::string unusedPrefix(const Reproduction &test) {
+  std::string prefix = "CHECK";
+  for (unsigned i = 2; contains(test.input.content, prefix) || contains(test.output, prefix); ++i)
+    prefix = fmt::format("CHECK{}", i);
+  return prefix;
+}
+
+std::string runLine(const Reproduction &test, const std::string &prefix) {
+  std::string flags;
+  for (const char letter : shellWords(test.flags))
+    flags += letter == '%' ? "%%" : std::string(1, letter);
+  // The language is named, so that the test runs whatever the file is called.
+  return fmt::format("RUN: llc -x {} {} -o - %s | FileCheck {}%s",
+                     test.input.kind == InputKind::Mir ? "mir" : "ir", flags,
+                     prefix == "CHECK" ? "" : "--check-prefix=" + prefix + " ");
+}
+
+std::vector<std::string> checkLines(const PrintedFunction &function, const std::string &prefix) {
+  const auto check = [&](std::string_view kind, std::string_view text) {
+    const bool hasPattern = contains(text, "[[") || contains(text, "{{");
+    return fmt::format("{}{}{}: {}", prefix, kind, hasPattern ? "{LITERAL}" : "", text);
+  };
+  const std::string name = fmt::format("name: {}", function.name);
+  std::vector<std::string> lines{contains(name, "[[") || contains(name, "{{")
+                                     ? check("-LABEL", name)
+                                     : prefix + "-LABEL: {{^}}" + name + "{{$}}",
+                                 check("", "body: |")};
+  const char *previous = nullptr;
+  for (const std::string_view line : function.body) {
+    const std::string_view between(previous != nullptr ? previous : line.data(), line.data());
+    for (auto blanks = std::ranges::count(between, '\n'); blanks > 1; --blanks)
+      lines.push_back(prefix + "-NEXT: {{^ +$}}");
+    lines.push_back(check("-NEXT", line));
+    previous = line.data() + line.size();
+  }
+  return lines;
+}
+
+} // namespace
+
+Exported writeLit(const Subject &subject) {
+  const Position at = chosenPass(subject);
+  const FunctionTrace &function = functionAt(subject.trace, at);
+  const Reproduction test = reproduce(subject, at);
+  const PrintedFunction result = *findPrinted(test.output, function.info.name);
+  const std::string prefix = unusedPrefix(test);
+
+  // lit looks for commands in every line up to END, and a name may hold one.
+  std::vector<std::string> lines{runLine(test, prefix), "END.", "",
+                                 "The checks pin what LLVM gives today, right or wrong."};
+  if (!test.caveat.empty())
+    lines.push_back(test.caveat);
+  lines.emplace_back();
+  std::ranges::move(checkLines(result, prefix), std::back_inserter(lines));
+  const char *comment = test.input.kind == InputKind::Mir ? "# " : "; ";
+  Input file{test.input.name, test.input.kind};
+  for (const std::string &line : lines)
+    file.content += (line.empty() ? "" : comment + line) + '\n';
+  file.content += '\n' + test.input.content;
+
+  const std::string output = runAsTest(subject, file).value_or("");
+  const auto again = findPrinted(output, function.info.name);
+  if (!again || again->body != result.body)
+    throw UserError(fmt::format("the test of {} does not pass when it is run, so it was not "
+                                "written; try another pass",
+                                function.label(at.pass)));
+  Exported exported{std::move(file.content)};
+  if (!test.caveat.empty())
+    exported.notes.push_back(test.caveat);
+  return exported;
+}
+
+} // namespace mirscope::exports

@@ -1,0 +1,140 @@
+#include "export/mir_file.h"
+
+#include "analysis/text_diff.h"
+#include "trace/text.h"
+
+#include <algorithm>
+
+namespace mirscope::exports {
+namespace {
+
+/// Each from its `---` line up to the next.
+std::vector<std::string_view> documentsOf(std::string_view file) {
+  std::vector<std::string_view> documents;
+  while (!file.empty()) {
+    const std::size_t next = file.find("\n---");
+    documents.push_back(file.substr(0, next == std::string_view::npos ? next : next + 1));
+    file.remove_prefix(documents.back().size());
+  }
+  return documents;
+}
+
+std::string_view printedName(std::string_view document) {
+  return consume(document, "---\nname:") ? trim(document.substr(0, document.find('\n'))) : "";
+}
+
+std::string unquoted(std::string_view scalar) {
+  if (scalar.size() < 2 || (scalar.front() != '\'' && scalar.front() != '"'))
+    return std::string(scalar);
+  const char escape = scalar.front() == '"' ? '\\' : '\'';
+  std::string text;
+  for (std::size_t i = 1; i + 1 < scalar.size(); ++i)
+    text += scalar[scalar[i] == escape ? ++i : i];
+  return text;
+}
+
+/// A function that the module defines, and its machine code.
+struct Definition {
+  /// `@name`, as IR refers to it.
+  std::string_view symbol;
+  std::string_view ir;
+  std::string_view document;
+  bool kept = false;
+};
+
+/// With the comment on its attributes above it.
+std::vector<Definition> definitionsOf(std::string_view module) {
+  std::vector<Definition> definitions;
+  for (std::size_t at = 0; (at = module.find("\n  define ", at)) != std::string_view::npos;) {
+    const std::size_t end = std::min(module.find("\n  }\n", at), module.size());
+    const std::string_view rest = module.substr(std::min(module.find('@', at), module.size()));
+    const std::size_t quoted = rest.starts_with("@\"") ? rest.find('"', 2) : 0;
+    const std::size_t above = module.rfind('\n', at - 1);
+    const std::size_t start = module.substr(above).starts_with("\n  ; ") ? above : at;
+    definitions.push_back({rest.substr(0, rest.find('(', quoted)),
+                           module.substr(start, end + std::string_view("\n  }\n").size() - start)});
+    at = end;
+  }
+  return definitions;
+}
+
+bool refersTo(std::string_view text, std::string_view symbol) {
+  for (std::size_t at = 0; (at = text.find(symbol, at)) != std::string_view::npos;) {
+    at += symbol.size();
+    if (at == text.size() || (std::isalnum(static_cast<unsigned char>(text[at])) == 0 &&
+                              !contains("_.$", {&text[at], 1})))
+      return true;
+  }
+  return false;
+}
+
+std::string joinKept(std::string_view module, const std::vector<Definition> &definitions) {
+  std::string ir;
+  std::string machine;
+  const char *done = module.data();
+  for (const Definition &it : definitions) {
+    if (it.kept) {
+      machine += it.document;
+      continue;
+    }
+    ir.append(done, it.ir.data());
+    done = it.ir.data() + it.ir.size();
+    // The blank line that followed it.
+    if (std::string_view(done, module.data() + module.size()).starts_with("  \n"))
+      done += 2;
+  }
+  return ir.append(done, module.data() + module.size()) + machine;
+}
+
+} // namespace
+
+std::optional<PrintedFunction> findPrinted(std::string_view file, std::string_view function) {
+  for (const std::string_view document : documentsOf(file)) {
+    const std::size_t body = document.find("\nbody:");
+    if (body == std::string_view::npos || unquoted(printedName(document)) != function)
+      continue;
+    PrintedFunction found{printedName(document), document};
+    for (const std::string_view line : split(document.substr(body + 1), '\n'))
+      if (line.starts_with(' ') && !trim(line).empty())
+        found.body.push_back(trim(line));
+    return found;
+  }
+  return std::nullopt;
+}
+
+std::string narrowTo(std::string_view file, std::string_view function) {
+  const std::vector<std::string_view> documents = documentsOf(file);
+  std::vector<Definition> definitions = definitionsOf(documents.empty() ? "" : documents.front());
+  for (Definition &it : definitions) {
+    const std::string name = unquoted(it.symbol.substr(1));
+    it.kept = name == function;
+    const auto document = std::ranges::find_if(
+        documents, [&](std::string_view text) { return unquoted(printedName(text)) == name; });
+    if (document == documents.end())
+      return std::string(file);
+    it.document = *document;
+  }
+  if (std::ranges::none_of(definitions, &Definition::kept))
+    return std::string(file);
+  for (;;) {
+    std::string text = joinKept(documents.front(), definitions);
+    const auto needed = std::ranges::find_if(
+        definitions, [&](const Definition &it) { return !it.kept && refersTo(text, it.symbol); });
+    if (needed == definitions.end())
+      return text;
+    needed->kept = true;
+  }
+}
+
+bool sameCode(const std::vector<std::string_view> &a, const std::vector<std::string_view> &b) {
+  const auto code = [](const std::vector<std::string_view> &body) {
+    Lines lines;
+    for (const std::string_view line : body)
+      if (!trim(line).empty() && !trim(line).starts_with("successors:"))
+        lines.emplace_back(trim(line));
+    return lines;
+  };
+  return sameButForNumbering(code(a), code(b));
+}
+
+} // namespace mirscope::exports

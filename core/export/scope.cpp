@@ -1,0 +1,145 @@
+#include "export/scope.h"
+
+#include "catalog/catalog.h"
+#include "check/check.h"
+#include "trace/error.h"
+#include "trace/lookup.h"
+#include "walkthrough/generate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mirscope::exports {
+namespace {
+
+std::vector<PassIndex> passesOf(const FunctionTrace &function, const Scope &scope) {
+  std::vector<PassIndex> passes;
+  if (scope.function && function.info.name != *scope.function)
+    return passes;
+  if (scope.pass) {
+    try {
+      return {findPass(function, scope.pass)};
+    } catch (const UserError &) {
+      // Another function or run may have it.
+      return passes;
+    }
+  }
+  while (passes.size() < function.passes.size())
+    passes.push_back(idAt<PassIndex>(passes.size()));
+  return passes;
+}
+
+std::vector<Stop> keepStopsIn(const std::vector<Position> &passes, std::vector<Stop> stops) {
+  std::erase_if(stops, [&](const Stop &stop) {
+    return !std::ranges::binary_search(passes, wholePass(stop.position));
+  });
+  return stops;
+}
+
+} // namespace
+
+void Subject::throwIfStopped() const {
+  if (stop.stop_requested())
+    throw UserError("the export was cancelled, and nothing was written");
+}
+
+Position wholePass(Position position) {
+  position.step.reset();
+  return position;
+}
+
+const FunctionTrace &functionAt(const Trace &trace, const Position &position) {
+  return trace.run(position.run).function(position.function);
+}
+
+Position chosenPass(const Subject &subject) {
+  const Run &run = subject.trace.run(subject.scope.run);
+  const FunctionIndex function = findFunction(run, subject.scope.function);
+  return {subject.scope.run, function, findPass(run.function(function), subject.scope.pass)};
+}
+
+std::vector<Position> passesInScope(const Subject &subject) {
+  std::vector<Position> passes;
+  for (std::size_t run = 0; run < subject.trace.runs.size(); ++run) {
+    const std::vector<FunctionTrace> &functions = subject.trace.runs[run].functions;
+    for (std::size_t function = 0; function < functions.size(); ++function)
+      for (const PassIndex pass : passesOf(functions[function], subject.scope))
+        passes.push_back({idAt<RunIndex>(run), idAt<FunctionIndex>(function), pass});
+  }
+  // Where there is nothing, looking it up says why.
+  return passes.empty() ? std::vector{chosenPass(subject)} : passes;
+}
+
+std::vector<CheckReport> checkScope(const Subject &subject) {
+  const Trace &trace = subject.trace;
+  const std::vector<Position> passes = passesInScope(subject);
+  std::vector<CheckReport> checks = subject.checks.value_or(std::vector<CheckReport>());
+  if (!subject.checks && subject.scope.pass) {
+    checks.resize(trace.runs.size());
+    for (const Position &at : passes)
+      if (needsCheck(functionAt(trace, at).pass(at.pass)))
+        checks[indexOf(at.run)].passes.push_back(checkPass(trace.run(at.run), at));
+  }
+  while (checks.size() < trace.runs.size())
+    checks.push_back(
+        checkRun(trace.runs[checks.size()], idAt<RunIndex>(checks.size()), {subject.stop}));
+  subject.throwIfStopped();
+  for (CheckReport &report : checks)
+    std::erase_if(report.passes, [&](const PassCheck &check) {
+      return !std::ranges::binary_search(passes, check.position);
+    });
+  return checks;
+}
+
+Story findStory(const Subject &subject) {
+  const Trace &trace = subject.trace;
+  const std::vector<Position> passes = passesInScope(subject);
+  Story story{checkScope(subject), keepStopsIn(passes, trace.walkthrough)};
+  for (const Stop &stop : story.stops)
+    story.passes.insert(wholePass(stop.position));
+  if (!story.stops.empty())
+    return story;
+  // A fix's story rests on verdicts of other passes than the one that is asked for.
+  if (!subject.scope.pass || !trace.run().header.fix)
+    story.stops = keepStopsIn(passes, generateWalkthrough(trace, story.checks));
+  story.generated = !story.stops.empty();
+  for (const Position &at : passes) {
+    const PassRun &pass = functionAt(trace, at).pass(at.pass);
+    if (subject.scope.pass || pass.changed || pass.kind == PassKind::Input ||
+        pass.kind == PassKind::Fix || pass.kind == PassKind::Assembly)
+      story.passes.insert(at);
+  }
+  return story;
+}
+
+std::vector<Unchecked> findUnchecked(const CheckReport &report) {
+  std::vector<Unchecked> groups;
+  for (const PassCheck &check : report.passes) {
+    if (check.verdict == Verdict::Differs || check.verdict == Verdict::NoDifference)
+      continue;
+    auto group = std::ranges::find_if(groups, [&](const Unchecked &it) {
+      return it.verdict == check.verdict && it.reason == check.reason;
+    });
+    if (group == groups.end())
+      group = groups.insert(group, {check.verdict, check.reason});
+    group->passes.push_back(check.position);
+  }
+  return groups;
+}
+
+std::string describeCounts(const CheckCounts &counts) {
+  return fmt::format("Pass runs that changed machine code: {} checked, {} partly checked, {} not "
+                     "checked. IR passes are never checked, and no verdict is a proof.",
+                     counts.checked, counts.partlyChecked, counts.notChecked);
+}
+
+std::string titleOf(const Trace &trace) {
+  const RunHeader &header = trace.run().header;
+  for (const FixInfo &fix : fixCatalog())
+    if (header.fix && header.fix->name == fix.name)
+      return fmt::format("{} ({})", fix.title, fix.change);
+  return header.input.name;
+}
+
+} // namespace mirscope::exports
