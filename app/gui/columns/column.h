@@ -35,6 +35,8 @@ struct Sheet {
   /// earlier.
   bool merged = false;
 
+  /// Whether it is too narrow to spend room on empty columns.
+  bool cramped = false;
   /// Whether rows are tall enough for two lines of text.
   bool wraps = false;
 
@@ -51,7 +53,8 @@ struct Sheet {
   std::optional<Reg> pointedReg;
   std::optional<InstrId> pointedInstr;
   std::optional<BlockId> pointedFold;
-  /// Set by a column: some text is too long for one line.
+  /// Set by a column: the width that its text would like, and whether that is more than it has.
+  float widestText = 0;
   bool overflowed = false;
 
   /// Of a row of the later listing. Far off the screen, it is only somewhere on that side.
@@ -109,6 +112,10 @@ struct ColumnRow {
   float share;
   float narrowest;
   float widest;
+  /// Its width until it first `hasContent`.
+  float idle;
+  /// Whether it gives way altogether, while idle, in a cramped listing.
+  bool vanishes;
   std::unique_ptr<ColumnView> (*make)();
 
   bool isText() const { return share == 0; }

@@ -22,10 +22,17 @@ void drawTitle(const Sheet &sheet, const ColumnRow &row, const Strip &strip) {
   std::string title = capitals(both ? "Before → after" : row.title);
   if (textWidth(title) > room)
     title = elide(capitals(row.shortTitle), strip.width() - px(11));
-  const ImVec2 at(strip.left + px(10), sheet.headerTop + px(7));
+  const ImVec2 at(strip.left + px(10), sheet.headerTop + px(6));
   const float end = drawText(at, palette().dim, title);
   if (strip.headerHovered && ImGui::IsMouseHoveringRect(at, {end, at.y + px(14)}) && tooltipDue())
     showTooltip([&] { paragraph(row.help); });
+}
+
+float naturalWidth(const ColumnRow &row, float total, bool used) {
+  if (!used && row.vanishes)
+    return px(row.idle);
+  return std::clamp(total * row.share * (used ? 1 : 0.85F), px(used ? row.narrowest : row.idle),
+                    px(row.widest));
 }
 
 float sidewaysScroll(const Strip &strip) {
@@ -43,28 +50,55 @@ ColumnSet::ColumnSet() {
     views_[indexOf(row.column)] = row.make();
 }
 
-ColumnSet::Widths ColumnSet::widthsFor(const Settings &settings, float total, bool merged) const {
+void ColumnSet::forgetContent() {
+  used_ = {};
+  widestText_ = 0;
+}
+
+void ColumnSet::shareSlack(Widths &narrow, float slack) const {
+  Widths wishes{};
+  for (const ColumnRow &row : columnTable()) {
+    const std::size_t i = indexOf(row.column);
+    if (narrow[i] > 0 && (used_[i] || !row.vanishes))
+      wishes[i] = px(row.widest) - narrow[i];
+  }
+  const float wished = std::accumulate(wishes.begin(), wishes.end(), 1.0F);
+  for (std::size_t i = 0; i < narrow.size(); ++i)
+    narrow[i] += wishes[i] * std::clamp(slack / wished, 0.0F, 1.0F);
+}
+
+ColumnSet::Widths ColumnSet::widthsFor(const Sheet &sheet, float total) const {
+  // In a longer function, lines that scroll into sight would keep moving the columns.
+  constexpr std::size_t shortFunction = 48;
+  const Settings &settings = sheet.app.settings;
   Widths narrow{};
   Widths text{};
-  float leastText = 0;
+  float textColumns = 0;
   for (const ColumnRow &row : columnTable()) {
     const std::size_t i = indexOf(row.column);
     const ColumnLayout &layout = settings.columns[i];
-    if (!layout.visible || (merged && row.column == Column::Before))
+    if (!layout.visible || (sheet.merged && row.column == Column::Before) ||
+        (sheet.cramped && row.vanishes && !used_[i]))
       continue;
     if (row.isText()) {
-      text[i] = layout.width > 0 ? layout.width : (row.column == Column::After ? 420 : 380);
-      leastText += px(150);
+      text[i] = layout.width > 0 ? layout.width : 400;
+      ++textColumns;
     } else if (layout.width > 0) {
       narrow[i] = px(layout.width);
     } else {
-      narrow[i] = std::clamp(used_[i] ? total * row.share : 0, px(row.narrowest), px(row.widest));
+      narrow[i] = naturalWidth(row, total, used_[i]);
     }
   }
+  const bool arranged =
+      std::ranges::count(settings.columns, 0.0F, &ColumnLayout::width) != std::ssize(text);
+  if (sheet.map.size() <= shortFunction && widestText_ > 0 && !arranged)
+    shareSlack(narrow, total - std::accumulate(narrow.begin(), narrow.end(), 0.0F) -
+                           (textColumns * std::max(widestText_ + px(16), px(280))));
   const float narrowSum = std::accumulate(narrow.begin(), narrow.end(), 0.0F);
   const float textSum = std::accumulate(text.begin(), text.end(), 0.0F);
   const float narrowRoom =
-      textSum == 0 ? total : std::min(narrowSum, std::max(total - leastText, total / 2));
+      textSum == 0 ? total
+                   : std::min(narrowSum, std::max(total - (textColumns * px(150)), total / 2));
   Widths widths{};
   for (std::size_t i = 0; i < widths.size(); ++i)
     if (narrow[i] > 0 || text[i] > 0)
@@ -77,7 +111,7 @@ void ColumnSet::draw(Sheet &sheet, float left, float right, bool analysed, bool 
   Settings &settings = sheet.app.settings;
   for (std::size_t i = 0; analysed && i < views_.size(); ++i)
     used_[i] = used_[i] || views_[i]->hasContent(sheet.view);
-  const Widths widths = widthsFor(settings, right - left, sheet.merged);
+  const Widths widths = widthsFor(sheet, right - left);
   const ImVec2 mouse = ImGui::GetIO().MousePos;
   std::optional<Column> previous;
   for (const ColumnRow &row : columnTable()) {
@@ -101,6 +135,12 @@ void ColumnSet::draw(Sheet &sheet, float left, float right, bool analysed, bool 
     previous = row.column;
     left += width;
   }
+  // Text that is cut only because it gave its room away gets that back in the next frame.
+  if (sheet.widestText > widestText_) {
+    widestText_ = sheet.widestText;
+    sheet.overflowed = false;
+    sheet.app.host.redrawAfter({});
+  }
 }
 
 void ColumnSet::drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &strip, bool ready) {
@@ -119,13 +159,14 @@ void ColumnSet::drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &stri
 }
 
 void ColumnSet::resize(Settings &settings, const Widths &widths, Column left, Column right,
-                       float by) {
+                       float by) const {
   const float least = px(40);
   by = std::max(std::min(by, widths[indexOf(right)] - least), least - widths[indexOf(left)]);
   const float scale = px(1000) / 1000;
-  for (const Column text : {Column::Before, Column::After})
-    if (widths[indexOf(text)] > 0)
-      settings.column(text).width = widths[indexOf(text)] / scale;
+  // An idle column is left to find its width once it has something to show.
+  for (std::size_t i = 0; i < widths.size(); ++i)
+    if (widths[i] > 0 && (used_[i] || !columnTable()[i].vanishes))
+      settings.columns[i].width = widths[i] / scale;
   settings.column(left).width = (widths[indexOf(left)] + by) / scale;
   settings.column(right).width = std::max(widths[indexOf(right)] - by, 1.0F) / scale;
 }

@@ -13,16 +13,19 @@ public:
   /// text is ready, and `hovered` whether the mouse is free to point at the listing.
   void draw(Sheet &sheet, float left, float right, bool analysed, bool hovered);
   /// Columns with nothing to show are narrow until they first have something. This starts over.
-  void forgetContent() { used_ = {}; }
+  void forgetContent();
 
 private:
   using Widths = std::array<float, columnNames.size()>;
-  Widths widthsFor(const Settings &settings, float total, bool merged) const;
+  Widths widthsFor(const Sheet &sheet, float total) const;
+  void shareSlack(Widths &narrow, float slack) const;
   void drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &strip, bool ready);
-  static void resize(Settings &settings, const Widths &widths, Column left, Column right, float by);
+  void resize(Settings &settings, const Widths &widths, Column left, Column right, float by) const;
 
   std::array<std::unique_ptr<ColumnView>, columnNames.size()> views_;
   std::array<bool, columnNames.size()> used_{};
+  /// The width that the longest line so far would like.
+  float widestText_ = 0;
 };
 
 } // namespace mirscope::gui

@@ -94,8 +94,13 @@ void nameNode(const Sheet &sheet, const Strip &strip, const ChainNode &node, ImV
   const float gap = px(node.roundTrip ? 11 : 8);
   const float width = textWidth(name);
   const float left = at.x + gap + width < strip.right ? at.x + gap : at.x - gap - width;
-  if (left > strip.left)
-    drawText({left, sheet.textTop(sheet.topOf(node.row))}, palette().bank(node.bank), name);
+  if (left <= strip.left)
+    return;
+  const ImVec2 corner(left, sheet.textTop(sheet.topOf(node.row)));
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      plus(corner, {-px(1), 0}), plus(corner, {width + px(1), ImGui::GetTextLineHeight()}),
+      fade(palette().canvas, 0.85F), px(3));
+  drawText(corner, palette().bank(node.bank), name);
 }
 
 void explain(const CopyChains &copies, Row row) {

@@ -30,6 +30,17 @@ std::string captionOf(const ExecRegion &region) {
   return plain ? region.mask : fmt::format("{}: {}", regionKindName(region.kind), region.mask);
 }
 
+/// A formula that is too long keeps its last terms, as the bands stand for the earlier ones.
+std::string fitMask(const std::string &text, float room) {
+  const std::size_t start = text.find("entry & ");
+  std::string fitted = text;
+  for (std::size_t term = text.find(" & ");
+       start != std::string::npos && term != std::string::npos && textWidth(fitted) > room;
+       term = text.find(" & ", term + 1))
+    fitted = text.substr(0, start) + "…" + text.substr(term + 1);
+  return fitted;
+}
+
 /// The region that `row` saves the mask for or restores it from, or else the one that holds it.
 RegionIndex regionOf(const ExecRegions &exec, Row row) {
   constexpr std::size_t lookAhead = 16;
@@ -129,7 +140,8 @@ private:
   void write(const Sheet &sheet, const Strip &strip, ImVec2 at, const std::string &text,
              ImU32 colour) {
     overflow_ = std::max(overflow_, at.x + offset_ + textWidth(text) + px(4) - strip.right);
-    drawText({at.x, sheet.textTop(at.y)}, colour, elide(text, strip.right - at.x - px(2)));
+    const float room = strip.right - at.x - px(2);
+    drawText({at.x, sheet.textTop(at.y)}, colour, elide(fitMask(text, room), room));
   }
 
   static void point(Sheet &sheet, Row row) {

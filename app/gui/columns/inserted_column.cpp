@@ -55,22 +55,25 @@ private:
     ImGui::GetWindowDrawList()->AddRectFilled({strip.left, line.top},
                                               {strip.right, line.top + sheet.rowHeight},
                                               fade(palette().inserted, rowTint));
-    std::vector<std::string> details{fmt::format(" · {} dw", copy.dwords)};
-    if (copy.loopDepth != 0)
-      details.push_back(fmt::format(" · loop {}", copy.loopDepth));
-    if (const std::string_view maker = responsibleFunction(copy.insertedBy); !maker.empty())
-      details.push_back(fmt::format(" · {}", maker));
-
     const float right = strip.right - px(3);
-    ImVec2 at(strip.left + px(8) - offset_, sheet.textTop(line.top));
-    float end = at.x + textWidth(copyKindName(copy.kind));
-    at.x = drawText(at, palette().text, elide(copyKindName(copy.kind), right - at.x));
-    for (const std::string &detail : details) {
-      const bool follows = at.x == end;
-      end += textWidth(detail);
-      if (follows && (end <= right || right - at.x > px(60)))
-        at.x = drawText(at, palette().dim, elide(detail, right - at.x));
-    }
+    const float left = strip.left + px(8) - offset_;
+    ImVec2 at(left, sheet.textTop(line.top) - (sheet.wraps ? px(8) : 0));
+    const std::string_view kind = copyKindName(copy.kind);
+    at.x = drawText(at, palette().text, elide(kind, right - at.x));
+    if (sheet.wraps)
+      at = {left, at.y + px(16)};
+
+    std::string details = fmt::format("{}{} dw", sheet.wraps ? "" : " · ", copy.dwords);
+    if (copy.loopDepth != 0)
+      details += fmt::format(" · loop {}", copy.loopDepth);
+    std::string_view maker = responsibleFunction(copy.insertedBy);
+    const float end = at.x + textWidth(fmt::format("{} · {}", details, maker));
+    if (const std::size_t scope = maker.rfind("::"); end > right && scope != std::string_view::npos)
+      maker.remove_prefix(scope + 2);
+    if (!maker.empty() && right - at.x - textWidth(details) > px(56))
+      details += fmt::format(" · {}", maker);
+    if (right - at.x > px(32))
+      drawText(at, palette().dim, elide(details, right - at.x));
     overflow_ = std::max(overflow_, end + offset_ - right);
   }
 

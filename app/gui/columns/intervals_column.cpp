@@ -93,7 +93,7 @@ public:
                    [view = sheet.shared](const std::stop_token &) { return IntervalIndex(view); });
     if (index == nullptr)
       return;
-    chooseLanes(sheet, *index);
+    chooseLanes(sheet, strip, *index);
     placeLanes(sheet, strip);
     const float mouse = ImGui::GetIO().MousePos.x;
     for (Lane &lane : lanes_) {
@@ -140,35 +140,48 @@ private:
     return !sheet.app.settings.allIntervals && !sheet.view.touchedIntervals().empty();
   }
 
-  void chooseLanes(const Sheet &sheet, const IntervalIndex &index) {
-    const Liveness &liveness = sheet.view.liveness();
-    std::set<const Interval *> pinned;
-    for (const Reg reg : sheet.app.navigation.pinned())
-      for (const Interval &interval : liveness.overlapping(reg))
-        pinned.insert(&interval);
-    std::vector<const Interval *> others;
-    for (const std::size_t i : index.reaching(sheet.spans, filtered(sheet)))
-      others.push_back(&liveness.intervals[i]);
-    const auto include = [&](Reg reg) {
-      for (const Interval &interval : liveness.overlapping(reg.whole()))
-        if (const auto at = std::ranges::lower_bound(others, &interval);
-            at == others.end() || *at != &interval)
-          others.insert(at, &interval);
-    };
+  /// A click on a lane selects a register, and must not move the lanes under the mouse.
+  void followInstruction(const Sheet &sheet) {
     if (sheet.selection.reg)
-      include(*sheet.selection.reg);
+      return;
+    std::set<Reg> named;
     if (const auto row = sheet.selectedRow())
       for (const Operand &operand : sheet.view.after().instr(*row)->operands())
         if (operand.isReg() || operand.kind == OperandKind::StackSlot)
-          include(operand.reg());
+          named.insert(operand.reg().whole());
+    if (std::exchange(leading_, named) != leading_)
+      offset_ = 0;
+  }
 
-    for (const Interval *interval : pinned)
-      lanes_.push_back({.interval = interval, .pinned = true});
-    for (const Interval *interval : others)
-      if (!pinned.contains(interval))
-        lanes_.push_back({.interval = interval});
-    for (Lane &lane : lanes_)
-      lane.selected = sheet.selection.reg && lane.interval->reg.overlaps(*sheet.selection.reg);
+  void chooseLanes(const Sheet &sheet, const Strip &strip, const IntervalIndex &index) {
+    followInstruction(sheet);
+    const Liveness &liveness = sheet.view.liveness();
+    const auto intervalsOf = [&](const std::set<Reg> &regs) {
+      std::set<const Interval *> found;
+      for (const Reg reg : regs)
+        for (const Interval &interval : liveness.overlapping(reg))
+          if (!interval.segments.empty())
+            found.insert(&interval);
+      return found;
+    };
+    const auto pinned = intervalsOf(sheet.app.navigation.pinned());
+    const auto leading = intervalsOf(leading_);
+    auto all = intervalsOf(sheet.selection.reg ? std::set{*sheet.selection.reg} : std::set<Reg>());
+    all.insert(pinned.begin(), pinned.end());
+    all.insert(leading.begin(), leading.end());
+    for (const std::size_t i : index.reaching(sheet.spans, filtered(sheet)))
+      all.insert(&liveness.intervals[i]);
+
+    for (const Interval *interval : all)
+      lanes_.push_back(
+          {.interval = interval,
+           .pinned = pinned.contains(interval),
+           .selected = sheet.selection.reg && interval->reg.overlaps(*sheet.selection.reg)});
+    // While all lanes are in sight they stay in the order of their registers.
+    const bool crowded = static_cast<float>(lanes_.size()) * px(27) > strip.width();
+    std::ranges::sort(lanes_, {}, [&](const Lane &lane) {
+      return std::tuple(!lane.pinned, crowded && !leading.contains(lane.interval), lane.interval);
+    });
   }
 
   /// Names stand upright where they would not all fit lying down. Keeps only the lanes in sight.
@@ -256,7 +269,7 @@ private:
     overFilter_ = false;
     if (strip.width() < px(84) + textWidth(text))
       return;
-    ImGui::SetCursorScreenPos({strip.right - textWidth(text) - px(7), sheet.headerTop + px(7)});
+    ImGui::SetCursorScreenPos({strip.right - textWidth(text) - px(7), sheet.headerTop + px(6)});
     if (link(text))
       sheet.app.commands.request("text.all-intervals");
     overFilter_ = ImGui::IsItemHovered();
@@ -266,6 +279,8 @@ private:
 
   Async<PassViewRef, IntervalIndex> index_;
   std::vector<Lane> lanes_;
+  /// The registers of the selected instruction.
+  std::set<Reg> leading_;
   std::optional<Reg> followed_;
   bool upright_ = false;
   bool overFilter_ = false;

@@ -179,7 +179,7 @@ Sheet Pane::layOut(const PaneContent &content, bool hovered, bool wraps) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size = ImGui::GetContentRegionAvail();
   Settings &settings = app_.settings;
-  const bool cramped = app_.navigation.beside() && size.x < px(1000);
+  const bool narrow = size.x < px(app_.navigation.beside() ? 1100 : 900);
   Sheet sheet{.app = app_,
               .shared = viewport_.view(),
               .view = *viewport_.view(),
@@ -188,7 +188,8 @@ Sheet Pane::layOut(const PaneContent &content, bool hovered, bool wraps) {
               .selection = content.selection,
               .found = content.found,
               .merged = settings.column(Column::After).visible &&
-                        (cramped || !settings.column(Column::Before).visible),
+                        (narrow || !settings.column(Column::Before).visible),
+              .cramped = size.x < px(640),
               .wraps = wraps,
               .rowHeight = rowHeight(wraps),
               .headerTop = corner.y,
@@ -258,13 +259,16 @@ ScrollMarks Pane::marksOf(const PaneContent &content) const {
     if (const auto line = lineOf(view, id))
       marks.findings.push_back(*line);
   };
+  // What is said of a pass holds for its result, not for the steps on the way.
+  if (view.step() && indexOf(*view.step()) < view.steps().size())
+    return marks;
   if (const PassCheck *check = app_.findings.of(position_.run).report.find(position_))
     for (std::size_t i = 0; i < std::min(check->findings.size(), mostMarks); ++i)
       if (check->findings[i].instr)
         mark(check->findings[i].instr->id);
   const auto &complaints = view.pass().complaints;
   for (std::size_t i = 0; complaints && i < std::min(complaints->size(), mostMarks); ++i)
-    if ((*complaints)[i].instr && !view.step())
+    if ((*complaints)[i].instr)
       mark(*(*complaints)[i].instr);
   std::ranges::sort(marks.findings);
   return marks;

@@ -60,6 +60,11 @@ void explain(const Pressure &pressure, const std::vector<Gauge> &gauges, Row row
 
 class PressureColumn : public ColumnView {
 public:
+  /// Two banks take less room than three.
+  bool hasContent(const PassView &view) const override {
+    return view.pressure().peak.sgpr != 0 && view.pressure().peak.agpr != 0;
+  }
+
   void drawHeader(Sheet &sheet, const Strip &strip) override {
     const UseFont font(Font::SmallCode);
     const char *atLeast = sheet.view.pressure().uncounted != 0 ? "+" : "";

@@ -74,9 +74,12 @@ ChangedLines::ChangedLines(const Diff &diff) {
       continue;
     if (i == 0 || diff.lines[i - 1].change == Change::Same)
       hunks.push_back(idAt<Line>(i));
-    std::vector<Line> &rest = change == Change::Changed ? changed : moved;
-    std::vector<Line> &kept = change == Change::Inserted ? inserted : rest;
-    (change == Change::Removed ? removed : kept).push_back(idAt<Line>(i));
+    if (change == Change::Inserted)
+      inserted.push_back(idAt<Line>(i));
+    else if (change == Change::Removed)
+      removed.push_back(idAt<Line>(i));
+    else
+      (change == Change::Changed ? changed : moved).push_back(idAt<Line>(i));
   }
 }
 

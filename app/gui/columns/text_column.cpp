@@ -148,8 +148,12 @@ private:
     markChanges(cell, text);
     const DrawnLine drawn = drawTokens(text, {gutter + indent - offset_, y}, strip.right - px(4));
     list.PopClipRect();
-    tooLong_ = tooLong_ || drawn.tooLong;
-    sheet.overflowed = sheet.overflowed || (drawn.tooLong && !line.isLabel);
+    const float wanted = gutter + indent + drawn.wanted + px(4) - strip.left;
+    tooLong_ = tooLong_ || wanted - offset_ > strip.width();
+    if (!line.isLabel) {
+      sheet.widestText = std::max(sheet.widestText, wanted);
+      sheet.overflowed = sheet.overflowed || wanted > strip.width();
+    }
     if (drawn.pointed)
       sheet.pointedReg = selectionAt(cell.listing, cell.row, drawn.pointed).reg;
     if (line.isLabel)

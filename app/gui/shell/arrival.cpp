@@ -7,7 +7,7 @@
 namespace mirscope::gui {
 namespace {
 
-/// A fix's first pass in the function where it decides most, or else what `mirscope show` takes.
+/// A fix's first pass that decides anything, or else the last pass that changed anything.
 Position homeOf(const Run &run, const std::optional<std::string> &wanted) {
   const auto named = std::ranges::find_if(run.functions, [&](const FunctionTrace &function) {
     return function.info.name == wanted && !function.passes.empty();
@@ -21,7 +21,9 @@ Position homeOf(const Run &run, const std::optional<std::string> &wanted) {
           (!chosen || f == indexOf(home.function)))
         return {{}, idAt<FunctionIndex>(f), idAt<PassIndex>(p), {}};
     }
-  home.pass = findPass(run.function(home.function), std::nullopt);
+  const FunctionTrace &function = run.function(home.function);
+  if (const PassIndex last = findPass(function, std::nullopt); function.pass(last).changed)
+    home.pass = last;
   return home;
 }
 
@@ -53,6 +55,8 @@ void Arrival::update() {
     if (homing_ && document.fromFile())
       app_.settings.addRecent(document.request().input);
   }
+  if (!app_.hasPass() && app_.trace().contains({}))
+    goHome();
   if (homing_ && !document.loading()) {
     homing_ = false;
     if (app_.hasPass() && app_.position() == Position{} && app_.selection() == Selection{})

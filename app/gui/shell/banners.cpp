@@ -86,11 +86,14 @@ void drawRunBanners(App &app) {
   if (const std::string outcome = outcomeSentence(app); !outcome.empty())
     banner(run.outcome.status == Outcome::Status::Failed ? palette().error : palette().warning,
            outcome, {details(app)});
-  const bool onlyInput = app.function().passes.size() == 1 && !app.document.loading() &&
-                         run.header.input.kind != InputKind::Log;
-  if (onlyInput)
+  const auto &passes = app.function().passes;
+  const bool untouched = run.outcome.status == Outcome::Status::Done && !run.header.fix &&
+                         run.header.input.kind == InputKind::Mir &&
+                         std::none_of(passes.begin() + 1, passes.end(),
+                                      [](const PassRef &pass) { return pass->changed; });
+  if (untouched)
     banner(palette().accent,
-           run.notes.empty() ? "No pass has been run on this input." : run.notes.front(),
+           run.notes.empty() ? "No pass has changed this function." : run.notes.front(),
            {details(app), editFlags(app, "Choose passes")});
   const auto &complaints = app.pass().complaints;
   if (complaints && !complaints->empty() && !app.navigation.beside())

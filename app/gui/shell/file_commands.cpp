@@ -21,8 +21,7 @@ void openPasted(App &app) {
   std::error_code notAPath;
   if (std::filesystem::is_regular_file(trim(text), notAPath))
     return openFile(app, trim(text));
-  open(app, {.content = Input{.name = "pasted text", .content = text},
-             .llc = app.document.request().llc});
+  open(app, {.content = Input{.name = "pasted text", .content = text}});
 }
 
 void runFixHere(App &app, std::string_view name) {
@@ -49,7 +48,10 @@ bool canRerun(const App &app) {
 } // namespace
 
 void openFile(App &app, const std::filesystem::path &file) {
-  open(app, {.input = file, .llc = app.document.request().llc});
+  // With an llc, a trace would be compiled again and a log refused.
+  const bool compiled =
+      file.extension() == ".mir" || file.extension() == ".ll" || file.extension() == ".bc";
+  open(app, {.input = file, .llc = compiled ? app.document.request().llc : std::nullopt});
 }
 
 void openFix(App &app, std::string_view name) {

@@ -45,9 +45,14 @@ void drawItems(App &app, Menu menu) {
       drawItems(app, Menu::Export);
       ImGui::EndMenu();
     }
+    const bool nested = group == "column";
+    if (nested && !ImGui::BeginMenu("Columns", app.hasPass()))
+      continue;
     for (const Command &command : app.commands.all())
       if (command.menu == menu && groupOf(command) == group)
         drawItem(app, command);
+    if (nested)
+      ImGui::EndMenu();
     if (group == "open")
       drawRecent(app);
   }

@@ -23,8 +23,8 @@ public:
   void read(const ImDrawList &list) {
     if (const auto covered = imgui::popupBounds(list))
       std::erase_if(texts_, [&](const DrawnText &text) {
-        return holds(*covered,
-                     {(text.edges.front() + text.edges.back()) / 2, (text.top + text.bottom) / 2});
+        return text.edges.back() > covered->x && text.edges.front() < covered->z &&
+               text.bottom > covered->y && text.top < covered->w;
       });
     for (const ImDrawCmd &command : list.CmdBuffer) {
       const ImDrawVert *vertices = list.VtxBuffer.Data + command.VtxOffset;

@@ -29,9 +29,12 @@ std::string briefCounts(const DiffCounts &counts) {
 
 /// Drops whole counts from the end until the rest fits, but keeps the first.
 std::string fitCounts(std::string counts, float width) {
-  while (textWidth(counts) > width && contains(counts, " "))
-    counts = counts.substr(0, counts.rfind(' ')) + "…";
-  return counts;
+  std::string fitted = counts;
+  while (textWidth(fitted) > width && contains(counts, " ") && !counts.starts_with("IR")) {
+    counts.erase(counts.rfind(' '));
+    fitted = counts + " …";
+  }
+  return fitted;
 }
 
 std::string summaryOf(const FunctionTrace &function, PassIndex index) {

@@ -22,8 +22,9 @@ void region(const char *id, ImVec2 corner, ImVec2 size, const std::function<void
   ImGui::SetCursorScreenPos(corner);
   const auto filled = [&] {
     content();
-    // ImGui wants an item wherever the cursor was last moved to.
-    ImGui::Dummy({0, 0});
+    // ImGui wants an item wherever the cursor was last moved to. A panel sees to that itself.
+    if (flags == noScrolling)
+      ImGui::Dummy({0, 0});
   };
   child(id, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)}, filled, flags);
 }
@@ -45,7 +46,9 @@ void paddedStrip(const std::function<void()> &content) {
 
 /// A list's rows are highlighted a little above their text, which needs room at the top.
 void drawPanel(Panel &panel) {
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(3));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+  ImGui::Dummy({0, px(3)});
+  ImGui::PopStyleVar();
   panel.draw();
 }
 
@@ -55,6 +58,10 @@ Workbench::Workbench(App &app) : app_(app), listing_(app), sidebar_(app) {
   for (const PanelRow &row : panelTable())
     if (row.make != nullptr)
       panels_.push_back({row, row.make(app)});
+  if (std::ranges::none_of(panels_, [&](const Placed &placed) {
+        return placed.row.place == PanelPlace::Tab && placed.row.id == app.settings.panel;
+      }))
+    app.settings.panel = "instruction";
 }
 
 void Workbench::update() {

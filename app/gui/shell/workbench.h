@@ -26,6 +26,7 @@ public:
   void update();
   void draw();
 
+  ListingArea &listing() { return listing_; }
   const std::vector<Placed> &panels() const { return panels_; }
   /// Throws a `UserError` that lists the tabs there are.
   void showPanel(std::string_view id);

@@ -40,10 +40,14 @@ void Scene::update(Jobs &jobs, const Document &document, std::optional<Position>
     return;
   position_ = *position;
 
+  const PassRef &pass = document.trace()
+                            .run(position->run)
+                            .function(position->function)
+                            .passes.at(indexOf(position->pass));
   const bool sameRun = lastGeneration_ == document.generation() && lastRun_ == position->run;
   const PassViewRef neighbour = sameRun && listing_.latest() ? *listing_.latest() : nullptr;
   const PassViewRef *view = listing_.get(
-      jobs, {document.generation(), *position, baseline},
+      jobs, {document.generation(), *position, baseline, pass},
       [trace = document.share(), position, baseline, neighbour](const std::stop_token &) {
         return makeView(*trace, *position, baseline, neighbour.get());
       });

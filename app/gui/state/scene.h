@@ -33,6 +33,8 @@ private:
     Generation generation{};
     Position position;
     std::optional<PassIndex> baseline;
+    /// A trace that is still arriving may replace a pass.
+    PassRef pass;
 
     bool operator==(const Key &) const = default;
   };

@@ -24,7 +24,7 @@ void shorten(std::vector<Token> &tokens, float width) {
   if (opcode != tokens.end() && widthOf(tokens) > width)
     opcode->text = elide(opcode->text, std::max(textWidth(opcode->text) - (widthOf(tokens) - width),
                                                 shortestOpcode * character));
-  if (tokens.empty() || widthOf(tokens) <= width)
+  if (widthOf(tokens) <= std::max(width, 0.0F))
     return;
   float left = width - character;
   auto last = tokens.begin();
@@ -47,6 +47,10 @@ std::vector<Token> takeOverflow(std::vector<Token> &tokens, float width) {
       breakAt = token;
     width -= textWidth(token->text);
   }
+  // The opcode stays on the first line, shortened if need be.
+  const auto opcode = std::ranges::find(tokens, TokenKind::Opcode, &Token::kind);
+  if (breakAt == opcode && tokens.end() - opcode > 2)
+    breakAt = opcode + 2;
   std::vector<Token> rest(breakAt, tokens.end());
   tokens.erase(breakAt, tokens.end());
   return rest;
@@ -141,17 +145,17 @@ void drawRun(const TokenLine &line, const std::vector<Token> &tokens, ImVec2 at,
 DrawnLine drawTokens(const TokenLine &line, ImVec2 at, float right) {
   std::vector<Token> tokens = tokenize(line.listing, line.row, line.style, line.spelt);
   const float width = right - at.x;
-  DrawnLine drawn{at.x, widthOf(tokens) > width, std::nullopt};
+  DrawnLine drawn{at.x, widthOf(tokens), std::nullopt};
   std::vector<Token> rest;
-  if (drawn.tooLong && line.wraps)
+  if (drawn.wanted > width && line.wraps)
     rest = takeOverflow(tokens, width + textWidth(" "));
-  else if (drawn.tooLong)
+  if (!rest.empty() && tokens.back().text.ends_with(' '))
+    tokens.back().text.pop_back();
+  if (drawn.wanted > width)
     shorten(tokens, width);
 
   const float half = rest.empty() ? 0 : std::floor(ImGui::GetTextLineHeight() / 2);
   const bool below = !rest.empty() && ImGui::GetIO().MousePos.y >= at.y + half;
-  if (rest.empty() && line.wraps)
-    shorten(tokens, width);
   drawRun(line, tokens, plus(at, {0, -half}), line.hovered && !below, drawn);
   if (!rest.empty()) {
     const float indent = textWidth("  ");

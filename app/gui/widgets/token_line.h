@@ -31,8 +31,8 @@ struct TokenLine {
 struct DrawnLine {
   /// Where the text ends.
   float end = 0;
-  /// For one line.
-  bool tooLong = false;
+  /// The width that it would take on one line.
+  float wanted = 0;
   /// The token under the mouse.
   std::optional<Token> pointed;
 };
