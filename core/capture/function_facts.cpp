@@ -132,6 +132,19 @@ FunctionState stateOf(const llvm::MachineFunction &function) {
   return state;
 }
 
+Fingerprint stateFingerprint(const llvm::MachineFunction &function) {
+  using Property = llvm::MachineFunctionProperties::Property;
+  Fingerprint print;
+  for (std::size_t index = 0; index <= indexOf(Property::LastProperty); ++index)
+    print.add(function.getProperties().hasProperty(idAt<Property>(index)) ? 1 : 2);
+  for (const auto &liveIn : function.getRegInfo().liveins())
+    print.add(liveIn.first.id());
+  const llvm::MachineFrameInfo &frame = function.getFrameInfo();
+  for (int index = 0; index < frame.getObjectIndexEnd(); ++index)
+    print.add(frame.getObjectSize(index));
+  return print;
+}
+
 decltype(FunctionState::info) targetInfoOf(const llvm::MachineFunction &function) {
   if (!function.getTarget().getTargetTriple().isAMDGCN())
     return {};

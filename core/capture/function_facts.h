@@ -1,6 +1,7 @@
 /// Reads what a function holds besides its code.
 #pragma once
 
+#include "capture/fingerprint.h"
 #include "trace/trace.h"
 
 namespace llvm {
@@ -18,6 +19,9 @@ Subtarget describeSubtarget(const llvm::MachineFunction &function);
 
 /// Without `FunctionState::info`, which takes far longer to read.
 FunctionState stateOf(const llvm::MachineFunction &function);
+
+/// Differs whenever `stateOf` would.
+Fingerprint stateFingerprint(const llvm::MachineFunction &function);
 
 /// Nested entries are named as `argumentInfo.workItemIDX`.
 decltype(FunctionState::info) targetInfoOf(const llvm::MachineFunction &function);

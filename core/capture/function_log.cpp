@@ -17,8 +17,8 @@ FunctionLog::FunctionLog(Encoder &encoder, TargetTableBuilder &target, std::stri
 
 FunctionLog::~FunctionLog() { encoder_.finishFunction(index_); }
 
-void FunctionLog::track(const llvm::MachineFunction &function) {
-  tracker_ = std::make_unique<FunctionTracker>(function, target_);
+void FunctionLog::track(const llvm::MachineFunction &function, IrNumbering &numbering) {
+  tracker_ = std::make_unique<FunctionTracker>(function, target_, numbering);
 }
 
 void FunctionLog::readIr(const llvm::Function &function, PassRun &pass) {
@@ -29,7 +29,7 @@ void FunctionLog::readIr(const llvm::Function &function, PassRun &pass) {
 
 void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
   const llvm::MachineFunction &function = tracker_->function();
-  Snapshot now{tracker_->sync(), stateOf(function), tracker_->pool()};
+  Snapshot now{tracker_->sync(), {}, tracker_->pool()};
   pass.edits = tracker_->takeEdits();
   if (!mir_ && now.blocks.empty()) {
     pass.ir = ir_;
@@ -46,10 +46,14 @@ void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
   }
   const auto same = [](const BlockRef &a, const BlockRef &b) { return a == b || *a == *b; };
   const bool differs = !mir_ || !std::ranges::equal(now.blocks, mir_->blocks, same);
-  now.state.info = differs || claimedChange ? targetInfoOf(function) : mir_->state.info;
+  const Fingerprint state = stateFingerprint(function);
+  if (state != std::exchange(state_, state) || differs || claimedChange) {
+    now.state = stateOf(function);
+    now.state.info = targetInfoOf(function);
+    if (differs || now.state != mir_->state)
+      mir_ = std::make_shared<const Snapshot>(std::move(now));
+  }
   unverified_ = unverified_ || differs;
-  if (differs || now.state != mir_->state)
-    mir_ = std::make_shared<const Snapshot>(std::move(now));
   pass.mir = mir_;
   pass.changed = differs && pass.kind != PassKind::Input;
 }

@@ -21,7 +21,7 @@ public:
 
   /// Null until there is a machine function.
   FunctionTracker *tracker() { return tracker_.get(); }
-  void track(const llvm::MachineFunction &function);
+  void track(const llvm::MachineFunction &function, IrNumbering &numbering);
   const IrRef &ir() const { return ir_; }
   bool hasMir() const { return mir_ != nullptr; }
 
@@ -49,6 +49,7 @@ private:
   IrRef ir_;
   std::unique_ptr<FunctionTracker> tracker_;
   SnapshotRef mir_;
+  Fingerprint state_;
   LivenessReader liveness_;
   bool unverified_ = true;
   std::size_t complaints_ = 0;

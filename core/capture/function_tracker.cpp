@@ -23,8 +23,9 @@ bool lacksOperands(const MachineInstr &instr) {
 
 } // namespace
 
-FunctionTracker::FunctionTracker(const llvm::MachineFunction &function, TargetTableBuilder &target)
-    : function_(function), printer_(function, target) {}
+FunctionTracker::FunctionTracker(const llvm::MachineFunction &function, TargetTableBuilder &target,
+                                 IrNumbering &numbering)
+    : function_(function), printer_(function, target, numbering) {}
 
 void FunctionTracker::inserting(const MachineInstr &instr) {
   settle();

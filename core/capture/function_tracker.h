@@ -15,7 +15,8 @@ namespace mirscope::capture {
 
 class FunctionTracker final : public EditListener {
 public:
-  FunctionTracker(const llvm::MachineFunction &function, TargetTableBuilder &target);
+  FunctionTracker(const llvm::MachineFunction &function, TargetTableBuilder &target,
+                  IrNumbering &numbering);
 
   void inserting(const llvm::MachineInstr &instr) override;
   void removing(const llvm::MachineInstr &instr) override;

@@ -94,16 +94,38 @@ void addMemory(const llvm::MachineMemOperand &memory, Fingerprint &print) {
 
 } // namespace
 
-MirPrinter::MirPrinter(const llvm::MachineFunction &function, TargetTableBuilder &target)
-    : function_(function), target_(target) {}
+IrNumbering::IrNumbering() = default;
+
+IrNumbering::~IrNumbering() = default;
+
+llvm::ModuleSlotTracker &IrNumbering::in(const llvm::Function &function, bool withMetadata) {
+  std::unique_ptr<llvm::ModuleSlotTracker> &slots = withMetadata ? withMetadata_ : values_;
+  if (!slots)
+    slots = std::make_unique<llvm::ModuleSlotTracker>(function.getParent(), withMetadata);
+  slots->incorporateFunction(function);
+  return *slots;
+}
+
+void IrNumbering::reset() {
+  values_.reset();
+  withMetadata_.reset();
+}
+
+MirPrinter::MirPrinter(const llvm::MachineFunction &function, TargetTableBuilder &target,
+                       IrNumbering &numbering)
+    : function_(function), target_(target), numbering_(numbering) {}
 
 MirPrinter::~MirPrinter() = default;
 
 std::string_view MirPrinter::text(const MachineInstr &instr) {
   print(instr);
   // Metadata that a pass made since the numbering prints as its address.
-  if (metadataSlots_ && mayRenumber_ && text_.str().contains("<0x")) {
-    metadataSlots_.reset();
+  if (mayRenumber_ && !instr.memoperands_empty() && text_.str().contains("<0x")) {
+    const auto self = [this](const llvm::Function &) {
+      return const_cast<llvm::MachineFunction *>(&function_);
+    };
+    ownNumbering_ = std::make_unique<llvm::MachineModuleSlotTracker>(self, &function_);
+    ownNumbering_->incorporateFunction(function_.getFunction());
     print(instr);
     mayRenumber_ = !text_.str().contains("<0x");
   }
@@ -238,9 +260,9 @@ void MirPrinter::printRegMask(const std::uint32_t *mask) {
   }
   text_ += "CustomRegMask(";
   llvm::ListSeparator comma(",");
-  for (unsigned reg = 1; reg < info.getNumRegs(); ++reg)
+  for (const unsigned reg : target_.singleRegisters(info))
     if (!MachineOperand::clobbersPhysReg(mask, reg))
-      out_ << comma << target_.registerName(info, reg);
+      text_.append({comma, target_.registerName(info, reg)});
   text_ += ')';
 }
 
@@ -279,19 +301,8 @@ void MirPrinter::printMemory(const MachineInstr &instr) {
 }
 
 llvm::ModuleSlotTracker &MirPrinter::slots(bool withMetadata) {
-  std::unique_ptr<llvm::ModuleSlotTracker> &slots = withMetadata ? metadataSlots_ : valueSlots_;
-  if (slots)
-    return *slots;
-  const llvm::Function &ir = function_.getFunction();
-  const auto self = [this](const llvm::Function &) {
-    return const_cast<llvm::MachineFunction *>(&function_);
-  };
-  if (withMetadata)
-    slots = std::make_unique<llvm::MachineModuleSlotTracker>(self, &function_);
-  else
-    slots = std::make_unique<llvm::ModuleSlotTracker>(ir.getParent(), false);
-  slots->incorporateFunction(ir);
-  return *slots;
+  return withMetadata && ownNumbering_ ? *ownNumbering_
+                                       : numbering_.in(function_.getFunction(), withMetadata);
 }
 
 std::string sourceOf(const MachineInstr &instr) {

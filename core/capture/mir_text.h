@@ -1,9 +1,9 @@
 /// Prints single instructions as `llc -stop-after` does. LLVM offers that only for whole functions,
 /// and `MachineInstr::print` writes another dialect.
 ///
-/// One thing is added. MIR gives no class to a def that stands after the opcode, as those of
-/// `INLINEASM` do, and leaves it to the function's table of registers. Here every def has its
-/// class.
+/// Two things differ. Every def has its class, where MIR leaves that of a def after the opcode to
+/// the function's table of registers. And `CustomRegMask` lists only single registers, where MIR
+/// also lists every tuple of them, in about a megabyte a call.
 #pragma once
 
 #include "capture/fingerprint.h"
@@ -15,6 +15,7 @@
 #include <string>
 
 namespace llvm {
+class Function;
 class LLT;
 class MachineBasicBlock;
 class MachineFunction;
@@ -27,10 +28,27 @@ namespace mirscope::capture {
 
 class TargetTableBuilder;
 
+/// The numbers of unnamed IR values and of metadata, which the functions of a module share.
+class IrNumbering {
+public:
+  IrNumbering();
+  ~IrNumbering();
+
+  /// Numbering metadata walks the whole module, so it is put off until an instruction has some.
+  llvm::ModuleSlotTracker &in(const llvm::Function &function, bool withMetadata);
+  /// For when any IR has changed.
+  void reset();
+
+private:
+  std::unique_ptr<llvm::ModuleSlotTracker> values_;
+  std::unique_ptr<llvm::ModuleSlotTracker> withMetadata_;
+};
+
 class MirPrinter {
 public:
   /// Tells `target` of each opcode, class and mask that it prints.
-  MirPrinter(const llvm::MachineFunction &function, TargetTableBuilder &target);
+  MirPrinter(const llvm::MachineFunction &function, TargetTableBuilder &target,
+             IrNumbering &numbering);
   ~MirPrinter();
 
   /// Valid until the next call.
@@ -51,9 +69,9 @@ private:
 
   const llvm::MachineFunction &function_;
   TargetTableBuilder &target_;
-  /// Numbering metadata walks the whole module, so it is put off until an instruction has some.
-  std::unique_ptr<llvm::ModuleSlotTracker> valueSlots_;
-  std::unique_ptr<llvm::ModuleSlotTracker> metadataSlots_;
+  IrNumbering &numbering_;
+  /// Also numbers the metadata that only this machine function has. Null while there is none.
+  std::unique_ptr<llvm::ModuleSlotTracker> ownNumbering_;
   bool mayRenumber_ = true;
   llvm::SmallVector<llvm::StringRef> syncScopes_;
   llvm::SmallString<0> text_;

@@ -57,14 +57,16 @@ FunctionLog *Recorder::logOf(const llvm::Function &function) {
     if (job_.verify && log.verify(nullptr, true, input) && !firstComplaint_)
       firstComplaint_ = fmt::format("the input of {}: {}", name, input.complaints->front().message);
   }
-  if (!log.hasMir())
+  if (!log.hasMir()) {
     log.readIr(function, input);
+    numbering_.reset();
+  }
   log.write(input);
   return &log;
 }
 
 void Recorder::track(FunctionLog &log, const llvm::MachineFunction &function) {
-  log.track(function);
+  log.track(function, numbering_);
   trackers_[&function] = log.tracker();
 }
 
@@ -176,6 +178,8 @@ void Recorder::writeIrPasses(const llvm::Function &function) {
       result.notes.push_back(
           fmt::format("Took turns with other loop passes on each loop; {} shows what they all did.",
                       open_.back().facts->name.argument));
+    if (result.changed || openUnit_.function == nullptr)
+      numbering_.reset();
     if (!log->hasMir() || result.changed)
       log->write(result);
   }

@@ -61,6 +61,7 @@ private:
   const Job &job_;
   Encoder &encoder_;
   TargetTableBuilder target_;
+  IrNumbering numbering_;
   AssemblyReader assembly_;
   StepNarrator narrator_;
   Pipeline pipeline_;

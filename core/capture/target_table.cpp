@@ -134,15 +134,23 @@ std::string TargetTableBuilder::useRegMask(const llvm::TargetRegisterInfo &regis
   if (!firstUse(regMasks_, index))
     return name;
   std::vector<std::string> &preserved = fresh_.regMasks[name];
-  for (unsigned reg = 1; reg < registers.getNumRegs(); ++reg) {
-    if (llvm::MachineOperand::clobbersPhysReg(registers.getRegMasks()[index], reg))
-      continue;
-    const std::string &text = registerName(registers, reg);
-    const Reg parsed = parseReg(text).value_or(Reg{});
-    if (parsed.halves == 2 && parsed.file != RegFile::Other)
-      preserved.push_back(text);
-  }
+  for (const unsigned reg : singleRegisters(registers))
+    if (!llvm::MachineOperand::clobbersPhysReg(registers.getRegMasks()[index], reg))
+      preserved.push_back(registerName(registers, reg));
   return name;
+}
+
+const std::vector<unsigned> &
+TargetTableBuilder::singleRegisters(const llvm::TargetRegisterInfo &registers) {
+  if (!singleRegisters_.empty())
+    return singleRegisters_;
+  for (unsigned reg = 1; reg < registers.getNumRegs(); ++reg) {
+    // Its only parts are its two halves.
+    const auto parts = registers.subregs(reg);
+    if (std::distance(parts.begin(), parts.end()) == 2)
+      singleRegisters_.push_back(reg);
+  }
+  return singleRegisters_;
 }
 
 const std::string &TargetTableBuilder::registerName(const llvm::TargetRegisterInfo &registers,

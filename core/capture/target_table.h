@@ -25,11 +25,15 @@ public:
   /// `$vgpr0_vgpr1`
   const std::string &registerName(const llvm::TargetRegisterInfo &registers, unsigned reg);
 
+  /// The 32-bit registers.
+  const std::vector<unsigned> &singleRegisters(const llvm::TargetRegisterInfo &registers);
+
   /// The entries that are new since the last call, if any are.
   std::optional<TargetTable> takeNew();
 
 private:
   TargetTable fresh_;
+  std::vector<unsigned> singleRegisters_;
   std::vector<bool> opcodes_;
   std::vector<bool> regMasks_;
   std::vector<std::string> classNames_;

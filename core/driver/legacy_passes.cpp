@@ -10,6 +10,9 @@ namespace {
 /// An empty name is a pass that the legacy manager runs by itself when it is needed.
 std::string_view legacyName(std::string_view name) {
   static const std::map<std::string_view, std::string_view> renamed{
+      {"amdgpu-rewrite-partial-reg-uses", "rewrite-partial-reg-uses"},
+      {"cgscc", ""},
+      {"free-machine-function", ""},
       {"function", ""},
       {"gisel-value-tracking", ""},
       {"live-debug-values", "livedebugvalues"},

@@ -105,7 +105,7 @@ Words flagsOf(Words::const_iterator word, Words::const_iterator end) {
     if (afterOutput || (mayTakeValue && !isFlag && !isInput(*word) && !word->starts_with('@') &&
                         !word->starts_with('%')))
       flags.back() += "=" + *word;
-    else if (!isInput(*word))
+    else if (isFlag || !isInput(*word))
       flags.push_back(*word);
     mayTakeValue = isFlag && !afterOutput && !contains(*word, "=");
     // In `-flag %t %s`, the first is the flag's value and only the second is the input.

@@ -96,9 +96,9 @@ TEST(Failure, ByAFatalErrorOrADiagnosticQuotesLlvm) {
   EXPECT_EQ(fatal.status, Status::Failed);
   EXPECT_THAT(fatal.message,
               AllOf(HasSubstr("amdgpu-isel on f: Cannot select"), HasSubstr("-mcpu")));
-  const Outcome reported = outcomeOf(R"(call void asm sideeffect "", "{a0}"(i32 0))");
+  const Outcome reported = outcomeOf(R"(call void asm sideeffect "", "{v999}"(i32 0))");
   EXPECT_EQ(reported.status, Status::Failed);
-  EXPECT_THAT(reported.message, AllOf(HasSubstr("amdgpu-isel on f"), HasSubstr("{a0}")));
+  EXPECT_THAT(reported.message, AllOf(HasSubstr("amdgpu-isel on f"), HasSubstr("{v999}")));
 }
 
 TEST(Failure, ByAKillAtARandomMomentKeepsWhatCameBefore) {

@@ -87,19 +87,17 @@ TEST(Hooks, SeeTheParentsOfADuplicatedTailAndTheEndOfItsBlock) {
   S_CBRANCH_SCC1 %bb.2, implicit undef $scc
 bb.1:
   S_NOP 1
-  S_BRANCH %bb.4
+  S_BRANCH %bb.3
 bb.2:
   S_NOP 2
-  S_BRANCH %bb.4
+  S_BRANCH %bb.3
 bb.3:
-  S_ENDPGM 0
-bb.4:
   $sgpr0 = S_MOV_B32 3
-  S_BRANCH %bb.3)");
+  S_ENDPGM 0)");
   const PassRun &pass = passNamed(run, "tailduplication");
-  EXPECT_EQ(hooked<InsertInstr>(pass).at(0).first.clonedFrom, inputId(run, 4, 0));
+  EXPECT_EQ(hooked<InsertInstr>(pass).at(0).first.clonedFrom, inputId(run, 3, 0));
   EXPECT_EQ(hooked<EraseBlock>(pass).at(0).first.id,
-            passNamed(run, "input").mir->blocks[4]->header.id);
+            passNamed(run, "input").mir->blocks[3]->header.id);
 }
 
 TEST(Hooks, SeeTheSplitOfABlock) {

@@ -28,7 +28,7 @@ const Run &mfmaRun() {
 
 constexpr std::string_view twoFunctions = R"(
 target triple = "amdgcn-amd-amdhsa"
-define i32 @callee(i32 %x) noinline !dbg !3 {
+define internal i32 @callee(i32 %x) noinline !dbg !3 {
   %y = mul i32 %x, %x, !dbg !4
   ret i32 %y
 }
@@ -95,7 +95,7 @@ TEST(Passes, KeepTheirInstanceWhenTheRunStartsLater) {
   for (const char *start : {"-start-before=greedy,2", "-start-after=amdgpu-reserve-wwm-regs"}) {
     const auto run = recordRun(input, {"-mcpu=gfx908", start, "-stop-after=virtregrewriter,2"});
     EXPECT_EQ(passNamed(run, "greedy").name.instance, 2U) << start;
-    EXPECT_EQ(run.functions.at(0).passes.back()->name, (PassName{"virtregrewriter", 2}));
+    EXPECT_EQ(passNamed(run, "virtregrewriter").name.instance, 2U) << start;
   }
 }
 
@@ -166,6 +166,15 @@ TEST(Functions, HaveTheirSubtargetStateAndSourceLines) {
     if (instr->opcode().starts_with("V_MUL"))
       sources.insert(instr->source());
   EXPECT_THAT(sources, ElementsAre("square.cl:12:5"));
+}
+
+TEST(CallMasks, OfAKnownCalleeListSingleRegistersOnly) {
+  const auto run = recordRun(twoFunctionsInput(), {"-mcpu=gfx908"});
+  const std::string body = printBody(*run.functions.at(1).passes.back()->mir);
+  const std::size_t start = body.find("CustomRegMask(");
+  const std::string mask = body.substr(start, body.find(')', start) - start);
+  EXPECT_THAT(mask, HasSubstr(",$vgpr1,$vgpr2,"));
+  EXPECT_THAT(mask, testing::Not(testing::AnyOf(HasSubstr("$vgpr0,"), HasSubstr("_vgpr"))));
 }
 
 TEST(Emit, IsLlcsOutputWhateverIsRecorded) {

@@ -10,12 +10,14 @@
 namespace mirscope::test {
 namespace {
 
-/// Drops what we print differently on purpose: layout, a `successors:` with none, and the class of
-/// a def that stands after the opcode.
+/// Drops what we print differently on purpose: layout, a `successors:` with none, the class of a
+/// def that stands after the opcode, and the registers of a custom mask.
 void addBodyLine(std::string_view text, std::vector<std::string> &lines) {
   std::string line(trim(text));
   if (line.empty() || line == "successors:")
     return;
+  if (const std::size_t mask = line.find("CustomRegMask("); mask != std::string::npos)
+    line.erase(mask, line.find(')', mask) - mask);
   for (std::size_t at = line.find("def "); at != std::string::npos;
        at = line.find("def ", at + 1)) {
     const std::size_t end = std::min(line.find_first_of(",({", at), line.find(" :: ", at));

@@ -56,6 +56,8 @@ TEST(RunLines, AreCountedFromOneAmongThoseThatCallLlc) {
 TEST(RunLines, KeepAValueThatLooksLikeAFlagOrAFile) {
   EXPECT_THAT(readRunLines("; RUN: llc -limit -1 -stats-file %t %s").at(0).flags,
               ElementsAre("-limit=-1", "-stats-file=%t"));
+  EXPECT_THAT(readRunLines("; RUN: llc -x.bc foo -flag=a.ll").at(0).flags,
+              ElementsAre("-x.bc=foo", "-flag=a.ll"));
 }
 
 TEST(Flags, OfTheNewPassManagerBecomeRunPass) {
