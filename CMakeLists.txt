@@ -28,6 +28,13 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
+# The analyses make many small objects, and spend a third of their time in glibc's allocator.
+add_library(mirscope_allocator INTERFACE)
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+  target_link_libraries(mirscope_allocator INTERFACE ${MIMALLOC_LIBRARY})
+endif()
+
 # Sets `variable` to the C++ sources in and under the current folder.
 function(mirscope_sources variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

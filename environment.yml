@@ -14,6 +14,7 @@ dependencies:
   - zstd
   - libxml2-devel
   - fmt
+  - mimalloc
   - nlohmann_json
   - cli11
   - imgui 1.92.*

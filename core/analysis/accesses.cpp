@@ -78,17 +78,16 @@ private:
     const std::optional<Row> mark = instr.opcode() == "BUNDLE" ? std::nullopt : std::optional(row);
     for (std::size_t i = 0; i < operands.size(); ++i) {
       const Operand &operand = operands[i];
-      if (!operand.isReg() || !hasIntervals(operand.reg()))
+      if (!operand.isUse() || operand.isUndef || operand.isInternal || !hasIntervals(operand.reg()))
         continue;
-      if (operand.isDef)
-        addDef(operand, leader, mark);
-      else if (operand.isUndef || operand.isInternal)
-        continue;
-      else if (!isPhi)
+      if (!isPhi)
         add(operand.reg(), {pointAt(leader, readSlot(row, i))}, mark);
       else if (i + 1 < operands.size() && operands[i + 1].kind == OperandKind::Block)
         addPhiRead(operand.reg(), operands[i + 1].block(), row);
     }
+    for (const Operand &operand : operands)
+      if (operand.isDef && hasIntervals(operand.reg()))
+        addDef(operand, leader, mark);
     if (contains(instr.syntax().memory, "%stack.") || instr.opcode().starts_with("SI_SPILL_"))
       addSlotAccesses(row, leader);
   }

@@ -112,16 +112,28 @@ public:
         node.place.reg = shortest(node.place.reg);
     }
     std::ranges::stable_sort(result_.chains, std::greater(), &CopyChain::cost);
-    for (std::size_t i = 0; i < result_.chains.size(); ++i)
-      for (const ChainNode &node : result_.chains[i].nodes)
-        result_.byRow.emplace_back(node.row, idAt<ChainIndex>(i));
-    std::ranges::sort(result_.byRow);
-    result_.byRow.erase(std::unique(result_.byRow.begin(), result_.byRow.end()),
-                        result_.byRow.end());
+    indexByRow();
     return std::move(result_);
   }
 
 private:
+  void indexByRow() {
+    const auto forEachEntry = [&](auto visit) {
+      for (std::size_t i = 0; i < result_.chains.size(); ++i) {
+        std::optional<Row> last;
+        for (const ChainNode &node : result_.chains[i].nodes)
+          if (std::exchange(last, node.row) != node.row)
+            visit(node.row, idAt<ChainIndex>(i));
+      }
+    };
+    std::vector<std::size_t> next(listing_.size() + 1);
+    forEachEntry([&](Row row, ChainIndex) { ++next[indexOf(row) + 1]; });
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    result_.byRow.resize(next.back());
+    forEachEntry(
+        [&](Row row, ChainIndex chain) { result_.byRow[next[indexOf(row)]++] = {row, chain}; });
+  }
+
   void groupSources() {
     firstSource_.assign(flow_.nodes.size() + 2, 0);
     for (const ValueFlow::Edge &edge : flow_.edges)
@@ -197,8 +209,10 @@ private:
 
   /// `%5` for `%5.sub0` where that is all of it.
   Reg shortest(Reg reg) const {
-    return !reg.isPhysical() && listing_.regInfo(reg.whole()).dwords() == reg.dwords() ? reg.whole()
-                                                                                       : reg;
+    return !reg.isPhysical() && reg.firstHalf == 0 &&
+                   listing_.regInfo(reg.whole()).dwords() == reg.dwords()
+               ? reg.whole()
+               : reg;
   }
 
   const Listing &listing_;

@@ -73,8 +73,11 @@ std::vector<MaskOp> MaskOpcodes::saving(const Instr &instr, MaskOp write) const 
 
 std::vector<MaskOp> MaskOpcodes::decode(const Instr &instr) const {
   std::string_view name = instr.opcode();
-  const auto isExec = [&](std::size_t index) { return operand(instr, index).reg == exec(); };
-  if (isMoveOpcode(name) && (isExec(0) || isExec(1)) && !name.starts_with("V_"))
+  const auto isExec = [&](std::size_t index) {
+    return index < instr.operands().size() && instr.operands()[index].isReg() &&
+           instr.operands()[index].reg() == exec();
+  };
+  if ((isExec(0) || isExec(1)) && isMoveOpcode(name) && !name.starts_with("V_"))
     return {{operand(instr, 0), Logic::A, operand(instr, 1)}};
   if (consume(name, "S_"))
     return decodeScalar(instr, name);

@@ -21,6 +21,10 @@ public:
   }
 
   MaskProgram run() {
+    for (Row row{}; row < listing_.end() && !hasLaneMoves_; ++row)
+      if (const Instr *instr = listing_.instr(row))
+        hasLaneMoves_ =
+            instr->opcode() == "V_WRITELANE_B32" || instr->opcode() == "SI_SPILL_S32_TO_VGPR";
     for (Row row{}; row < listing_.end(); ++row)
       if (const Instr *instr = listing_.instr(row))
         readEffect(row, *instr);
@@ -55,9 +59,14 @@ private:
     return moves.dwords.size() == 1;
   }
 
+  bool startsWithVector(const Instr &instr) const {
+    return !instr.operands().empty() && instr.operands()[0].isReg() &&
+           crossesBanks(Bank::Sgpr, listing_.regInfo(instr.operands()[0].reg()).bank);
+  }
+
   void readEffect(Row row, const Instr &instr) {
     Effect effect{opcodes_.decode(instr)};
-    if (effect.ops.empty())
+    if (effect.ops.empty() && (hasLaneMoves_ || !startsWithVector(instr)))
       if (auto moves = findMoves(listing_, row); moves && mayCarryMask(*moves))
         effect.moves = std::move(moves->dwords);
     for (const MaskOp &op : effect.ops)
@@ -179,6 +188,7 @@ private:
   const Listing &listing_;
   MaskOpcodes opcodes_;
   MaskProgram program_;
+  bool hasLaneMoves_ = false;
   std::unordered_map<Row, Effect> effects_;
   std::unordered_map<Reg, std::vector<Row>> writers_;
   std::unordered_map<Reg, std::vector<std::pair<Place, Cell>>> cellsByFile_;

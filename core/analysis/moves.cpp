@@ -91,9 +91,12 @@ private:
   }
 
   void add(std::optional<Reg> from, std::optional<Reg> to, std::optional<BlockIndex> edge = {}) {
-    if (from && to)
-      for (unsigned i = 0; i < std::min(from->dwords(), to->dwords()); ++i)
-        moves_.dwords.push_back({{from->part(i)}, {to->part(i)}, edge});
+    if (!from || !to)
+      return;
+    const unsigned dwords = std::min(from->dwords(), to->dwords());
+    moves_.dwords.reserve(dwords);
+    for (unsigned i = 0; i < dwords; ++i)
+      moves_.dwords.push_back({{from->part(i)}, {to->part(i)}, edge});
   }
 
   void readForm(Form form) {

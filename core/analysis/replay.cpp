@@ -1,5 +1,7 @@
 #include "analysis/replay.h"
 
+#include "analysis/edited_ids.h"
+
 #include <algorithm>
 #include <limits>
 #include <list>
@@ -10,12 +12,16 @@ namespace {
 
 class Replay {
 public:
-  Replay(const Snapshot &before, const Snapshot &result) : state_(before.state), result_(result) {
-    places_.reserve(before.instrCount());
+  Replay(const Snapshot &before, const EditedIds &edited, const Snapshot &result)
+      : state_(before.state), result_(result) {
+
     for (const BlockRef &block : before.blocks) {
       WorkingBlock &working = add(blocks_.end(), block->header);
       for (const Instr *instr : block->instrs)
-        insert(working, working.instrs.end(), instr);
+        if (edited.mayContain(instr->id()))
+          insert(working, working.instrs.end(), instr);
+        else
+          working.instrs.push_back(instr);
     }
   }
 
@@ -61,7 +67,7 @@ public:
   }
 
 private:
-  using Instrs = std::list<const Instr *>;
+  using Instrs = std::pmr::list<const Instr *>;
   struct WorkingBlock {
     BlockHeader header;
     Instrs instrs;
@@ -73,7 +79,7 @@ private:
   };
 
   WorkingBlock &add(Blocks::iterator before, BlockHeader header) {
-    const auto block = blocks_.insert(before, {std::move(header), {}});
+    const auto block = blocks_.insert(before, {std::move(header), Instrs(&memory_)});
     blocksById_[block->header.id] = block;
     return *block;
   }
@@ -120,11 +126,13 @@ private:
     return instr;
   }
 
+  std::pmr::monotonic_buffer_resource memory_;
   FunctionState state_;
   const Snapshot &result_;
   Blocks blocks_;
   std::unordered_map<BlockId, Blocks::iterator> blocksById_;
-  std::unordered_map<InstrId, Place> places_;
+  /// Of the instructions that edits name.
+  std::pmr::unordered_map<InstrId, Place> places_{&memory_};
 };
 
 } // namespace
@@ -133,7 +141,7 @@ SnapshotRef replayEdits(const SnapshotRef &before, std::span<const Edit> edits,
                         const Snapshot &result) {
   if (edits.empty())
     return before;
-  Replay replay(before ? *before : Snapshot{}, result);
+  Replay replay(before ? *before : Snapshot{}, EditedIds(edits), result);
   for (const Edit &edit : edits)
     std::visit(replay, edit.action);
   return replay.finish();

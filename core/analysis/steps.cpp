@@ -1,6 +1,7 @@
 #include "analysis/steps.h"
 
 #include "analysis/diff.h"
+#include "analysis/edited_ids.h"
 #include "analysis/replay.h"
 #include "analysis/tokens.h"
 #include "trace/text.h"
@@ -14,11 +15,13 @@ namespace mirscope {
 namespace {
 
 std::vector<const Instr *> findSubjects(const SnapshotRef &before, const std::vector<Edit> &edits) {
+  const EditedIds edited(edits);
   std::unordered_map<InstrId, const Instr *> current;
   if (before && !edits.empty())
     for (const BlockRef &block : before->blocks)
       for (const Instr *instr : block->instrs)
-        current.emplace(instr->id(), instr);
+        if (edited.mayContain(instr->id()))
+          current.emplace(instr->id(), instr);
   std::vector<const Instr *> subjects;
   subjects.reserve(edits.size());
   for (const Edit &edit : edits)

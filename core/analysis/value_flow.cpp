@@ -64,7 +64,13 @@ private:
   static Reg fileOf(Reg reg) { return {reg.file, 0, 0, reg.number}; }
 
   Location &track(Reg dword) {
-    std::vector<Location *> &file = byRegister_[fileOf(dword)];
+    // A wide move asks for many dwords of its two registers in turn.
+    auto recent = std::ranges::find(recent_, fileOf(dword), &Recent::first);
+    if (recent == recent_.end()) {
+      recent_ = {Recent{fileOf(dword), &byRegister_[fileOf(dword)]}, recent_[0]};
+      recent = recent_.begin();
+    }
+    std::vector<Location *> &file = *recent->second;
     file.resize(std::max<std::size_t>(file.size(), dword.firstDword() + 1));
     Location *&location = file[dword.firstDword()];
     if (location == nullptr)
@@ -230,6 +236,9 @@ private:
   std::deque<Location> locations_;
   /// For each virtual register, slot and physical file, the location of each dword, or null.
   std::unordered_map<Reg, std::vector<Location *>> byRegister_;
+
+  using Recent = std::pair<Reg, std::vector<Location *> *>;
+  std::array<Recent, 2> recent_{};
 
   std::map<BlockIndex, std::vector<NodeIndex>> answers_;
   std::optional<NodeIndex> liveIn_;

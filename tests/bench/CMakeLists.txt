@@ -1,2 +1,2 @@
 add_executable(bench_window window_bench.cpp)
-target_link_libraries(bench_window PRIVATE mirscope_gui)
+target_link_libraries(bench_window PRIVATE mirscope_allocator mirscope_gui)
