@@ -25,7 +25,9 @@ public:
 
   Cause run(const Difference &difference) {
     const StepIndex limit = difference.after.value_or(trial_.after().end());
-    if (const auto cause = divergedBranch(limit, false))
+    if (const auto cause = divergedBranch(limit))
+      return *cause;
+    if (const auto cause = turnedBranch(limit))
       return *cause;
     if (difference.kind == Difference::Kind::Changed) {
       const auto spots = firstDiffering(*difference.before, *difference.after, 0);
@@ -33,12 +35,13 @@ public:
     }
     if (const auto spots = switchedLanes(difference))
       return follow(*spots);
+    if (const auto spots = firstDifferingCondition(limit))
+      return follow(*spots);
     if (difference.before && !pairing_.successor(trial_.before().step(*difference.before).op))
       return {Kind::EffectMissing, *difference.before, true};
     if (difference.after && isDisplaced(*difference.after))
       return {Kind::EffectAdded, *difference.after};
-    if (const auto cause = divergedBranch(limit, true))
-      return *cause;
+
     if (difference.before)
       return {Kind::EffectMissing, *difference.before, true};
     return difference.after ? Cause{Kind::EffectAdded, *difference.after}
@@ -112,9 +115,7 @@ private:
 
   bool isSuspect(Value value, LaneMask lanes) const {
     return trial_.store().undefinedLanes(value, lanes) != 0 ||
-           !trial_.store()
-                .at(value, firstLane(lanes))
-                .has(mark::rewritten | mark::ambient | mark::exact);
+           !trial_.store().at(value, firstLane(lanes)).has(mark::provenance | mark::exact);
   }
 
   /// A read of these two steps that differs, or else their EXEC if that does.
@@ -124,7 +125,7 @@ private:
     auto spots = differingRead(before, after, lane, false, count);
     if (trial_.after().op(after).commutes)
       if (auto swapped = differingRead(before, after, lane, true, swappedCount);
-          swappedCount < count && (swappedCount > 0 || trial_.after().op(after).commutes))
+          swappedCount < count)
         spots = swapped;
     return spots ? spots : differingExec(before, after);
   }
@@ -135,6 +136,23 @@ private:
       return std::nullopt;
     return SpotPair{before_.execSpot(before, firstLane(lanes)),
                     after_.execSpot(after, firstLane(lanes))};
+  }
+
+  /// The first comparison with other inputs, or mask that is no longer defined. Once lanes have
+  /// parted ways, later steps no longer correspond.
+  std::optional<SpotPair> firstDifferingCondition(StepIndex limit) const {
+    for (std::size_t i = 0; i < indexOf(limit); ++i) {
+      const auto step = idAt<StepIndex>(i);
+      const Action action = trial_.after().op(step).action;
+      const auto partner = trial_.replay().partner(step);
+      if (!partner || (action != Action::Compare && action != Action::Logic))
+        continue;
+      const auto spots = firstDiffering(*partner, step, 0);
+      if (spots && spots->second.read &&
+          (action == Action::Compare || after_.word(spots->second).undefined != 0))
+        return spots;
+    }
+    return std::nullopt;
   }
 
   /// For an effect that one side runs with no lane on.
@@ -151,25 +169,41 @@ private:
     return std::nullopt;
   }
 
-  /// The first branch that both sides ran and that goes another way, before `limit`. Unless
-  /// `anyEdit`, only one whose condition differs or whose test was turned round counts.
-  std::optional<Cause> divergedBranch(StepIndex limit, bool anyEdit) {
+  /// The first branch that both sides ran and that goes another way because its condition differs.
+  std::optional<Cause> divergedBranch(StepIndex limit) {
     const Recording &after = trial_.after();
     for (std::size_t i = 0; i < indexOf(limit); ++i) {
       const auto step = idAt<StepIndex>(i);
-      if (after.op(step).action != Action::Branch)
-        continue;
       const auto partner = trial_.replay().partner(step);
-      if (partner && nextBlock(trial_.before(), *partner) == nextBlock(after, step))
+      if (after.op(step).action != Action::Branch || !partner ||
+          nextBlock(trial_.before(), *partner) == nextBlock(after, step))
         continue;
-      if (const auto spots = partner ? firstDiffering(*partner, step, 0) : std::nullopt)
+      if (const auto spots = firstDiffering(*partner, step, 0))
         return follow(*spots);
-      if (change(step) != Change::Same &&
-          (anyEdit ||
-           (partner && !pairing_.before().listing->blocks().empty() && diff_.counts.blocks == 0)))
-        return Cause{Kind::OtherWay, step};
     }
     return std::nullopt;
+  }
+
+  /// An edited branch at the place where the paths part, if the blocks are as they were.
+  std::optional<Cause> turnedBranch(StepIndex limit) const {
+    const Recording &before = trial_.before();
+    const Recording &after = trial_.after();
+    const auto [was, is] = std::ranges::mismatch(before.path, after.path, [&](auto a, auto b) {
+      return blockId(before, a) == blockId(after, b);
+    });
+    if (was == before.path.end() || is == after.path.end() || is->firstStep == StepIndex{} ||
+        is->firstStep > limit || before.program->blocks.size() != after.program->blocks.size())
+      return std::nullopt;
+    for (std::size_t i = indexOf(is->firstStep);
+         is != after.path.begin() && i-- > indexOf(is[-1].firstStep);)
+      if (const auto step = idAt<StepIndex>(i);
+          after.op(step).action == Action::Branch && change(step) != Change::Same)
+        return Cause{Kind::OtherWay, step};
+    return std::nullopt;
+  }
+
+  static BlockId blockId(const Recording &recording, Recording::Visit visit) {
+    return recording.program->listing->block(visit.block).block->header.id;
   }
 
   static std::optional<BlockId> nextBlock(const Recording &recording, StepIndex step) {
@@ -177,7 +211,7 @@ private:
         std::ranges::upper_bound(recording.path, step, {}, &Recording::Visit::firstStep);
     if (visit == recording.path.end())
       return std::nullopt;
-    return recording.program->listing->block(visit->block).block->header.id;
+    return blockId(recording, *visit);
   }
 
   /// Goes back through the computations that only pass a difference on.
@@ -186,6 +220,8 @@ private:
       if (!spots.second.read)
         if (const auto cause = explainExec(spots))
           return withRead(*cause, spots);
+      if (isExec(spots.second.cell))
+        spots = firstDifferingCondition(spots.second.step).value_or(spots);
       const Chain was = before_.trace(spots.first);
       const Chain is = after_.trace(spots.second);
       auto earlier = commonOrigin(was, is);
@@ -283,11 +319,16 @@ private:
 
   std::optional<Cause> lostWrite(const Hop &hop, const Chain &was) const {
     const bool isReplaced = hop.writer && isNew(hop.writer->step);
+    // Then a copy in between was rightly removed, and the fault lies further back.
+    const bool isOnChain = hop.writer && std::ranges::any_of(was, [&](const Hop &old) {
+                             return old.writer && isSameInstr(old.writer->step, hop.writer->step) &&
+                                    trial_.after().op(hop.writer->step).action == Action::Move;
+                           });
     for (const Hop &old : was) {
       if (!old.writer || !(isSameInstr(old.spot.step, hop.spot.step) ||
                            pairing_.renaming().isSame(before_.reg(old.spot), after_.reg(hop.spot))))
         continue;
-      if (isRemoved(old.writer->step) && !isReplaced && !isNew(hop.spot.step))
+      if (isRemoved(old.writer->step) && !isReplaced && !isNew(hop.spot.step) && !isOnChain)
         return Cause{Kind::Removed, old.writer->step, true, std::nullopt, hop.spot};
       const auto late = laterRun(old.writer->step, hop.spot.step);
       if (late && *late != hop.spot.step && (isDisplaced(*late) || isDisplaced(hop.spot.step)) &&
@@ -302,7 +343,9 @@ private:
     if (!hop.writer || suppliesValue(*hop.writer, hop.spot.lane, was))
       return std::nullopt;
     const StepIndex writer = hop.writer->step;
-    const bool isReadersFault = change(writer) == Change::Same && isDisplaced(hop.spot.step);
+    const bool isReadersFault = change(writer) == Change::Same;
+    if (isReadersFault && !isDisplaced(hop.spot.step))
+      return std::nullopt;
     Cause cause{Kind::Overwritten, isReadersFault ? hop.spot.step : writer, false, std::nullopt,
                 hop.spot};
     Spot spot{writer, hop.spot.cell, hop.spot.lane};
@@ -320,6 +363,12 @@ private:
     return std::nullopt;
   }
 
+  bool existedBefore(Reg reg) const {
+    return std::ranges::any_of(pairing_.before().cells, [&](const Cell &cell) {
+      return pairing_.renaming().isSame(cell.reg, reg);
+    });
+  }
+
   Cause explain(const Chain &was, const Chain &is) const {
     const auto hops = std::span(is).first(std::min(is.size(), hopLimit));
     for (const Hop &hop : hops)
@@ -328,15 +377,18 @@ private:
     const auto isStray = [&](const Hop &hop) {
       return hop.spot.read && isRedirected(hop.spot.step, *hop.spot.read);
     };
-    for (const Hop &hop : hops) {
-      if (const auto cause = isStray(hop) ? std::nullopt : lostWrite(hop, was))
-        return *cause;
-      if (const auto cause = overwritten(hop, was))
-        return *cause;
-    }
     const auto blame = [](Kind kind, StepIndex step, const Hop &hop) {
       return Cause{kind, step, false, std::nullopt, hop.spot};
     };
+    for (const Hop &hop : hops)
+      if (const auto cause = isStray(hop) && hop.writer ? std::nullopt : lostWrite(hop, was))
+        return *cause;
+    for (const Hop &hop : hops) {
+      if (isStray(hop) && existedBefore(after_.reg(hop.spot)))
+        return blame(Kind::OtherSource, hop.spot.step, hop);
+      if (const auto cause = overwritten(hop, was))
+        return *cause;
+    }
     for (auto hop = is.rbegin(); hop != is.rend(); ++hop) {
       if (hop->writer &&
           (isDisplaced(hop->writer->step) ||

@@ -4,6 +4,7 @@
 #include "check/patterns.h"
 #include "check/sides.h"
 #include "check/simulation.h"
+#include "trace/text.h"
 
 #include <fmt/core.h>
 
@@ -69,6 +70,8 @@ private:
   /// The allocator may use what an earlier snapshot showed to be undefined, and this one does not.
   bool agreesWithEarlierCode(const ProgramRef &after, unsigned seed) const {
     constexpr unsigned mostSnapshots = 16;
+    if (!allocatesRegisters(function_.pass(position_.pass).name))
+      return false;
     Sides earlier(run_, position_.function);
     unsigned tried = 0;
     for (std::size_t index = indexOf(position_.pass); index-- > 1 && tried < mostSnapshots;) {
@@ -92,14 +95,15 @@ private:
     finding.position = position_;
     finding.function = function_.info.name;
     finding.pass = pass.name;
-    std::string note = fmt::format("First seen after {}.", function_.label(position_.pass));
-    if (!finding.note.empty())
-      note += " " + finding.note;
+    std::string note = finding.note;
+    if (function_.passes.size() > 2)
+      note = fmt::format("First seen after {}. {}", function_.label(position_.pass), note);
+    note.resize(trim(note).size());
     if (verifierAccepts(function_, position_.pass))
       note += " LLVM's verifier accepts this function.";
     if (pass.identity == Provenance::Inferred && finding.witness)
       note += " Instructions were paired by their text.";
-    finding.note = note;
+    finding.note = trim(note);
   }
 
   const Run &run_;

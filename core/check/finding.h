@@ -1,8 +1,8 @@
 /// What the checker says of a pass run, as plain data.
 ///
 ///   wrong  greedy,2  SI_SPILL_AV32_SAVE %4, %stack.0, ...
-///   The spill of %4 runs before EXEC is restored, so lanes that skipped bb.1 reload a slot that
-///   they never wrote.
+///   The spill of %4 runs before EXEC is restored, so the reload of %5 finds nothing in slot 0 for
+///   lanes 4-7.
 ///     EXEC at the spill    ####....
 ///     EXEC at the reload   ########
 ///     wrong at the store   ....####

@@ -24,10 +24,11 @@ std::optional<Write> History::previousWrite(const Spot &spot, StepIndex since) c
   return std::nullopt;
 }
 
-bool History::reaches(const Write &write, unsigned lane) const {
+LaneMask History::reachedLanes(const Write &write) const {
   const Op &op = recording_.op(write.step);
-  return !program().writes(op)[write.index].isVector ||
-         hasLane(writtenLanes(op, recording_.step(write.step).exec), lane);
+  return program().writes(op)[write.index].isVector
+             ? writtenLanes(op, recording_.step(write.step).exec)
+             : allLanes;
 }
 
 std::optional<Write> History::writer(Spot spot) const {

@@ -45,7 +45,10 @@ public:
   Spot execSpot(StepIndex step, unsigned lane) const;
   /// The latest write to the cell before the spot and from `since` on, with its lane on or off.
   std::optional<Write> previousWrite(const Spot &spot, StepIndex since = {}) const;
-  bool reaches(const Write &write, unsigned lane) const;
+  LaneMask reachedLanes(const Write &write) const;
+  bool reaches(const Write &write, unsigned lane) const {
+    return hasLane(reachedLanes(write), lane);
+  }
   /// The latest write that reached the spot's lane.
   std::optional<Write> writer(Spot spot) const;
   Word written(const Write &write, unsigned lane) const;

@@ -2,6 +2,7 @@
 
 #include "check/wave/opcodes.h"
 
+#include <numeric>
 #include <unordered_set>
 
 namespace mirscope::check {
@@ -27,6 +28,34 @@ bool hasFrameIndex(const Instr &instr) {
     return operand.kind == OperandKind::StackSlot ||
            instr.syntax().valueText(operand).starts_with("%fixed-stack.");
   });
+}
+
+/// Equal for operations whose results agree wherever they should. Comparisons do, whatever they
+/// ask.
+std::uint32_t familyOf(const Op &op) {
+  return op.action == Action::Compare ? mix(op.reads, op.isVector ? 1 : 0) : op.signature;
+}
+
+enum class Offsets : std::uint8_t { Incomparable, Equal, Differ };
+
+/// Of two loads or stores with one opcode. Their last immediates are cache policy.
+Offsets compareOffsets(const Instr &before, const Instr &after) {
+  if (before.opcode() != after.opcode() ||
+      !startsWithAny(after.opcode(), {"GLOBAL_", "FLAT_", "SCRATCH_", "DS_", "S_LOAD_", "BUFFER_"}))
+    return Offsets::Incomparable;
+  const auto explicitCount = [](const Instr &instr) {
+    const auto isImplicit = [](const Operand &operand) { return operand.isImplicit; };
+    return std::ranges::find_if(instr.operands(), isImplicit) - instr.operands().begin();
+  };
+  const std::ptrdiff_t policies = after.opcode().starts_with("BUFFER_") ? 2 : 1;
+  for (std::ptrdiff_t i = 0; i < std::min(explicitCount(before), explicitCount(after)) - policies;
+       ++i) {
+    const Operand &earlier = before.operands()[i];
+    const Operand &later = after.operands()[i];
+    if (earlier.isImm() && later.isImm() && earlier.imm() != later.imm())
+      return Offsets::Differ;
+  }
+  return Offsets::Equal;
 }
 
 Reg resultOf(const Program &program, const Op &op) {
@@ -55,7 +84,8 @@ Renaming::Renaming(const Program &before, const Program &after) {
 bool Renaming::isSame(Reg before, Reg after) const {
   const auto names = before.isVirtual() ? earlierNames_.find(after) : earlierNames_.end();
   if (names == earlierNames_.end())
-    return before == after && before.file != RegFile::None;
+    return before.overlaps(after) && before.firstDword() == after.firstDword() &&
+           !(after.isVirtual() && renamesVirtual_);
   return std::ranges::find(names->second, before) != names->second.end();
 }
 
@@ -66,6 +96,7 @@ Pairing::Pairing(ProgramRef before, ProgramRef after, Tolerance tolerance)
   if (isTolerant()) {
     pairByResult();
     assignRoles();
+    setsUpFrame_ = findFrameSetup();
   }
 }
 
@@ -98,10 +129,8 @@ void Pairing::pair(OpIndex before, OpIndex after) {
 
 /// Whether a load or store has its registers as they were, and another offset.
 bool Pairing::movesAddress(const Op &before, const Op &after) const {
-  const Syntax &earlier = before_->instr(before).syntax();
-  const Syntax &later = after_->instr(after).syntax();
-  if (earlier.opcode != later.opcode || before.reads != after.reads ||
-      !startsWithAny(later.opcode, {"GLOBAL_", "FLAT_", "SCRATCH_", "DS_", "S_LOAD_", "BUFFER_"}))
+  if (before.reads != after.reads ||
+      compareOffsets(before_->instr(before), after_->instr(after)) != Offsets::Differ)
     return false;
   for (std::size_t i = 0; i < after.reads; ++i) {
     const Cell &from = before_->cell(before_->reads(before)[i].cell);
@@ -109,16 +138,7 @@ bool Pairing::movesAddress(const Op &before, const Op &after) const {
     if (!(from.isConstant && to.isConstant) && !renaming().isSame(from.reg, to.reg))
       return false;
   }
-  const auto isImplicit = [](const Operand &operand) { return operand.isImplicit; };
-  const std::ptrdiff_t policies = later.opcode.starts_with("BUFFER_") ? 2 : 1;
-  const std::ptrdiff_t end =
-      std::min(std::ranges::find_if(earlier.operands, isImplicit) - earlier.operands.begin(),
-               std::ranges::find_if(later.operands, isImplicit) - later.operands.begin());
-  for (std::ptrdiff_t i = 0; i < end - policies; ++i)
-    if (later.operands[i].isImm() && earlier.operands[i].isImm() &&
-        later.operands[i].imm() != earlier.operands[i].imm())
-      return true;
-  return false;
+  return true;
 }
 
 Link Pairing::rewrite(OpIndex before, OpIndex after) const {
@@ -134,10 +154,15 @@ Link Pairing::rewrite(OpIndex before, OpIndex after) const {
   };
   const Op &earlier = before_->op(before);
   const Op &later = after_->op(after);
-  return {.before = before,
-          .kind = Link::Kind::Rewritten,
-          .reads = match(before_->reads(earlier), after_->reads(later)),
-          .writes = match(before_->writes(earlier), after_->writes(later))};
+  Link link{.before = before,
+            .kind = Link::Kind::Rewritten,
+            .reads = match(before_->reads(earlier), after_->reads(later)),
+            .writes = match(before_->writes(earlier), after_->writes(later))};
+  const Instr &oldInstr = before_->instr(earlier);
+  if (earlier.reads == later.reads && !hasFrameIndex(oldInstr) &&
+      compareOffsets(oldInstr, after_->instr(later)) == Offsets::Equal)
+    std::iota(link.reads.begin(), link.reads.end(), std::uint16_t{0});
+  return link;
 }
 
 void Pairing::pairByResult() {
@@ -163,6 +188,33 @@ void Pairing::pairByResult() {
   }
 }
 
+bool Pairing::findFrameSetup() const {
+  const auto frameWrites = [](const Program &program, const auto &isPaired) {
+    std::set<Reg> written;
+    for (std::size_t i = 0; i < program.ops.size(); ++i)
+      for (const Access &write :
+           isPaired(idAt<OpIndex>(i)) ? std::span<const Access>() : program.writes(program.ops[i]))
+        if (program.cell(write.cell).initial.has(mark::frame))
+          written.insert(program.cell(write.cell).reg);
+    return written;
+  };
+  return !std::ranges::includes(
+      frameWrites(*before_, [this](OpIndex op) { return successor(op).has_value(); }),
+      frameWrites(*after_, [this](OpIndex op) { return link(op) != nullptr; }));
+}
+
+bool Pairing::changesComputation() const {
+  for (std::size_t i = 0; i < after_->ops.size(); ++i)
+    if (after_->ops[i].isComputed() && after_->ops[i].isMain && !links_[i])
+      return true;
+  for (std::size_t i = 0; i < before_->ops.size(); ++i)
+    if (const Op &op = before_->ops[i];
+        op.isMain && op.action != Action::Move &&
+        (!successors_[i] || link(*successors_[i])->kind != Link::Kind::Kept))
+      return true;
+  return false;
+}
+
 void Pairing::assignRoles() {
   constexpr Role rewritten{mark::rewritten, mark::provenance};
   constexpr Role passesOn{0, mark::provenance};
@@ -173,7 +225,7 @@ void Pairing::assignRoles() {
   std::unordered_set<std::uint32_t> removedSignatures;
   for (std::size_t i = 0; i < before_->ops.size(); ++i)
     if (before_->ops[i].isComputed() && !successors_[i])
-      removedSignatures.insert(before_->ops[i].signature);
+      removedSignatures.insert(familyOf(before_->ops[i]));
 
   std::unordered_set<Reg> newResults;
   rolesAfter_.resize(after_->ops.size());
@@ -185,7 +237,7 @@ void Pairing::assignRoles() {
       continue;
     // A new spelling of a removed operation must give the same result from the same inputs.
     const bool isFamiliar =
-        kind ? kind == Link::Kind::Altered : removedSignatures.contains(op.signature);
+        kind ? kind == Link::Kind::Altered : removedSignatures.contains(familyOf(op));
     rolesAfter_[i] = isFamiliar ? passesOn : rewritten;
     for (const Access &write : after_->writes(op))
       newResults.insert(after_->cell(write.cell).reg);
@@ -201,6 +253,11 @@ void Pairing::assignRoles() {
     };
     if (op.action != Action::Move || std::ranges::any_of(before_->writes(op), isReplaced))
       rolesBefore_[i] = rewritten;
+    const bool staysComputed = successors_[i] && after_->op(*successors_[i]).isComputed();
+    // An offset of 0 turns an addition into nothing.
+    if (op.isExpanded || (op.isComputed() && !staysComputed && hasFrameIndex(before_->instr(op)) &&
+                          before_->instr(op).syntax().memory.empty()))
+      rolesBefore_[i].adds |= mark::foldable;
   }
 }
 

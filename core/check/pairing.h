@@ -25,7 +25,6 @@ class Renaming {
 public:
   Renaming(const Program &before, const Program &after);
   bool isSame(Reg before, Reg after) const;
-  bool renamesVirtualRegisters() const { return renamesVirtual_; }
 
 private:
   std::unordered_map<Reg, std::vector<Reg>> earlierNames_;
@@ -64,6 +63,10 @@ public:
   std::span<const Role> rolesBefore() const { return rolesBefore_; }
   std::span<const Role> rolesAfter() const { return rolesAfter_; }
   const Renaming &renaming() const;
+  /// New code writes a register that the prologue sets up, and replaces no code that did.
+  bool setsUpFrame() const { return setsUpFrame_; }
+  /// Code other than moves is new, is gone, or does something else.
+  bool changesComputation() const;
 
 private:
   void pair(OpIndex before, OpIndex after);
@@ -71,6 +74,7 @@ private:
   Link rewrite(OpIndex before, OpIndex after) const;
   bool movesAddress(const Op &before, const Op &after) const;
   void assignRoles();
+  bool findFrameSetup() const;
 
   ProgramRef before_;
   ProgramRef after_;
@@ -80,6 +84,7 @@ private:
   std::vector<Role> rolesBefore_;
   std::vector<Role> rolesAfter_;
   mutable std::optional<Renaming> renaming_;
+  bool setsUpFrame_ = false;
 };
 
 /// Which read of `before` read `index` of a kept operation stands for, if its sources are swapped.

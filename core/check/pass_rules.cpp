@@ -85,6 +85,10 @@ Tolerance toleranceOf(const PassName &pass) {
   return onlyMoves ? Tolerance::Strict : Tolerance::Tolerant;
 }
 
+bool allocatesRegisters(const PassName &pass) {
+  return startsWithAny(pass.argument, {"greedy", "regalloc", "virtregrewriter"});
+}
+
 std::string_view findBlindSpot(const Pairing &pairing) {
   if (!pairing.isTolerant())
     return "";

@@ -41,6 +41,10 @@ bool Replay::isExcusable(Word before, Word after, bool isFolded) const {
     return true;
   if (!pairing_.isTolerant())
     return false;
+  if (before.has(mark::frame) &&
+      (before.has(mark::rewritten) ? after.has(mark::rewritten | mark::frame | mark::exact)
+                                   : pairing_.setsUpFrame()))
+    return true;
   // A constant that is folded into a 16-bit operand keeps only the half that is read.
   if (isFolded && before.has(mark::exact) &&
       ((after.bits ^ before.bits) % 0x10000U == 0 ||
@@ -195,6 +199,8 @@ void Replay::reviewEffect(const Instance &instance, const Link *link, StepIndex 
 void Replay::apply(const Instance &instance, const Link &link, const Match &match, StepIndex step) {
   partners_.resize(indexOf(step) + 1);
   partners_.back() = match.step;
+  if (instance.op.effect != Effect::None && before_.op(match.step).writes == instance.op.writes)
+    sameEffect_ = match.step;
   if (!excuses_ || link.kind == Link::Kind::Altered)
     return;
   const LaneMask lanes =
@@ -223,6 +229,7 @@ void Replay::apply(const Instance &instance, const Link &link, const Match &matc
 
 void Replay::reviewInputs(const Instance &instance, StepIndex step) {
   rewrite_.reset();
+  sameEffect_.reset();
   const Link *link = pairing_.link(instance.index);
   if (!isLive(instance.op, instance.exec))
     return;
@@ -234,6 +241,8 @@ void Replay::reviewInputs(const Instance &instance, StepIndex step) {
 }
 
 void Replay::reviewResults(const Instance &instance) {
+  if (sameEffect_)
+    std::ranges::copy(before_.out(*sameEffect_), instance.out.begin());
   if (!rewrite_)
     return;
   const auto &[link, match] = *rewrite_;

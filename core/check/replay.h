@@ -89,6 +89,8 @@ private:
   /// The bits that removed effects read.
   std::optional<std::set<std::uint32_t>> removedInputs_;
   std::optional<Difference> first_;
+  /// For the operation under review, if it is an effect that met this one.
+  std::optional<StepIndex> sameEffect_;
   /// For the operation under review, if it was rewritten.
   std::optional<std::pair<const Link *, Match>> rewrite_;
   bool excused_ = false;

@@ -44,13 +44,14 @@ std::optional<Difference> Replay::judgeAdded(const Recording &after,
   for (const StepIndex step : added_) {
     const Op &op = after.op(step);
     const bool isNew = pairing_.link(after.step(step).op) == nullptr;
-    if (excuses_ && pairing_.isTolerant() && isNew &&
+    const auto queue = effectsBySignature_.find(op.signature);
+    const auto twin = queue != effectsBySignature_.end() ? firstUnmet(queue->second) : std::nullopt;
+    // Only stores are merged, and so may look like one that is gone.
+    if (excuses_ && pairing_.isTolerant() && isNew && (!twin || op.effect == Effect::Store) &&
         (op.effect == Effect::Other || (!removed.empty() && replaces(after, step, removed)))) {
       excused_ = true;
       continue;
     }
-    const auto queue = effectsBySignature_.find(op.signature);
-    const auto twin = queue != effectsBySignature_.end() ? firstUnmet(queue->second) : std::nullopt;
     return Difference{twin ? Difference::Kind::Changed : Difference::Kind::Added, twin, step};
   }
   return std::nullopt;

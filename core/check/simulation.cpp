@@ -53,16 +53,25 @@ Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned se
   bool excused = false;
   bool observed = false;
   bool finished = false;
+  bool onlyUniform = false;
+  bool withdrawn = false;
   std::string_view shortfall;
   for (unsigned seed = 0; seed < seeds.most && (seed < seeds.least || !coverage.isComplete());
        ++seed) {
     TrialResult result = trial.run(seed, excused ? Trial::Depth::Replay : Trial::Depth::Effects);
     if (result.difference && !excused)
       result = trial.run(seed, Trial::Depth::Replay);
-    if (result.difference && pairing.before().copiesVectorToScalar && pairing.isTolerant())
-      return {Verdict::NotChecked, "illegal copies from VGPRs to SGPRs"};
+    // Such a copy has a meaning only where all lanes agree, and then not always.
+    if (result.difference && pairing.before().copiesVectorToScalar && pairing.isTolerant() &&
+        (!Launch::isUniform(seed) || pairing.changesComputation())) {
+      if (Launch::isUniform(seed))
+        return {Verdict::NotChecked, "illegal copies from VGPRs to SGPRs"};
+      onlyUniform = true;
+      continue;
+    }
     if (result.difference && !isWithdrawn(seed))
       return {Verdict::Differs, "", explainDifference(trial, *result.difference)};
+    withdrawn |= result.difference.has_value();
     excused |= result.excused;
     observed |= result.observed;
     finished |= result.shortfall.empty();
@@ -76,6 +85,10 @@ Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned se
             finished ? "no store, call, export or returned value" : shortfall};
   if (!finished)
     return {Verdict::PartlyChecked, shortfall};
+  if (withdrawn)
+    return {Verdict::PartlyChecked, reusesUndefined};
+  if (onlyUniform)
+    return {Verdict::PartlyChecked, "illegal copies from VGPRs to SGPRs allow only equal lanes"};
   if (excused)
     return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust"};
   if (!coverage.isComplete())

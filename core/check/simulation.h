@@ -7,6 +7,9 @@
 
 namespace mirscope::check {
 
+inline constexpr std::string_view reusesUndefined =
+    "it reuses a register that only earlier code shows to be undefined";
+
 struct Simulation {
   Verdict verdict = Verdict::NotChecked;
   std::string_view reason;

@@ -103,8 +103,10 @@ std::string findingsText(const CheckedInput &input) {
       text += fmt::format("  {}\n", finding.message);
       if (finding.witness)
         text += witnessText(*finding.witness);
-      text += fmt::format("  {}\n{}\n", finding.note,
-                          finding.severity == Severity::Wrong ? earlierDoubts(input, i) : "");
+      if (!finding.note.empty())
+        text += fmt::format("  {}\n", finding.note);
+      text +=
+          fmt::format("{}\n", finding.severity == Severity::Wrong ? earlierDoubts(input, i) : "");
     }
   return text;
 }

@@ -2,7 +2,7 @@
 ///
 ///   k.ll: wrong: prologepilog on pick_buffer
 ///     $sgpr2 = S_ADD_I32 $sgpr32, 48, implicit-def $scc
-///     S_ADD_I32 overwrites $scc after S_CMP_LT_U32 writes it and before S_CSELECT_B32 reads it.
+///     S_ADD_I32 overwrites the $scc of S_CMP_LT_U32 before S_CSELECT_B32 reads it.
 ///
 ///   1 wrong, 0 suspicious. Of 14 pass runs, 11 checked, 2 partly checked, 1 not checked.
 #pragma once

@@ -108,8 +108,8 @@ private:
     const std::string writer = after_.name(after_.writer(*cause_.victim)->step);
     if (!cause_.other)
       return fmt::format("{} overwrites {} before {} reads it", writer, victimReg(), reader());
-    return fmt::format("{} overwrites {} after {} writes it and before {} reads it", writer,
-                       victimReg(), after_.name(*cause_.other), reader());
+    return fmt::format("{} overwrites the {} of {} before {} reads it", writer, victimReg(),
+                       after_.name(*cause_.other), reader());
   }
 
   std::string otherSource() const {
@@ -150,7 +150,7 @@ private:
       return fmt::format("nothing writes {}{} before {} reads it", victimReg(), inLanes(),
                          reader());
     case Kind::OtherWay:
-      return fmt::format("{} goes another way than before on the same condition", culprit());
+      return fmt::format("{} sends the wave another way than before", culprit());
     case Kind::EffectMissing:
       return fmt::format("{} no longer runs, and nothing takes its place", culprit());
     case Kind::EffectAdded:
@@ -165,6 +165,8 @@ private:
     const Op &op = trial_.after().op(step);
     if (op.isSpill)
       return after_.instr(step).operands().front().isDef ? "the reload" : "the spill";
+    if (op.action == Action::Move)
+      return after_.name(step);
     switch (op.effect) {
     case Effect::Store:
       return "the store";
@@ -182,7 +184,8 @@ private:
   std::vector<WitnessMask> masks() const {
     std::vector<WitnessMask> result;
     const auto addExec = [&](StepIndex step) {
-      if (result.empty() || result.back().label != "EXEC at " + role(step))
+      if (trial_.after().op(step).isVector &&
+          (result.empty() || result.back().label != "EXEC at " + role(step)))
         result.push_back({"EXEC at " + role(step), launch_.real(exec(step))});
     };
     if (cause_.kind == Kind::OtherLanes) {

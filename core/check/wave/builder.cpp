@@ -3,6 +3,7 @@
 #include "trace/text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace mirscope::wave {
 namespace {
@@ -25,6 +26,9 @@ std::vector<Reg> findFrameRegisters(const FunctionState &state) {
     else if (state.info.empty())
       found.push_back(usual);
   }
+  for (const char *key : {"vgprForAGPRCopy", "longBranchReservedReg"})
+    if (const auto entry = state.info.find(key); entry != state.info.end())
+      found.push_back(parseListedReg(entry->second).value_or(Reg{}));
   return found;
 }
 
@@ -96,8 +100,10 @@ CellIndex Builder::addCell(const Cell &cell) {
 CellIndex Builder::physicalCell(Reg dword) {
   const auto [entry, isNew] = physicalCells_.try_emplace(dword);
   if (isNew) {
-    const bool ambient = isFrameRegister(dword) || !overlapsAny(liveIns_, dword);
-    const Word initial{hashText(mirName(dword)) + dword.firstHalf, 0, ambient ? mark::ambient : 0};
+    const Marks ambient = overlapsAny(liveIns_, dword) ? 0 : mark::ambient;
+    const Word initial{hashText(mirName(dword)) + dword.firstHalf, 0,
+                       isFrameRegister(dword) && dword.file != RegFile::Other ? mark::frame
+                                                                              : ambient};
     const bool isVector = dword.file == RegFile::Vgpr || dword.file == RegFile::Agpr;
     entry->second = addCell({dword, initial, Cell::Start::Seeded, isVector});
   }
@@ -108,7 +114,7 @@ CellIndex Builder::constantCell(Word word) {
   const auto [entry, isNew] =
       constantCells_.try_emplace((std::uint64_t{word.marks} << 32U) | word.bits);
   if (isNew) {
-    const bool seeded = word.has(mark::foldable);
+    const bool seeded = word.has(mark::frame);
     entry->second =
         addCell({{}, word, seeded ? Cell::Start::Seeded : Cell::Start::Fixed, false, true});
   }
@@ -166,7 +172,7 @@ Words Builder::undefined(unsigned size) { return Words(size, {constantCell(Word:
 Words Builder::symbol(std::string_view text, unsigned size) {
   Words result(size);
   for (unsigned i = 0; i < size; ++i)
-    result[i].cell = constantCell({mix(hashText(text), i), 0, mark::rewritten | mark::foldable});
+    result[i].cell = constantCell({mix(hashText(text), i), 0, mark::rewritten | mark::frame});
   return result;
 }
 
@@ -205,14 +211,17 @@ Words Builder::laneBit(const Words &mask) {
 Words Builder::read(unsigned index, unsigned size) {
   const Operand &source = operand(index);
   Words result;
+  const std::string_view text = syntax_->valueText(source);
+  if (source.kind == OperandKind::Other && text.size() > 1 && text[0] == '%' &&
+      std::isdigit(text[1]) != 0)
+    program_.obstacle = "a subregister index is unknown";
   if (source.isImm())
     result = constant(source.imm(), size);
   else if (source.kind == OperandKind::StackSlot)
     result = symbol(mirName(source.reg()), size);
   else if (!source.isReg())
-    result = symbol(syntax_->valueText(source), size);
-  else if (source.reg().file == RegFile::None ||
-           syntax_->valueText(source).starts_with("$sgpr_null"))
+    result = symbol(text, size);
+  else if (source.reg().file == RegFile::None || text.starts_with("$sgpr_null"))
     result = constant(0, size);
   else
     result = words(source.reg(), size);
@@ -297,6 +306,20 @@ Op &Builder::logic(std::uint8_t table, const Words &to, const Words &a, const Wo
   op.firstSource = op.secondSource = a.size();
   op.commutes = ((table >> 1U) & 1U) == ((table >> 2U) & 1U);
   return op;
+}
+
+void Builder::deferBranch(Condition condition, BlockIndex target) {
+  addDeferredBranch();
+  deferred_ = {row_, condition, target};
+}
+
+void Builder::addDeferredBranch() {
+  if (const auto deferred = std::exchange(deferred_, std::nullopt)) {
+    const Row current = row_;
+    begin(deferred->row);
+    branch(deferred->condition, exec(), deferred->target);
+    begin(current);
+  }
 }
 
 Op &Builder::branch(Condition condition, const Words &tested, std::optional<BlockIndex> target) {

@@ -60,7 +60,7 @@ public:
   static Words laneBit(const Words &mask);
 
   bool isSpillSlot(Reg slot) const { return spillSlots_.contains(slot.number); }
-  /// The stack pointer, frame pointer and scratch descriptor.
+  /// The stack pointer, frame pointer, scratch descriptor and reserved temporaries.
   bool isFrameRegister(Reg reg) const;
   /// Whether the function turns on all lanes itself, as it does from `si-wqm` on.
   bool setsWholeWave();
@@ -74,6 +74,10 @@ public:
   Op &logic(std::uint8_t table, const Words &to, const Words &a, const Words &b);
   Op &branch(Condition condition, const Words &tested, std::optional<BlockIndex> target);
 
+  /// A control-flow pseudo branches on EXEC only after the copies that follow it in its block.
+  void deferBranch(Condition condition, BlockIndex target);
+  void addDeferredBranch();
+
   /// Called before each branch is added.
   std::function<void()> beforeBranch;
 
@@ -81,6 +85,12 @@ private:
   struct VirtualCells {
     CellIndex first{};
     RegInfo info;
+  };
+
+  struct DeferredBranch {
+    Row row;
+    Condition condition;
+    BlockIndex target;
   };
 
   CellIndex addCell(const Cell &cell);
@@ -98,6 +108,7 @@ private:
   std::unordered_map<std::uint64_t, CellIndex> constantCells_;
   Words live_;
   std::optional<bool> setsWholeWave_;
+  std::optional<DeferredBranch> deferred_;
   Row row_{};
   const Syntax *syntax_ = nullptr;
   unsigned explicitOperands_ = 0;

@@ -158,6 +158,7 @@ private:
       if (row < block.end && !isPhi(row))
         decodeRow(row);
     }
+    builder_.addDeferredBranch();
     copyIncoming(index, false);
     result.endOp = program_.ops.size();
     const auto next = idAt<BlockIndex>(indexOf(index) + 1);
@@ -181,6 +182,8 @@ private:
     isDone_[indexOf(row)] = true;
     const Opcode &known = describe(row);
     builder_.begin(row);
+    if (!opcode(row).ends_with("_term") && !known.isInert)
+      builder_.addDeferredBranch();
     // What these pseudos leave in SCC is for their lowering to decide.
     if (startsWithAny(known.name, {"SI_", "ENTER_", "ADJCALLSTACK", "V_SET_INACTIVE"}) &&
         definesImplicitly(builder_, RegFile::Scc) && !findImplicitUse(builder_, RegFile::Scc))

@@ -24,6 +24,13 @@ void jump(Builder &builder, Condition condition, const Words &tested,
     end(builder, Ending::UnknownBranch);
 }
 
+void jumpOnExec(Builder &builder, Condition condition) {
+  if (const auto target = branchTarget(builder))
+    builder.deferBranch(condition, *target);
+  else
+    end(builder, Ending::UnknownBranch);
+}
+
 Words mask(Builder &builder, unsigned operand) {
   Words words = builder.readSized(operand, builder.maskWords());
   if (!words.front().isBoolean)
@@ -92,7 +99,7 @@ bool decodeStructured(Builder &builder, std::string_view name) {
     builder.makeMain();
     builder.logic(truth::differ, maskResult(builder), exec, taken);
     builder.move(exec, taken);
-    jump(builder, Condition::Zero, exec, branchTarget(builder));
+    jumpOnExec(builder, Condition::Zero);
   } else if (name == "SI_IF_BREAK" && count == 3) {
     const Words leaving = builder.temporary(exec.size());
     builder.logic(truth::both, leaving, exec, mask(builder, 1));
@@ -101,7 +108,7 @@ bool decodeStructured(Builder &builder, std::string_view name) {
   } else if (name == "SI_LOOP" && count == 2) {
     builder.logic(truth::firstOnly, exec, exec, mask(builder, 0));
     builder.makeMain();
-    jump(builder, Condition::NotZero, exec, branchTarget(builder));
+    jumpOnExec(builder, Condition::NotZero);
   } else if (name == "SI_END_CF" && count == 1) {
     builder.logic(truth::either, exec, exec, mask(builder, 0));
     builder.makeMain();
@@ -201,7 +208,7 @@ void decodeElse(Builder &builder, const Words &thenLanes) {
   const Words result = maskResult(builder);
   builder.logic(truth::both, result, builder.exec(), thenLanes);
   builder.logic(truth::differ, builder.exec(), builder.exec(), result);
-  jump(builder, Condition::Zero, builder.exec(), branchTarget(builder));
+  jumpOnExec(builder, Condition::Zero);
 }
 
 bool decodeFlow(Builder &builder, std::string_view name) {

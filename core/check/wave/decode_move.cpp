@@ -275,6 +275,11 @@ bool decodeMove(Builder &builder, std::string_view name) {
     builder.makeMain();
     return true;
   }
+  if (name == "SI_INIT_M0" && builder.explicitOperands() == 1) {
+    builder.move(builder.words(Reg::physical(RegFile::M0, 0)), builder.readSized(0, 1));
+    builder.makeMain();
+    return true;
+  }
   if (builder.explicitOperands() < 2)
     return false;
   if (decodeSpill(builder, name))

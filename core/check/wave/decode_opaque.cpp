@@ -2,8 +2,13 @@
 #include "check/wave/opcodes.h"
 #include "trace/text.h"
 
+#include <array>
+
 namespace mirscope::wave {
 namespace {
+
+constexpr std::array<std::string_view, 4> orderedAccesses{"volatile ", " monotonic ", " acquire ",
+                                                          " seq_cst "};
 
 bool isAllocatable(RegFile file) {
   return file == RegFile::Virtual || file == RegFile::Sgpr || file == RegFile::Vgpr ||
@@ -134,7 +139,8 @@ private:
             builder_.constant(static_cast<std::int16_t>(operands_[index].imm()), 1)[0].cell;
       for (Access &access : words)
         access.isTied =
-            info != nullptr && index < info->operands.size() && info->operands[index].tiedTo;
+            (shape_.isDpp && sources_.empty()) ||
+            (info != nullptr && index < info->operands.size() && info->operands[index].tiedTo);
       sources_.push_back({std::move(words), modifiers});
     }
   }
@@ -195,7 +201,10 @@ private:
     constexpr std::int64_t sideEffectsOrStore = 1 | 16;
     if (isAssembly_)
       return operands_.size() > 1 && (operands_[1].imm() & sideEffectsOrStore) != 0;
-    return shape_.effect != Effect::None;
+    const std::string_view memory = builder_.syntax().memory;
+    return shape_.effect != Effect::None ||
+           std::ranges::any_of(orderedAccesses,
+                               [&](std::string_view word) { return contains(memory, word); });
   }
 
   void emit(bool readsRegister) {
@@ -206,15 +215,15 @@ private:
     op.signature = mix(hash_, loadOffset_ + (shape_.loadsDwords ? writes_.size() << 24U : 0));
     for (const Access &access : reads)
       op.signature += mix(access.salt, 1);
-    if (hasSideEffects() && (readsRegister || shape_.effect >= Effect::Call))
+    const bool isSeen = hasSideEffects();
+    if (isSeen && (readsRegister || shape_.effect >= Effect::Call))
       op.effect = std::max(shape_.effect, Effect::Other);
     const bool isBareEnd = shape_.name.starts_with("S_ENDPGM") && !op.isVector;
     if (isBareEnd && !readsRegister)
       op.effect = Effect::None;
     op.isVector |= shape_.name.starts_with("V_") || builder_.has(Trait::Vmem) ||
                    (shape_.effect >= Effect::Export && !isBareEnd);
-    const std::string_view memory = builder_.syntax().memory;
-    op.isVolatile = !writes_.empty() && (hasSideEffects() || contains(memory, "volatile"));
+    op.isVolatile = !writes_.empty() && isSeen;
     op.commutes = shape_.commutes && sources_.size() >= 2;
     op.firstSource = sources_.empty() ? 0 : sources_[0].words.size();
     op.secondSource = sources_.size() < 2 ? 0 : sources_[1].words.size();
@@ -222,6 +231,7 @@ private:
     op.diverges = shape_.diverges || (op.isVolatile && op.isVector);
     op.testsResult = shape_.testsResult;
     op.isFoldable = shape_.isFoldable;
+    op.isExpanded = shape_.isExpanded;
   }
 
   Builder &builder_;

@@ -76,21 +76,27 @@ void Evaluator::findRegions(const Instance &instance, Role role) {
   if (op.isVolatile && instance.exec != 0)
     base = mix(base, ++volatileRuns_[op.signature]);
   const bool isNew = role.adds != 0 && !conventions_.isReference;
+  // The inputs of an effect are compared where it runs, and an undefined one spoils no result.
+  const std::size_t inputs = op.effect == Effect::None ? reads.size() : 0;
   regions_.clear();
   for (LaneMask rest = op.isVector ? instance.exec : allLanes; rest != 0;) {
     const unsigned lane = firstLane(rest);
     Region region{rest, base, role.adds | (op.diverges ? launch_.varying() : 0)};
-    for (std::size_t i = 0; i < reads.size(); ++i) {
+    std::size_t constants = 0;
+    for (std::size_t i = 0; i < inputs; ++i) {
       const auto [lanes, word] = store_.pieceAt(instance.in[i], lane);
       region.lanes &= lanes;
       // A sum, so that sources which commute may come in either order.
-      region.hash += mix(word.bits, reads[i].salt ^ ((word.marks & mark::varies) << 30U));
+      region.hash += mix(word.bits ^ (word.undefined & 0x5A5A5A5AU),
+                         reads[i].salt ^ ((word.marks & mark::varies) << 30U));
       region.marks |= (word.has(mark::varies) ? mark::varies : 0) | (word.marks & role.inherits);
-      if (op.isFoldable && role.adds != 0 && word.has(mark::exact))
-        region.marks |= mark::foldable;
+      constants += word.has(mark::exact) ? 1 : 0;
       const bool isIgnored = isNew && (conventions_.rewritesIgnoreUndefined || reads[i].isTied);
-      region.isUndefined |= word.undefined != 0 && !word.has(mark::placeholder) && !isIgnored;
+      region.isUndefined |=
+          word.undefined != 0 && (op.isFoldable || !word.has(mark::placeholder)) && !isIgnored;
     }
+    if (role.adds != 0 && constants > 0 && (op.isFoldable || constants == reads.size()))
+      region.marks |= mark::foldable;
     regions_.push_back(region);
     rest &= ~region.lanes;
   }

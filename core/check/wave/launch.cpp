@@ -37,6 +37,10 @@ Launch::Launch(unsigned seedNumber, unsigned lanes, bool wholeQuads)
   }
 }
 
+bool Launch::isUniform(unsigned seedNumber) {
+  return plans.at(seedNumber % plans.size()).groups == 1;
+}
+
 Word Launch::concrete(Word word, unsigned lane) const {
   if (!word.has(mark::varies))
     return word;

@@ -15,6 +15,9 @@ struct Launch {
   /// With `wholeQuads`, the mask and the groups never split four neighbouring lanes.
   Launch(unsigned seedNumber, unsigned lanes, bool wholeQuads);
 
+  /// Whether every lane of that seed holds the same inputs.
+  static bool isUniform(unsigned seedNumber);
+
   /// The number that `word` stands for in one lane.
   Word concrete(Word word, unsigned lane) const;
   /// The marks of a value that may differ from lane to lane.

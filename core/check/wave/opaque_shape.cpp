@@ -83,6 +83,7 @@ OpaqueShape findShape(std::string_view name, const OpcodeInfo *info) {
   // LLVM also calls an opcode commutable where it has a twin that takes its sources reversed.
   shape.commutes = (has(Trait::Commutable) || shape.hasLiteral) && !isDpp &&
                    !containsAny(name, {"_SUB", "_LSH", "_ASHR", "_CMP", "_CNDMASK"});
+  shape.isDpp = isDpp;
   shape.readsMask = startsWithAny(name, {"V_ADDC_", "V_SUBB", "V_CNDMASK_", "V_DIV_FMAS_"}) ||
                     (name.starts_with("V_DUAL_") && contains(name, "CNDMASK"));
   shape.usesImplicit = containsAny(name, {"MOVREL", "indirect", "V_MOV_B32"}) && !isDpp &&
@@ -93,6 +94,10 @@ OpaqueShape findShape(std::string_view name, const OpcodeInfo *info) {
   shape.testsResult = startsWithAny(
       name, {"S_LSHL_", "S_LSHR_", "S_ASHR_", "S_BFE_", "S_BCNT", "S_ABS", "S_QUADMASK"});
   shape.isFoldable = startsWithAny(name, {"V_AND_B", "V_OR_B", "V_XOR_B", "V_NOT_B", "V_XNOR_B"});
+  shape.isExpanded =
+      !startsWithAny(name, {"V_", "S_", "DS_", "GLOBAL_", "FLAT_", "BUFFER_", "TBUFFER_",
+                            "SCRATCH_", "IMAGE_", "INLINEASM", "SI_CALL"}) ||
+      contains(name, "_PSEUDO");
   return shape;
 }
 

@@ -22,10 +22,13 @@ struct OpaqueShape {
   bool readsMask = false;
   /// Its implicit operands are inputs and results, not marks of liveness.
   bool usesImplicit = false;
+  /// Its first source is what lanes without a neighbour keep.
+  bool isDpp = false;
   bool isCrossLane = false;
   bool diverges = false;
   bool testsResult = false;
   bool isFoldable = false;
+  bool isExpanded = false;
   /// A scalar load, each dword of which depends on its own address.
   bool loadsDwords = false;
 };

@@ -135,7 +135,7 @@ enum class Ending : std::uint8_t {
 /// What the world outside the wave can see.
 enum class Effect : std::uint8_t {
   None,
-  /// Inline assembly, or any other instruction with side effects that reads a register.
+  /// Inline assembly, a volatile load, or any other side effect that reads a register.
   Other,
   Store,
   Export,
@@ -164,6 +164,8 @@ struct Op {
   bool testsResult : 1 = false;
   /// With a constant input it may be an identity or a constant.
   bool isFoldable : 1 = false;
+  /// A pseudo, whose expansion may be any code at all.
+  bool isExpanded : 1 = false;
   bool isSpill : 1 = false;
   /// Its inputs must be computed in all lanes, though nothing sets EXEC for that yet.
   bool needsWholeWave : 1 = false;

@@ -40,13 +40,15 @@ inline constexpr Marks varies = variesLow | variesHigh;
 inline constexpr Marks exact = 1U << 2U;
 /// Comes from opaque code that only this side of the pass has.
 inline constexpr Marks rewritten = 1U << 3U;
-/// Comes from code that a pass may fold to nothing, or from a frame index.
+/// Comes from code that a pass may fold to nothing.
 inline constexpr Marks foldable = 1U << 4U;
-/// Comes from a register that is not live-in, or that the prologue sets up.
+/// Comes from a register that is not live-in.
 inline constexpr Marks ambient = 1U << 5U;
 /// Computed from a read that differed, so beyond excuse.
 inline constexpr Marks poisoned = 1U << 6U;
-inline constexpr Marks provenance = rewritten | foldable | ambient | poisoned;
+/// Comes from a register that the prologue sets up; with `rewritten`, from a frame index or symbol.
+inline constexpr Marks frame = 1U << 9U;
+inline constexpr Marks provenance = rewritten | foldable | ambient | poisoned | frame;
 /// An SGPR that is kept in a lane, whether or not the lane is on.
 inline constexpr Marks parked = 1U << 7U;
 /// Read with the `undef` flag: a placeholder, on which an opaque result does not depend.

@@ -53,6 +53,10 @@ private:
       return {Word::exact(access.isLaneBit ? 1 : allBits)};
     if (access.isLaneBit)
       return laneBits(access);
+    // An instruction names a register for what it does not write, even where nobody reads that.
+    if (access.isTied && !cell(access.cell).isSplit() &&
+        cell(access.cell).word.undefined == allBits)
+      return {Word::unknown(mark::placeholder)};
     if (access.part == Part::Whole)
       return cell(access.cell);
     return store_.map(cell(access.cell), [&](Word word) { return extract(word, access.part); });

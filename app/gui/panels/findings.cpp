@@ -1,0 +1,195 @@
+// What the checker found, each finding as one sentence with its masks, and what it could not check.
+#include "gui/panels/lanes_strip.h"
+#include "gui/panels/panel.h"
+#include "gui/widgets/mir_text.h"
+#include "gui/widgets/widgets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mirscope::gui {
+namespace {
+
+void severityBadge(Severity severity) {
+  if (severity == Severity::Wrong)
+    badge("WRONG", palette().error);
+  else
+    badge("SUSPICIOUS", palette().warning);
+}
+
+class FindingsPanel : public Panel {
+public:
+  explicit FindingsPanel(App &app) : app_(app) {}
+
+  std::string title() const override {
+    const std::size_t count = app_.hasPass() ? checked().list.size() : 0;
+    return count == 0 ? "Findings" : fmt::format("Findings ({})", count);
+  }
+
+  void draw() override {
+    const Finding *shown = shownFinding();
+    if (shown != nullptr)
+      drawFinding(*shown);
+    drawOthers(shown);
+    drawProgress();
+    drawCoverage();
+  }
+
+private:
+  const Findings::OfRun &checked() const { return app_.findings.of(app_.position().run); }
+
+  /// The one that the user went to, or else one of the pass on show, or else the first.
+  const Finding *shownFinding() const {
+    const Finding *current = app_.findings.current();
+    const PassCheck *here = checked().report.find(app_.position());
+    if (here != nullptr && !here->findings.empty() &&
+        (current == nullptr || current->position != here->position))
+      return &here->findings.front();
+    if (current != nullptr && current->position.run == app_.position().run)
+      return current;
+    return checked().list.empty() ? nullptr : checked().list.front();
+  }
+
+  void drawFinding(const Finding &finding) {
+    severityBadge(finding.severity);
+    ImGui::SameLine(0, px(10));
+    ImGui::BeginGroup();
+    paragraph(finding.message);
+    if (!finding.note.empty())
+      paragraph(finding.note, palette().dim);
+    if (finding.witness)
+      drawMasks(*finding.witness);
+    if (link(finding.instr ? "Go to the instruction" : "Go to the pass"))
+      goToFinding(app_, finding);
+    if (finding.witness) {
+      ImGui::SameLine(0, px(18));
+      if (link("Step through this wave")) {
+        goToFinding(app_, finding);
+        app_.host.showPanel("lanes");
+      }
+      drawWitness(finding, *finding.witness);
+    }
+    ImGui::EndGroup();
+    ImGui::Separator();
+  }
+
+  static void drawMasks(const Witness &witness) {
+    float names = 0;
+    for (const WitnessMask &mask : witness.masks)
+      names = std::max(names, textWidth(mask.label) + px(16));
+    for (const WitnessMask &mask : witness.masks) {
+      label(mask.label, palette().dim);
+      ImGui::SameLine(std::ceil(names));
+      const LaneFill fill{mask.lanes, mask.faulty ? palette().error : palette().accent,
+                          mask.faulty ? "wrong" : "on"};
+      laneStrip({&fill, 1}, witness.waveSize, ImGui::GetContentRegionAvail().x,
+                mask.faulty ? "not affected" : "off");
+    }
+  }
+
+  static void witnessTerm(std::string_view name) {
+    label(name, palette().dim);
+    ImGui::SameLine(0, std::max(px(160) - textWidth(name), px(8)));
+  }
+
+  void drawSite(std::string_view name, const Finding &finding, const Site &site) {
+    witnessTerm(name);
+    const UseFont font(Font::Code);
+    if (link(elide(site.text, ImGui::GetContentRegionAvail().x)))
+      app_.navigation.go(finding.position, {.instr = site.id});
+  }
+
+  void drawWitness(const Finding &finding, const Witness &witness) {
+    if (witness.read) {
+      drawSite("First read that differs", finding, *witness.read);
+      witnessTerm("Before the pass");
+      paragraph(witness.valueBefore);
+      witnessTerm("After the pass");
+      paragraph(witness.valueAfter);
+    }
+    if (witness.effect && (!witness.read || witness.read->id != witness.effect->id))
+      drawSite("Reaches", finding, *witness.effect);
+    std::string path;
+    for (const std::string &block : witness.path)
+      path += (path.empty() ? "" : " → ") + block;
+    witnessTerm(fmt::format("Path of seed {}", witness.seed));
+    paragraph(path);
+  }
+
+  void drawOthers(const Finding *shown) {
+    const std::vector<const Finding *> &list = checked().list;
+    if (list.size() < 2)
+      return;
+    heading("ALL FINDINGS");
+    visibleRows(list.size(), [&](std::size_t index) {
+      const Finding &finding = *list[index];
+      if (listRow(&finding == shown))
+        goToFinding(app_, finding);
+      severityBadge(finding.severity);
+      ImGui::SameLine(px(104));
+      const FunctionTrace &function = app_.run().function(finding.position.function);
+      label(fmt::format("{} on {}", function.label(finding.position.pass), finding.function),
+            palette().dim);
+      ImGui::SameLine(0, px(12));
+      label(elide(finding.message, ImGui::GetContentRegionAvail().x));
+    });
+    ImGui::Separator();
+  }
+
+  void drawProgress() {
+    const Findings::OfRun &run = checked();
+    const CheckCounts counts = run.report.counts();
+    if (!run.complete && (app_.findings.checking() || app_.document.loading())) {
+      label(app_.document.loading()
+                ? "The check starts when the recording ends."
+                : fmt::format("Checking: {} of {} pass runs done.", counts.total(), run.total),
+            palette().dim);
+    } else if (!run.complete) {
+      label(fmt::format("The check was stopped after {} pass runs.", counts.total()),
+            palette().warning);
+      ImGui::SameLine();
+      if (link("Check again"))
+        app_.commands.defer([this] { app_.findings.restart(); });
+    } else if (counts.total() == 0) {
+      paragraph("No machine pass changed a function, so there is nothing to check.", palette().dim);
+    } else {
+      paragraph(fmt::format("{}Of {} pass runs that changed a function, {} checked, {} partly "
+                            "checked, {} not checked.",
+                            run.list.empty() ? "No pass was shown to change the result. " : "",
+                            counts.total(), counts.checked, counts.partlyChecked,
+                            counts.notChecked));
+      paragraph("The checker follows values through registers, spill slots and lane masks on a "
+                "simulated wave. A clean result is not a proof.",
+                palette().dim);
+    }
+  }
+
+  void drawCoverage() {
+    const CheckReport &report = checked().report;
+    if (const PassCheck *here = report.find(app_.position()))
+      paragraph(fmt::format("This pass: {}{}{}.", verdictName(here->verdict),
+                            here->reason.empty() ? "" : ", ", here->reason));
+    const Position first = app_.at(PassIndex{});
+    bool isFirst = true;
+    for (auto pass = std::ranges::lower_bound(report.passes, first, {}, &PassCheck::position);
+         pass != report.passes.end() && pass->position.function == first.function; ++pass) {
+      if (pass->reason.empty())
+        continue;
+      if (std::exchange(isFirst, false))
+        heading("NOT FULLY CHECKED IN THIS FUNCTION");
+      passLink(app_, pass->position);
+      ImGui::SameLine(px(240));
+      paragraph(fmt::format("{}: {}", verdictName(pass->verdict), pass->reason), palette().dim);
+    }
+  }
+
+  App &app_;
+};
+
+} // namespace
+
+std::unique_ptr<Panel> makeFindingsPanel(App &app) { return std::make_unique<FindingsPanel>(app); }
+
+} // namespace mirscope::gui

@@ -1,0 +1,43 @@
+#include "gui/panels/lanes_strip.h"
+
+#include "gui/widgets/widgets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mirscope::gui {
+
+void laneStrip(std::span<const LaneFill> fills, unsigned waveSize, float width,
+               std::string_view offMeaning) {
+  const float pitch = std::clamp(std::floor(width / static_cast<float>(waveSize)), 2.0F, px(10));
+  const float gap = pitch > px(6) ? px(2) : 1;
+  const float height = ImGui::GetTextLineHeight();
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::Dummy({pitch * static_cast<float>(waveSize), height});
+  const auto fillOf = [&](unsigned lane) {
+    return std::ranges::find_if(
+        fills, [&](const LaneFill &fill) { return ((fill.lanes >> lane) & 1U) != 0; });
+  };
+  ImDrawList &canvas = *ImGui::GetWindowDrawList();
+  for (unsigned lane = 0; lane < waveSize && ImGui::IsItemVisible(); ++lane) {
+    const auto fill = fillOf(lane);
+    const ImVec2 start = plus(at, {pitch * static_cast<float>(lane), 0});
+    const ImVec2 end = plus(start, {pitch - gap, height});
+    if (fill == fills.end())
+      canvas.AddRectFilled({start.x, end.y - px(4)}, end, palette().controlHovered);
+    else if (fill->isHollow)
+      canvas.AddRect(start, end, fill->colour);
+    else
+      canvas.AddRectFilled(start, end, fill->colour);
+  }
+  if (!ImGui::IsItemHovered())
+    return;
+  const unsigned lane =
+      std::min(static_cast<unsigned>((ImGui::GetMousePos().x - at.x) / pitch), waveSize - 1);
+  const auto fill = fillOf(lane);
+  tooltip(fmt::format("Lane {}: {}", lane, fill == fills.end() ? offMeaning : fill->meaning));
+}
+
+} // namespace mirscope::gui

@@ -1,0 +1,234 @@
+#include "check/lanes.h"
+
+#include "check/cause.h"
+#include "check/pass_rules.h"
+#include "check/sides.h"
+#include "trace/align_sequence.h"
+#include "trace/error.h"
+
+#include <algorithm>
+
+namespace mirscope {
+namespace {
+
+using namespace check;
+
+/// The steps of one run of one instruction.
+struct StepRange {
+  StepIndex begin{};
+  StepIndex end{};
+};
+
+std::vector<StepRange> groupByInstruction(const Recording &recording) {
+  std::vector<StepRange> ranges;
+  for (std::size_t i = 0; i < recording.steps.size(); ++i) {
+    const auto step = idAt<StepIndex>(i);
+    if (ranges.empty() || recording.op(step).row != recording.op(ranges.back().begin).row ||
+        recording.steps[i].op <= recording.steps[i - 1].op)
+      ranges.push_back({step});
+    ranges.back().end = idAt<StepIndex>(i + 1);
+  }
+  return ranges;
+}
+
+} // namespace
+
+struct WaveReplay::State {
+  State(ProgramRef before, ProgramRef after, Tolerance tolerance)
+      : pairing(std::move(before), std::move(after), tolerance), trial(pairing) {}
+
+  const Recording &recording(PassSide side) const {
+    return side == PassSide::Before ? trial.before() : trial.after();
+  }
+
+  void addMoment(std::optional<StepRange> before, std::optional<StepRange> after) {
+    Moment moment;
+    for (const PassSide side : {PassSide::Before, PassSide::After}) {
+      const auto &range = side == PassSide::Before ? before : after;
+      std::vector<StepRange> &own = ranges.at(indexOf(side));
+      const StepIndex reached = own.empty() ? StepIndex{} : own.back().end;
+      own.push_back(range.value_or(StepRange{reached, reached}));
+      if (range)
+        moment.runs.at(indexOf(side)) = {
+            recording(side).op(range->begin).row,
+            trial.launch().real(recording(side).step(range->begin).exec)};
+    }
+    moments.push_back(moment);
+  }
+
+  void interleave() {
+    const std::array groups{groupByInstruction(trial.before()), groupByInstruction(trial.after())};
+    std::array<std::vector<std::uint64_t>, 2> ids;
+    for (std::size_t side = 0; side < 2; ++side)
+      for (const StepRange &range : groups.at(side)) {
+        const Recording &own = recording(idAt<PassSide>(side));
+        ids.at(side).push_back(indexOf(own.program->instr(own.op(range.begin)).id()));
+      }
+    std::size_t before = 0;
+    std::size_t after = 0;
+    const auto catchUp = [&](std::size_t beforeEnd, std::size_t afterEnd) {
+      while (before < beforeEnd)
+        addMoment(groups[0][before++], std::nullopt);
+      while (after < afterEnd)
+        addMoment(std::nullopt, groups[1][after++]);
+    };
+    for (const auto &[first, second] : matchSequences(ids[0], ids[1])) {
+      catchUp(first, second);
+      addMoment(groups[0][before++], groups[1][after++]);
+    }
+    catchUp(groups[0].size(), groups[1].size());
+  }
+
+  MomentIndex momentOf(PassSide side, StepIndex step) const {
+    const std::vector<StepRange> &own = ranges.at(indexOf(side));
+    return idAt<MomentIndex>(std::ranges::upper_bound(own, step, {}, &StepRange::end) -
+                             own.begin());
+  }
+
+  LaneValues held(PassSide side, CellIndex cell, StepIndex step, LaneValues::Role role) const {
+    const History history(recording(side), trial.store(), trial.launch());
+    const Cell &info = history.program().cell(cell);
+    const bool isWholeSlot =
+        info.reg.isStack() && history.program().listing->regInfo(info.reg.whole()).bits == 32;
+    LaneValues values{role, isWholeSlot ? info.reg.whole() : info.reg, info.isVector};
+    const auto add = [&](LaneMask lanes, Word word) {
+      const Spot spot{step, cell, firstLane(lanes)};
+      const auto writer = history.writer(spot);
+      values.sources.push_back(
+          {trial.launch().real(lanes),
+           word.undefined == allBits ? std::nullopt : std::optional(word.bits),
+           history.describe(spot),
+           writer ? std::optional(momentOf(side, writer->step)) : std::nullopt});
+    };
+    LaneMask rest = allLanes;
+    for (auto write = history.previousWrite({step, cell}); write && rest != 0;
+         write = history.previousWrite({write->step, cell})) {
+      const LaneMask lanes = history.reachedLanes(*write);
+      trial.store().each(recording(side).out(write->step)[write->index], rest & lanes, add);
+      rest &= ~lanes;
+    }
+    trial.store().each(initialValue(info, trial.launch()), rest, add);
+    std::ranges::sort(values.sources, {},
+                      [](const LaneSource &source) { return firstLane(source.lanes); });
+    return values;
+  }
+
+  LaneMask differing(StepIndex step, std::size_t read) const {
+    const auto partner = trial.replay().partner(step);
+    const Op &op = trial.after().op(step);
+    if (!partner || trial.before().op(*partner).signature != op.signature ||
+        trial.before().op(*partner).reads != op.reads)
+      return 0;
+    const auto against = [&](std::size_t other) {
+      return trial.store().differing(
+          trial.before().in(*partner)[other], trial.after().in(step)[read],
+          trial.after().step(step).exec & trial.before().step(*partner).exec);
+    };
+    const LaneMask lanes = against(read);
+    return trial.launch().real(
+        op.commutes ? lanes & against(swappedRead(trial.before().op(*partner), read)) : lanes);
+  }
+
+  void addAccesses(PassSide side, StepRange range, LaneValues::Role role,
+                   std::vector<LaneValues> &all) const {
+    const Program &program = *recording(side).program;
+    const bool reads = role == LaneValues::Role::Read;
+    for (std::size_t i = indexOf(range.begin); i < indexOf(range.end); ++i) {
+      const Op &op = recording(side).op(idAt<StepIndex>(i));
+      const auto accesses = reads ? program.reads(op) : program.writes(op);
+      for (std::size_t k = 0; k < accesses.size() && (op.isMain || op.action != Action::Undefine);
+           ++k) {
+        const Reg reg = program.cell(accesses[k].cell).reg;
+        const auto isShown = [&](const LaneValues &values) {
+          return values.role == role && values.reg.overlaps(reg);
+        };
+        if (reg.file == RegFile::None || std::ranges::any_of(all, isShown))
+          continue;
+        all.push_back(held(side, accesses[k].cell, reads ? range.begin : range.end, role));
+        if (reads && side == PassSide::After)
+          all.back().differing = differing(idAt<StepIndex>(i), k);
+      }
+    }
+  }
+
+  Pairing pairing;
+  Trial trial;
+  std::vector<Moment> moments;
+  /// By side and moment; empty ranges where a side stands still.
+  std::array<std::vector<StepRange>, 2> ranges;
+  std::optional<MomentIndex> fault;
+};
+
+WaveReplay::WaveReplay(const Run &run, const Position &position, unsigned seed) {
+  const FunctionTrace &function = run.function(position.function);
+  const PassRun &pass = function.pass(position.pass);
+  if (pass.mir == nullptr)
+    throw UserError("There is no machine code to run until instruction selection.");
+  Sides sides(run, position.function);
+  ProgramRef before = function.mirBefore(position.pass) ? sides.before(position.pass) : nullptr;
+  ProgramRef after = sides.after(position.pass);
+  if (!after->obstacle.empty())
+    throw UserError("The simulator cannot run this: " + after->obstacle + ".");
+  if (before == nullptr || !before->obstacle.empty())
+    before = after;
+  state_ = std::make_unique<State>(std::move(before), std::move(after), toleranceOf(pass.name));
+  const TrialResult result = state_->trial.run(seed, Trial::Depth::Replay);
+  state_->interleave();
+  if (result.difference) {
+    const Cause cause = findCause(state_->trial, *result.difference);
+    state_->fault =
+        state_->momentOf(cause.isRemoved ? PassSide::Before : PassSide::After, cause.culprit);
+  }
+}
+
+WaveReplay::WaveReplay(WaveReplay &&other) noexcept = default;
+WaveReplay::~WaveReplay() = default;
+
+unsigned WaveReplay::waveSize() const { return state_->trial.launch().waveSize; }
+
+const Listing &WaveReplay::listing(PassSide side) const {
+  return *state_->recording(side).program->listing;
+}
+
+const std::vector<Moment> &WaveReplay::moments() const { return state_->moments; }
+
+std::optional<MomentIndex> WaveReplay::fault() const { return state_->fault; }
+
+std::optional<MomentIndex> WaveReplay::find(InstrId instr, std::optional<MomentIndex> from) const {
+  const std::size_t start = from ? indexOf(*from) + 1 : 0;
+  for (const PassSide side : {PassSide::After, PassSide::Before}) {
+    const auto row = listing(side).rowOf(instr);
+    for (std::size_t i = 0; row && i < moments().size(); ++i) {
+      const std::size_t index = (start + i) % moments().size();
+      if (const auto &run = moments()[index].on(side); run && run->row == row)
+        return idAt<MomentIndex>(index);
+    }
+  }
+  return std::nullopt;
+}
+
+std::string_view WaveReplay::ending(PassSide side) const {
+  constexpr std::array<std::string_view, 6> phrases{
+      "returns",
+      "traps",
+      "runs off the end of a block",
+      "is stopped in a loop that does not end on stand-in values",
+      "stops at a branch on an undefined value",
+      "stops at a branch that the simulator cannot follow"};
+  return phrases.at(indexOf(state_->recording(side).ending));
+}
+
+std::vector<LaneValues> WaveReplay::inspect(MomentIndex moment, PassSide side,
+                                            std::optional<Reg> watched) const {
+  const StepRange range = state_->ranges.at(indexOf(side)).at(indexOf(moment));
+  std::vector<LaneValues> all;
+  state_->addAccesses(side, range, LaneValues::Role::Read, all);
+  state_->addAccesses(side, range, LaneValues::Role::Written, all);
+  const std::vector<Cell> &cells = state_->recording(side).program->cells;
+  for (std::size_t i = 0; watched && i < cells.size(); ++i)
+    if (cells[i].reg.overlaps(*watched))
+      all.push_back(state_->held(side, idAt<CellIndex>(i), range.end, LaneValues::Role::Watched));
+  return all;
+}
+
+} // namespace mirscope

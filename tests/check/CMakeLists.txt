@@ -1,0 +1,2 @@
+mirscope_test(check mirscope_check mirscope_load nlohmann_json::nlohmann_json)
+add_dependencies(test_check mirscope mirscope-worker)

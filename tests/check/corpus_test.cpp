@@ -1,0 +1,216 @@
+#include "check/check.h"
+#include "check/file_pair.h"
+#include "check/pass_rules.h"
+#include "check/simulation.h"
+#include "load/load.h"
+#include "planted_faults.h"
+#include "support/files.h"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace mirscope::test {
+namespace {
+
+using Runs = std::vector<mirscope::Run>;
+
+const Runs &ownRuns() {
+  static const Runs runs = [] {
+    const Scratch scratch;
+    Runs loaded;
+    for (const char *name : {"sink_pressure.real.ll", "mfma_split.real.ll"})
+      loaded.push_back(load({.input = sample(name)}).run());
+    for (const char *cpu : {"-mcpu=gfx900", "-mcpu=gfx1100"})
+      loaded.push_back(
+          load({.input = sourceFile("tests/check/kernels.ll"), .flags = {{cpu}}}).run());
+    loaded.push_back(
+        load({.input = generateKernel(scratch, 1000), .flags = {{"-mcpu=gfx908"}}}).run());
+    return loaded;
+  }();
+  return runs;
+}
+
+/// Loads one at a time, as the suite does not fit in memory comfortably.
+template <class Visit> void eachSuiteRun(Visit visit) {
+  for (const std::filesystem::path &file : suiteFiles())
+    visit(file, load({.input = file}).run());
+}
+
+/// The pass at `position`, with `mir` for its result, as two files would give it.
+mirscope::Run asPair(const mirscope::Run &run, const Position &position, const SnapshotRef &mir) {
+  const FunctionTrace &function = run.function(position.function);
+  const auto fileOf = [&](const SnapshotRef &snapshot) {
+    return mirscope::Run{
+        .target = run.target,
+        .functions = {{function.info, {std::make_shared<PassRun>(PassRun{.mir = snapshot})}}}};
+  };
+  return joinPair(fileOf(function.mirBefore(position.pass)), fileOf(mir));
+}
+
+std::string describe(const mirscope::Run &run, const Finding &finding) {
+  return fmt::format("{} {} {}: {}", run.header.input.name, finding.function, finding.pass.argument,
+                     finding.message);
+}
+
+/// What is computed from an undefined value has no right answer that a fault could spoil.
+bool hasUndefinedInputs(const FunctionTrace &function) {
+  const auto first = std::ranges::find_if(function.passes,
+                                          [](const PassRef &pass) { return pass->mir != nullptr; });
+  std::set<Reg> undefined;
+  for (const BlockRef &block : (*first)->mir->blocks)
+    for (const Instr *instr : block->instrs)
+      for (const Operand &operand : instr->operands())
+        if (instr->opcode() == "IMPLICIT_DEF")
+          undefined.insert(operand.reg().whole());
+        else if (instr->opcode() != "PHI" && operand.isUse() &&
+                 undefined.contains(operand.reg().whole()))
+          return true;
+  return false;
+}
+
+struct Tally {
+  std::size_t planted = 0;
+  std::size_t caught = 0;
+  /// Of those caught, how many name the planted instruction.
+  std::size_t named = 0;
+  std::string missed;
+
+  double rate() const { return 100.0 * caught / planted; }
+};
+
+class FaultCampaign {
+public:
+  /// Plants in about one pass run of `stride`.
+  void plantIn(const mirscope::Run &run, const CheckReport &report, unsigned stride) {
+    for (const PassCheck &pass : report.passes) {
+      const bool isSimulated =
+          pass.verdict == Verdict::NoDifference || pass.verdict == Verdict::PartlyChecked;
+      if (random_() % stride != 0 || !isSimulated)
+        continue;
+      const FunctionTrace &function = run.function(pass.position.function);
+      if (hasUndefinedInputs(function))
+        continue;
+      const Listing listing(function.pass(pass.position.pass).mir, run.target,
+                            function.info.subtarget);
+      for (const FaultKind kind : {FaultKind::SwappedRegister, FaultKind::DroppedCopy,
+                                   FaultKind::MovedAcrossExec, FaultKind::ClobberedScc})
+        if (const auto fault = plantFault(listing, kind, random_))
+          judge(run, pass.position, *fault, kind);
+    }
+  }
+
+  void expectTargets() const {
+    for (const auto &[name, tally] :
+         {std::pair("passes that only move values", &strict_),
+          std::pair("other passes", &tolerant_), std::pair("as file pairs", &pairs_)})
+      fmt::print("{}: {} of {} caught ({:.1f}%), {} at the planted instruction\n", name,
+                 tally->caught, tally->planted, tally->rate(), tally->named);
+    EXPECT_EQ(kinds_.size(), 4U);
+    EXPECT_GE(strict_.rate(), 98) << strict_.missed;
+    EXPECT_GE(tolerant_.rate(), 90) << tolerant_.missed;
+    EXPECT_GE(pairs_.rate(), 90) << pairs_.missed;
+  }
+
+private:
+  void judge(const mirscope::Run &run, const Position &position, const PlantedFault &fault,
+             FaultKind kind) {
+    FunctionTrace function = run.function(position.function);
+    const PassRun &original = function.pass(position.pass);
+    const std::string where =
+        fmt::format("{} {} {} kind {}: {}\n", run.header.input.name, function.info.name,
+                    function.label(position.pass), indexOf(kind), fault.text);
+    Tally &tally =
+        check::toleranceOf(original.name) == check::Tolerance::Strict ? strict_ : tolerant_;
+    function.passes[indexOf(position.pass)] = std::make_shared<PassRun>(
+        PassRun{.name = original.name, .changed = true, .mir = fault.snapshot});
+    const auto count = [&](Tally &into, const PassCheck &check) {
+      ++into.planted;
+      if (check.verdict != Verdict::Differs) {
+        into.missed += where;
+        return;
+      }
+      ++into.caught;
+      const Site &site = *check.findings.front().instr;
+      into.named += site.id == fault.instr || site.text == fault.text ? 1 : 0;
+    };
+    count(tally,
+          checkPass({.target = run.target, .functions = {function}}, {.pass = position.pass}));
+    count(pairs_, checkPass(asPair(run, position, fault.snapshot), {.pass = PassIndex{1}}));
+    kinds_.insert(kind);
+  }
+
+  std::mt19937 random_{4};
+  Tally strict_;
+  Tally tolerant_;
+  Tally pairs_;
+  std::set<FaultKind> kinds_;
+};
+
+void expectNoAlarm(const mirscope::Run &run, const CheckReport &report) {
+  for (const Finding *finding : report.findings())
+    ADD_FAILURE() << describe(run, *finding);
+  for (std::size_t i = 0; i < report.passes.size(); ++i) {
+    const Position &position = report.passes[i].position;
+    const FunctionTrace &function = run.function(position.function);
+    if (function.mirBefore(position.pass) == nullptr ||
+        report.passes[i].reason == check::reusesUndefined)
+      continue;
+    const mirscope::Run pair = asPair(run, position, function.pass(position.pass).mir);
+    for (const Finding &finding : checkPass(pair, {.pass = PassIndex{1}}).findings)
+      ADD_FAILURE() << "as a pair, " << function.label(position.pass) << ": "
+                    << describe(run, finding);
+  }
+}
+
+TEST(Corpus, CorrectPipelinesRaiseNoAlarmAsTracesOrAsFilePairs) {
+  for (const mirscope::Run &run : ownRuns()) {
+    const CheckReport report = checkRun(run);
+    EXPECT_GT(report.counts().checked, report.counts().total() / 2) << run.header.input.name;
+    expectNoAlarm(run, report);
+  }
+}
+
+TEST(Corpus, PlantedFaultsThatReachAnEffectAreCaught) {
+  FaultCampaign campaign;
+  for (const mirscope::Run &run : ownRuns())
+    campaign.plantIn(run, checkRun(run), 1);
+  campaign.expectTargets();
+}
+
+TEST(Suite, RaisesNoAlarmIsMostlyCheckedAndShowsPlantedFaults) {
+  if (suiteFiles().empty())
+    GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
+  CheckCounts counts;
+  std::size_t total = 0;
+  FaultCampaign campaign;
+  eachSuiteRun([&](const std::filesystem::path &file, const mirscope::Run &run) {
+    const CheckReport report = checkRun(run);
+    expectNoAlarm(run, report);
+    campaign.plantIn(run, report, 10);
+    total += report.passes.size();
+    const bool usesGlobalIsel = std::ranges::any_of(report.passes, [&](const PassCheck &pass) {
+      return run.function(pass.position.function).pass(pass.position.pass).name.argument ==
+             "irtranslator";
+    });
+    if (file.extension() == ".ll" && !usesGlobalIsel)
+      for (const PassCheck &pass : report.passes)
+        counts.add(pass.verdict);
+  });
+  const double fully = 100.0 * counts.checked / counts.total();
+  const double partly = 100.0 * counts.partlyChecked / counts.total();
+  fmt::print(
+      "{} pass runs; of {} in SelectionDAG files, {:.1f}% fully and {:.1f}% partly checked\n",
+      total, counts.total(), fully, partly);
+  // A sample may happen to be mostly R600.
+  constexpr std::size_t wholeSuite = 600;
+  if (suiteFiles().size() >= wholeSuite) {
+    EXPECT_GE(fully, 70);
+    EXPECT_GE(fully + partly, 85);
+  }
+  campaign.expectTargets();
+}
+
+} // namespace
+} // namespace mirscope::test
