@@ -8,3 +8,4 @@ target_link_libraries(mirscope PRIVATE mirscope_allocator CLI11::CLI11 nlohmann_
 foreach(library IN ITEMS load driver analysis check report export gui)
   target_link_libraries(mirscope PRIVATE $<TARGET_NAME_IF_EXISTS:mirscope_${library}>)
 endforeach()
+mirscope_build_as_one(mirscope)

@@ -1,1 +1,2 @@
 mirscope_library(analysis mirscope_trace)
+mirscope_build_as_one(mirscope_analysis)

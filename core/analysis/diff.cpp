@@ -9,7 +9,7 @@
 namespace mirscope {
 namespace {
 
-constexpr std::uint32_t unpaired = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t noPartner = std::numeric_limits<std::uint32_t>::max();
 
 /// A row, without the cost of a listing.
 struct Entry {
@@ -41,7 +41,7 @@ std::vector<Entry> flatten(const Snapshot &snapshot) {
 class Aligner {
 public:
   Aligner(const Snapshot &before, const Snapshot &after)
-      : before_(flatten(before)), after_(flatten(after)), partners_(after_.size(), unpaired),
+      : before_(flatten(before)), after_(flatten(after)), partners_(after_.size(), noPartner),
         survives_(before_.size()) {}
 
   Diff run() {
@@ -95,13 +95,13 @@ private:
   /// The rows of `after_` that stay put: the heaviest subsequence whose partners are in order.
   std::vector<std::uint32_t> anchors() const {
     using Best = std::pair<std::size_t, std::uint32_t>;
-    std::vector<Best> fenwick(before_.size() + 1, {0, unpaired});
-    std::vector<std::uint32_t> previous(after_.size(), unpaired);
-    Best overall{0, unpaired};
+    std::vector<Best> fenwick(before_.size() + 1, {0, noPartner});
+    std::vector<std::uint32_t> previous(after_.size(), noPartner);
+    Best overall{0, noPartner};
     for (std::uint32_t row = 0; row < after_.size(); ++row) {
-      if (partners_[row] == unpaired)
+      if (partners_[row] == noPartner)
         continue;
-      Best best{0, unpaired};
+      Best best{0, noPartner};
       for (std::size_t i = partners_[row]; i > 0; i &= i - 1)
         best = std::max(best, fenwick[i]);
       previous[row] = best.second;
@@ -111,7 +111,7 @@ private:
         fenwick[i] = std::max(fenwick[i], best);
     }
     std::vector<std::uint32_t> rows;
-    for (std::uint32_t row = overall.second; row != unpaired; row = previous[row])
+    for (std::uint32_t row = overall.second; row != noPartner; row = previous[row])
       rows.push_back(row);
     std::ranges::reverse(rows);
     return rows;
@@ -125,7 +125,7 @@ private:
     }
     for (; after < afterEnd; ++after) {
       const Entry &entry = after_[after];
-      const bool moved = partners_[after] != unpaired;
+      const bool moved = partners_[after] != noPartner;
       count(entry, moved ? diff_.counts.moved : diff_.counts.inserted);
       if (moved && entry.instr != nullptr && entry.differsFrom(before_[partners_[after]]))
         ++diff_.counts.changed;

@@ -5,15 +5,13 @@
 
 namespace mirscope {
 
-using Kind = Access::Kind;
-
 LiveRangeSolver::LiveRangeSolver(const Listing &listing)
     : listing_(listing), facts_(listing.blocks().size()) {}
 
 Segments LiveRangeSolver::subRange(const RegisterAccesses &entry, HalfMask halves) {
   events_.clear();
   for (const Access &access : entry.accesses)
-    if ((access.halves & halves) != 0 && access.kind != Kind::Keep)
+    if ((access.halves & halves) != 0 && access.kind != Access::Kind::Keep)
       events_.push_back(access);
   return solve(entry, Unwritten::Dead);
 }
@@ -22,10 +20,10 @@ Segments LiveRangeSolver::mainRange(const RegisterAccesses &entry) {
   events_.clear();
 
   for (const Access &access : entry.accesses) {
-    if (access.kind != Kind::Forget)
+    if (access.kind != Access::Kind::Forget)
       events_.push_back(access);
-    if (access.kind == Kind::Keep)
-      events_.back().kind = Kind::Read;
+    if (access.kind == Access::Kind::Keep)
+      events_.back().kind = Access::Kind::Read;
   }
   return solve(entry, entry.reg.isVirtual() ? Unwritten::Live : Unwritten::Dead);
 }
@@ -49,9 +47,9 @@ Segments LiveRangeSolver::solve(const RegisterAccesses &entry, Unwritten unwritt
     if (block.first == block.last)
       block.first = i;
     block.last = i + 1;
-    if (event.kind != Kind::Read) {
+    if (event.kind != Access::Kind::Read) {
       block.overwrites = true;
-      block.definedOut = event.kind == Kind::Write;
+      block.definedOut = event.kind == Access::Kind::Write;
     } else if (!block.overwrites && !std::exchange(block.neededIn, true)) {
       work_.push_back(index);
     }
@@ -116,12 +114,12 @@ void LiveRangeSolver::addSegments(BlockIndex index, Segments &segments) {
   Point since = pointAt(listing_.block(index).label, Slot::Start);
   for (std::uint32_t i = block.first; i < block.last; ++i) {
     const Access &event = events_[i];
-    if (event.kind == Kind::Read) {
+    if (event.kind == Access::Kind::Read) {
       if (defined)
         cover(since, event.atBlockEnd ? end : event.point);
       continue;
     }
-    defined = event.kind == Kind::Write;
+    defined = event.kind == Access::Kind::Write;
     since = event.point;
     // A live-in that nothing reads holds no register.
     if (defined && slotAt(since) != Slot::Start)

@@ -6,11 +6,9 @@
 namespace mirscope {
 namespace {
 
-using Kind = MaskOperand::Kind;
+constexpr MaskOperand allLanes{MaskOperand::Kind::Constant, {}, -1};
 
-constexpr MaskOperand allLanes{Kind::Constant, {}, -1};
-
-MaskOperand named(Reg reg) { return {Kind::Register, reg}; }
+MaskOperand named(Reg reg) { return {MaskOperand::Kind::Register, reg}; }
 
 /// Where the subtarget is unknown, the code shows the wave size by the way it writes EXEC.
 unsigned maskDwords(const Listing &listing) {
@@ -54,7 +52,7 @@ MaskOperand MaskOpcodes::operand(const Instr &instr, std::size_t index) const {
     return {};
   const Operand &operand = instr.operands()[index];
   if (operand.isImm())
-    return {Kind::Constant,
+    return {MaskOperand::Kind::Constant,
             {},
             dwords_ == 1 ? static_cast<std::int32_t>(operand.imm()) : operand.imm()};
   if (!operand.isReg())
@@ -91,7 +89,7 @@ std::vector<MaskOp> MaskOpcodes::decodeScalar(const Instr &instr, std::string_vi
     return {};
   const MaskOperand result = operand(instr, 0);
   const MaskOperand a = operand(instr, 1);
-  if (name == "MOV" && a.kind == Kind::Constant)
+  if (name == "MOV" && a.kind == MaskOperand::Kind::Constant)
     return {{result, Logic::A, a}};
   if (name == "WQM")
     return {{.result = result, .a = a, .toQuads = true}};

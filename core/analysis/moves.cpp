@@ -10,7 +10,7 @@ namespace mirscope {
 namespace {
 
 /// Where an opcode has its source and destination.
-enum class Form : std::uint8_t {
+enum class MoveForm : std::uint8_t {
   Copy,
   Move,
   Phi,
@@ -24,29 +24,29 @@ enum class Form : std::uint8_t {
   WriteLane
 };
 
-const Form *formOf(std::string_view opcode) {
-  static const ByName<Form> forms = [] {
-    ByName<Form> table{{"PHI", Form::Phi},
-                       {"G_PHI", Form::Phi},
-                       {"REG_SEQUENCE", Form::RegSequence},
-                       {"INSERT_SUBREG", Form::InsertSubreg},
-                       {"SUBREG_TO_REG", Form::InsertSubreg},
-                       {"EXTRACT_SUBREG", Form::ExtractSubreg},
-                       {"V_PK_MOV_B32", Form::PackedMove},
-                       {"V_SWAP_B32", Form::Swap},
-                       {"V_READFIRSTLANE_B32", Form::ReadFirstLane},
-                       {"V_READLANE_B32", Form::ReadLane},
-                       {"SI_RESTORE_S32_FROM_VGPR", Form::ReadLane},
-                       {"V_WRITELANE_B32", Form::WriteLane},
-                       {"SI_SPILL_S32_TO_VGPR", Form::WriteLane}};
+const MoveForm *formOf(std::string_view opcode) {
+  static const ByName<MoveForm> forms = [] {
+    ByName<MoveForm> table{{"PHI", MoveForm::Phi},
+                           {"G_PHI", MoveForm::Phi},
+                           {"REG_SEQUENCE", MoveForm::RegSequence},
+                           {"INSERT_SUBREG", MoveForm::InsertSubreg},
+                           {"SUBREG_TO_REG", MoveForm::InsertSubreg},
+                           {"EXTRACT_SUBREG", MoveForm::ExtractSubreg},
+                           {"V_PK_MOV_B32", MoveForm::PackedMove},
+                           {"V_SWAP_B32", MoveForm::Swap},
+                           {"V_READFIRSTLANE_B32", MoveForm::ReadFirstLane},
+                           {"V_READLANE_B32", MoveForm::ReadLane},
+                           {"SI_RESTORE_S32_FROM_VGPR", MoveForm::ReadLane},
+                           {"V_WRITELANE_B32", MoveForm::WriteLane},
+                           {"SI_SPILL_S32_TO_VGPR", MoveForm::WriteLane}};
     for (const char *name :
          {"COPY", "WWM_COPY", "PRED_COPY", "WQM", "SOFT_WQM", "WWM", "STRICT_WWM", "STRICT_WQM"})
-      table.emplace(name, Form::Copy);
+      table.emplace(name, MoveForm::Copy);
     for (const char *name :
          {"S_MOV_B32", "S_MOV_B64", "S_MOV_B32_term", "S_MOV_B64_term", "V_MOV_B32_e32",
           "V_MOV_B32_e64", "V_MOV_B64_e32", "V_MOV_B64_e64", "V_MOV_B64_PSEUDO",
           "V_ACCVGPR_READ_B32_e64", "V_ACCVGPR_WRITE_B32_e64", "V_ACCVGPR_MOV_B32"})
-      table.emplace(name, Form::Move);
+      table.emplace(name, MoveForm::Move);
     return table;
   }();
   return lookUp(forms, opcode);
@@ -58,7 +58,7 @@ public:
       : listing_(listing), syntax_(instr.syntax()) {}
 
   std::optional<Moves> read(Row row) {
-    if (const Form *form = formOf(syntax_.opcode))
+    if (const MoveForm *form = formOf(syntax_.opcode))
       readForm(*form);
     else if (syntax_.opcode.starts_with("SI_SPILL_"))
       readSpillPseudo();
@@ -99,47 +99,47 @@ private:
       moves_.dwords.push_back({{from->part(i)}, {to->part(i)}, edge});
   }
 
-  void readForm(Form form) {
+  void readForm(MoveForm form) {
     const std::optional<Reg> result = dwordsOf(0);
     switch (form) {
-    case Form::Copy:
-    case Form::Move:
-      moves_.kind = form == Form::Copy ? MoveKind::Copy : MoveKind::Move;
+    case MoveForm::Copy:
+    case MoveForm::Move:
+      moves_.kind = form == MoveForm::Copy ? MoveKind::Copy : MoveKind::Move;
       add(dwordsOf(1), result);
       break;
-    case Form::Phi:
+    case MoveForm::Phi:
       moves_.kind = MoveKind::Phi;
       for (std::size_t i = 1; at(i + 1).kind == OperandKind::Block; i += 2)
         if (const auto edge = listing_.findBlock(at(i + 1).block()))
           add(dwordsOf(i), result, edge);
       break;
-    case Form::RegSequence:
-    case Form::InsertSubreg:
-    case Form::ExtractSubreg:
+    case MoveForm::RegSequence:
+    case MoveForm::InsertSubreg:
+    case MoveForm::ExtractSubreg:
       readTuple(form, result);
       break;
-    case Form::PackedMove:
+    case MoveForm::PackedMove:
       readPackedMove(result);
       break;
-    case Form::Swap:
+    case MoveForm::Swap:
       moves_.kind = MoveKind::Move;
       add(dwordsOf(2), result);
       add(dwordsOf(3), dwordsOf(1));
       break;
-    case Form::ReadFirstLane:
-    case Form::ReadLane:
-    case Form::WriteLane:
+    case MoveForm::ReadFirstLane:
+    case MoveForm::ReadLane:
+    case MoveForm::WriteLane:
       readLaneMove(form, result);
       break;
     }
   }
 
-  void readTuple(Form form, std::optional<Reg> result) {
+  void readTuple(MoveForm form, std::optional<Reg> result) {
     moves_.kind = MoveKind::Tuple;
-    if (form == Form::RegSequence) {
+    if (form == MoveForm::RegSequence) {
       for (std::size_t i = 1; i < syntax_.operands.size(); i += 2)
         add(dwordsOf(i), subRegOf(result, i + 1));
-    } else if (form == Form::ExtractSubreg) {
+    } else if (form == MoveForm::ExtractSubreg) {
       add(subRegOf(dwordsOf(1), 2), result);
     } else if (const std::optional<Reg> part = subRegOf(result, 3)) {
       add(dwordsOf(1), result);
@@ -157,16 +157,16 @@ private:
         add(source->part((at(1 + (2 * i)).imm() & opSel) != 0 ? 1 : 0), result->part(i));
   }
 
-  void readLaneMove(Form form, std::optional<Reg> result) {
+  void readLaneMove(MoveForm form, std::optional<Reg> result) {
     constexpr std::int64_t laneBits = 63;
     moves_.kind = MoveKind::Lane;
-    if (form == Form::WriteLane && !at(2).isImm())
+    if (form == MoveForm::WriteLane && !at(2).isImm())
       return;
     add(dwordsOf(1), result);
-    if (form == Form::ReadFirstLane || !at(2).isImm())
+    if (form == MoveForm::ReadFirstLane || !at(2).isImm())
       return;
     for (DwordMove &move : moves_.dwords)
-      (form == Form::ReadLane ? move.from : move.to).lane =
+      (form == MoveForm::ReadLane ? move.from : move.to).lane =
           static_cast<std::uint8_t>(at(2).imm() & laneBits);
   }
 
@@ -216,9 +216,9 @@ std::optional<Moves> findMoves(const Listing &listing, Row row) {
 }
 
 bool isMoveOpcode(std::string_view opcode) {
-  const Form *form = formOf(opcode);
+  const MoveForm *form = formOf(opcode);
   return form != nullptr &&
-         (*form == Form::Copy || *form == Form::Move || *form == Form::PackedMove);
+         (*form == MoveForm::Copy || *form == MoveForm::Move || *form == MoveForm::PackedMove);
 }
 
 bool crossesBanks(Bank from, Bank to) {

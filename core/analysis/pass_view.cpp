@@ -22,8 +22,8 @@ private:
 };
 
 /// What depends on one snapshot alone, and so can be shared between neighbouring passes.
-struct Stage {
-  explicit Stage(SnapshotRef of) : snapshot(std::move(of)) {}
+struct SnapshotResults {
+  explicit SnapshotResults(SnapshotRef of) : snapshot(std::move(of)) {}
 
   SnapshotRef snapshot;
   Lazy<Listing> listing;
@@ -82,26 +82,26 @@ struct PassView::Results {
         previous(index == PassIndex{} ? nullptr : trace.passes[indexOf(index) - 1]),
         allocating(allocationHasBegun(trace, index)) {}
 
-  const Listing &listing(Stage &stage) const {
+  const Listing &listing(SnapshotResults &stage) const {
     return stage.listing.get([&] { return Listing(stage.snapshot, target, function.subtarget); });
   }
 
   /// A stage of `other` that holds `snapshot`, else a new one.
-  std::shared_ptr<Stage> stageFor(const SnapshotRef &snapshot, Results *other) const {
+  std::shared_ptr<SnapshotResults> stageFor(const SnapshotRef &snapshot, Results *other) const {
     if (before && before->snapshot == snapshot)
       return before;
     if (other != nullptr && other->target == target)
-      for (const std::shared_ptr<Stage> &stage : {other->before, other->whole})
+      for (const std::shared_ptr<SnapshotResults> &stage : {other->before, other->whole})
         if (stage->snapshot == snapshot)
           return stage;
-    return std::make_shared<Stage>(snapshot);
+    return std::make_shared<SnapshotResults>(snapshot);
   }
 
   const PassSteps &passSteps() const {
     return steps->get([&] { return PassSteps(previous ? previous->mir : nullptr, pass, target); });
   }
 
-  Stage &after() {
+  SnapshotResults &after() {
     if (!step)
       return *whole;
     return *partWay.get([&] {
@@ -122,9 +122,9 @@ struct PassView::Results {
   bool allocating;
   std::optional<StepCount> step;
 
-  std::shared_ptr<Stage> before;
-  std::shared_ptr<Stage> whole;
-  Lazy<std::shared_ptr<Stage>> partWay;
+  std::shared_ptr<SnapshotResults> before;
+  std::shared_ptr<SnapshotResults> whole;
+  Lazy<std::shared_ptr<SnapshotResults>> partWay;
   std::shared_ptr<Lazy<PassSteps>> steps = std::make_shared<Lazy<PassSteps>>();
   Lazy<Diff> diff;
   Lazy<Liveness> liveness;
@@ -151,7 +151,7 @@ PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass,
 
 PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline)
     : results_(std::make_unique<Results>(run, run.function(function), pass)) {
-  results_->before = std::make_shared<Stage>(std::move(baseline));
+  results_->before = std::make_shared<SnapshotResults>(std::move(baseline));
   results_->whole = results_->stageFor(results_->pass->mir, nullptr);
 }
 

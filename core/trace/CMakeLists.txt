@@ -1,2 +1,3 @@
 mirscope_library(trace fmt::fmt Threads::Threads)
 target_link_libraries(mirscope_trace PRIVATE nlohmann_json::nlohmann_json PkgConfig::ZSTD)
+mirscope_build_as_one(mirscope_trace)

@@ -13,9 +13,9 @@ namespace {
 
 /// The list under `key`, or an empty one.
 const Json::array_t &listAt(const Json &in, const char *key) {
-  static const Json::array_t none;
+  static const Json::array_t noItems;
   const auto found = in.find(key);
-  return found == in.end() ? none : found->get_ref<const Json::array_t &>();
+  return found == in.end() ? noItems : found->get_ref<const Json::array_t &>();
 }
 
 const std::string &textOf(const Json &in) { return in.get_ref<const std::string &>(); }
@@ -65,8 +65,8 @@ private:
   }
 
   BlockRef decodeBlock(const Json &in, const BlockRef &earlier) {
-    const Block none;
-    const Block &base = earlier ? *earlier : none;
+    const Block empty;
+    const Block &base = earlier ? *earlier : empty;
     Delta<const Instr *> delta{in.at("runs").get<std::vector<std::int64_t>>(), {}};
     for (const Json &difference : listAt(in, "fresh"))
       delta.fresh.push_back(versions_.at(advance(lastVersion_, difference)));

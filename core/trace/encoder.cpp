@@ -4,6 +4,8 @@
 #include "trace/record_fields.h"
 #include "trace/text.h"
 
+#include <fmt/core.h>
+
 namespace mirscope {
 namespace {
 
@@ -44,6 +46,13 @@ private:
 /// Writes each pass of one function as its changes from the one before.
 class FunctionEncoder {
 public:
+  /// Whether the record of `pass` would say only that it ran, and when.
+  bool onlyRan(const PassRun &pass) const {
+    return pass.time && !pass.changed && pass.mir == mir_ && pass.ir == ir_ && !pass.liveness &&
+           !pass.complaints && pass.edits.empty() && pass.decisions.empty() &&
+           pass.assembly.empty() && pass.notes.empty();
+  }
+
   Json encode(const PassRun &pass, StackTable &stacks) {
     record_ = pass;
     if (pass.mir && pass.mir != mir_)
@@ -200,6 +209,25 @@ private:
 struct Encoder::RunState {
   StackTable stacks;
   std::vector<std::unique_ptr<FunctionEncoder>> functions;
+  /// A library's many functions repeat the same idle passes, so each record's start is made once.
+  std::map<std::tuple<PassName, std::string, PassKind, Provenance>, std::string, std::less<>>
+      starts;
+
+  std::string idleRecord(FunctionIndex function, const PassRun &pass) {
+    auto start = starts.find(std::tie(pass.name, pass.title, pass.kind, pass.identity));
+    if (start == starts.end()) {
+      Json fields = pass;
+      fields.erase("microseconds");
+      start = starts
+                  .emplace(std::tie(pass.name, pass.title, pass.kind, pass.identity),
+                           dump("pass", std::move(fields)))
+                  .first;
+      start->second.back() = ',';
+    }
+    return fmt::format(R"({}"function":{},"microseconds":[{},{}]}})", start->second,
+                       indexOf(function), microseconds(pass.time->startSeconds),
+                       microseconds(pass.time->seconds));
+  }
 };
 
 Encoder::Encoder(RecordSink sink) : sink_(std::move(sink)), run_(std::make_unique<RunState>()) {}
@@ -229,7 +257,12 @@ void Encoder::updateFunction(FunctionIndex function, const FunctionInfo &info) {
 }
 
 void Encoder::addPass(FunctionIndex function, const PassRun &pass) {
-  Json record = run_->functions.at(indexOf(function))->encode(pass, run_->stacks);
+  FunctionEncoder &encoder = *run_->functions.at(indexOf(function));
+  if (encoder.onlyRan(pass)) {
+    sink_(run_->idleRecord(function, pass));
+    return;
+  }
+  Json record = encoder.encode(pass, run_->stacks);
   record["function"] = function;
   sink_(dump("pass", std::move(record)));
 }

@@ -124,8 +124,8 @@ void to_json(Json &out, const PassRun &value) {
          {"title", value.title},        {"kind", value.kind},
          {"changed", value.changed},    {"identity", value.identity}};
   if (value.time)
-    out["microseconds"] = {std::llround(value.time->startSeconds * 1e6),
-                           std::llround(value.time->seconds * 1e6)};
+    out["microseconds"] = {microseconds(value.time->startSeconds),
+                           microseconds(value.time->seconds)};
   if (value.complaints)
     out["complaints"] = *value.complaints;
   writeUnlessEmpty(out, "decisions", value.decisions);

@@ -36,6 +36,8 @@ MIRSCOPE_DECLARE_JSON(PassRun);
 
 #undef MIRSCOPE_DECLARE_JSON
 
+inline long long microseconds(double seconds) { return std::llround(seconds * 1e6); }
+
 /// Edits are rows of this many numbers: kind, subject, block, after, cloned from, stack.
 inline constexpr std::size_t editWidth = 6;
 /// In a row of numbers, "none".
