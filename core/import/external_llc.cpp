@@ -134,7 +134,7 @@ private:
   }
 
   /// The file is named where it is what we read, as its name goes into the output.
-  Process onInput(Flags arguments) const {
+  Process onInput(const Flags &arguments) const {
     std::error_code error;
     const bool named = !request_.content && fs::is_regular_file(request_.input, error) &&
                        readFile(request_.input) == input_.content;

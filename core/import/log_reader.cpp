@@ -106,7 +106,8 @@ void LogReader::readMachineDump(const Dump &dump) {
   }
   const bool isFirst = !function.timeline.code().mir;
   // Part of a function is better than none, but next to a whole one it would show false changes.
-  if (!dump.isWhole && !(isFirst && finishing_ && functions_.size() == 1)) {
+  const bool isOnly = isFirst && finishing_ && functions_.size() == 1;
+  if (!dump.isWhole && !isOnly) {
     if (dump.banner)
       function.timeline.hidden(dump.banner->pass);
     return;

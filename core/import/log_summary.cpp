@@ -32,7 +32,7 @@ Run LogReader::run() const {
 }
 
 void LogReader::addNotes(Run &run) const {
-  if (!brokenDumps_.empty() && !(endsInDump_ && brokenDumps_.size() == 1))
+  if (brokenDumps_.size() > (endsInDump_ ? 1 : 0))
     run.notes.push_back(fmt::format(
         "{}:{}: this dump breaks off and is left out{}. If several compilers wrote to the log at "
         "once, build with -j1.",

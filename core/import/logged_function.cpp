@@ -71,8 +71,8 @@ FunctionState LoggedFunction::readState(std::string_view head) {
       state.stack.push_back(*object);
     }
   }
-  // A dump does not mark spill slots. Objects that appear once SSA is left are made for spills.
-  const bool spilling = last_ && !last_->state.properties.contains("IsSSA");
+  // A dump does not mark spill slots. Objects that appear from register allocation on are.
+  const bool spilling = isAllocated() || (last_ && !last_->state.properties.contains("IsSSA"));
   const std::uint32_t firstNew =
       spilling && !last_->state.stack.empty() ? last_->state.stack.back().number + 1 : 0;
   for (StackObject &object : state.stack) {

@@ -90,9 +90,10 @@ SnapshotRef Aligner::follow(const std::vector<DraftBlock> &blocks, FunctionState
                                                                          : pool_->add(content));
     }
     const Partner partner = matching.blocks[i];
-    next.blocks.push_back(partner && *last.blocks[*partner] == block
-                              ? last.blocks[*partner]
-                              : std::make_shared<const Block>(std::move(block)));
+    if (partner && *last.blocks[*partner] == block)
+      next.blocks.push_back(last.blocks[*partner]);
+    else
+      next.blocks.push_back(std::make_shared<const Block>(std::move(block)));
   }
   if (!last_ || next.blocks != last.blocks || next.state != last.state)
     last_ = std::make_shared<const Snapshot>(std::move(next));

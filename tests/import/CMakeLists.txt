@@ -1,1 +1,2 @@
 mirscope_test(import mirscope_import)
+mirscope_build_as_one(test_import)

@@ -1,4 +1,5 @@
 #include "import/limits.h"
+#include "import/mir_file.h"
 #include "logs.h"
 #include "trace/error.h"
 #include "trace/lookup.h"
@@ -200,6 +201,22 @@ TEST(LogReader, AFunctionOrABlockNamedErrorIsNoMessage) {
   EXPECT_THAT(passOf(run, "amdgpu-isel", "error").mir->blocks, SizeIs(2));
   EXPECT_EQ(run.outcome.diagnostics, "");
   EXPECT_THAT(run.notes, ElementsAre(HasSubstr("no dump after")));
+}
+
+TEST(LogReader, ASlotThatThePrologueMakesIsASpillSlotAndAnAllocaIsNot) {
+  const std::string mir = "---\nname: f\ntracksRegLiveness: true\nstack:\n  - { id: 0, size: 4 }\n"
+                          "machineFunctionInfo:\n  stackPtrOffsetReg: '$sgpr32'\n"
+                          "  scratchRSrcReg: '$sgpr0_sgpr1_sgpr2_sgpr3'\nbody: |\n  bb.0:\n"
+                          "    $vgpr40 = V_MOV_B32_e32 0, implicit $exec\n    SI_RETURN\n";
+  const ProgramResult llc =
+      runLlc({"-mtriple=amdgcn", "-mcpu=gfx900", "-x=mir", "-run-pass=prologepilog",
+              "-print-before-all", "-print-after-all"},
+             mir);
+  const std::vector<StackObject> expected = readMirFile(llc.out).at(0).state.stack;
+  ASSERT_TRUE(expected.at(1).isSpillSlot);
+  const mirscope::Run run = readLog(llc.err);
+  EXPECT_THAT(passOf(run, "prologepilog", "f").mir->state.stack,
+              IsSupersetOf({expected[0], expected[1]}));
 }
 
 TEST(LogReader, HostCodeIsLeftOutWithANote) {
