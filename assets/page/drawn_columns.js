@@ -89,15 +89,16 @@ function intervalsColumn(at, span, analyses) {
 
 /** @param {Scene} at @param {Span} span @param {Analyses} analyses @returns {Column} */
 function pressureColumn(at, span, {pressure, pressureNote}) {
-  const room = 42;
+  const captions = pressure.map(
+    ({peak, limit}) => (limit === null ? `${peak}` : `${peak}/${limit}`));
+  const room = Math.max(42, ...captions.map((caption) => 6.7 * caption.length + 6));
   const names = el("div", "names");
   const shapes = pressure.map(({bank, peak, limit, rows}, position) => {
     const left = 6 + position * room;
     // A limit far above the peak would leave the bars too short to read.
     const top = limit !== null && limit <= 2 * peak ? Math.max(limit, peak) : peak;
     const xOf = (/** @type {number} */ count) => (room - 6) * count / top;
-    const head = el("span", bank, bank.toUpperCase(),
-      el("span", "dim", limit === null ? `${peak}` : `${peak}/${limit}`));
+    const head = el("span", bank, bank.toUpperCase(), el("span", "dim", captions[position]));
     head.style.width = `${room}px`;
     names.append(titled(`Live dwords${pressureNote}: the peak, and the limit where known`, head));
     const bars = eachLine(span, (index) => {

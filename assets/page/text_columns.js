@@ -77,7 +77,7 @@ function execColumn(at, span, analyses) {
   });
   const body = el("div", "small code", ...cells);
   const plain = analyses.regions.length < 2 && analyses.remarks.size === 0;
-  return {name: "exec", title: "EXEC", legend: "", body, width: plain ? 62 : 136};
+  return {name: "exec", title: "EXEC", legend: "", body, width: plain ? 68 : 136};
 }
 
 /** @param {Scene} _at @param {Span} span @param {Analyses} analyses @returns {Column} */

@@ -43,11 +43,11 @@ std::vector<std::string> checkLines(const PrintedFunction &function, const std::
                                  check("", "body: |")};
   const char *previous = nullptr;
   for (const std::string_view line : function.body) {
-    const std::string_view between(previous != nullptr ? previous : line.data(), line.data());
+    const std::string_view between(previous != nullptr ? previous : line.begin(), line.begin());
     for (auto blanks = std::ranges::count(between, '\n'); blanks > 1; --blanks)
       lines.push_back(prefix + "-NEXT: {{^ +$}}");
     lines.push_back(check("-NEXT", line));
-    previous = line.data() + line.size();
+    previous = line.end();
   }
   return lines;
 }

@@ -71,19 +71,20 @@ bool refersTo(std::string_view text, std::string_view symbol) {
 std::string joinKept(std::string_view module, const std::vector<Definition> &definitions) {
   std::string ir;
   std::string machine;
-  const char *done = module.data();
+  std::size_t done = 0;
   for (const Definition &it : definitions) {
     if (it.kept) {
       machine += it.document;
       continue;
     }
-    ir.append(done, it.ir.data());
-    done = it.ir.data() + it.ir.size();
+    const auto start = static_cast<std::size_t>(it.ir.begin() - module.begin());
+    ir += module.substr(done, start - std::min(start, done));
+    done = start + it.ir.size();
     // The blank line that followed it.
-    if (std::string_view(done, module.data() + module.size()).starts_with("  \n"))
+    if (module.substr(done).starts_with("  \n"))
       done += 2;
   }
-  return ir.append(done, module.data() + module.size()) + machine;
+  return ir.append(module.substr(done)) + machine;
 }
 
 } // namespace

@@ -122,8 +122,8 @@ public:
                   : fmt::format("LLVM does not give the same result from the MIR just before {}",
                                 label(index_));
     unsigned tries = 0;
-    for (std::size_t start = allocator ? *allocator + 1 : index_;
-         start-- > 1 && function_.passes[start - 1]->mir && tries < mostEarlierStarts;) {
+    for (std::size_t start = allocator.value_or(index_ - 1);
+         start > 0 && function_.passes[start - 1]->mir && tries < mostEarlierStarts; --start) {
       if (pendingAllocator(start) || (!function_.passes[start]->changed && start != allocator))
         continue;
       ++tries;

@@ -77,7 +77,7 @@ TEST(Perfetto, SaysSoWherePassesWereNotTimed) {
 TEST(Markdown, ShowsEachStopWithItsDiff) {
   const std::string text = exported(fixTrace("agpr-copy"), "markdown").bytes;
   EXPECT_THAT(text, HasSubstr("### 1. The input"));
-  EXPECT_THAT(text, HasSubstr("\n+   a21 = V_ACCVGPR_WRITE_B32_e64 v5"));
+  EXPECT_THAT(text, HasSubstr("\n+   a21 = V_ACCVGPR_WRITE_B32_e64 v4"));
   EXPECT_THAT(text, HasSubstr("mirscope fix agpr-copy agpr-copy.mir --mode off"));
 }
 

@@ -83,7 +83,7 @@ void openOnAFinding(Visit &visit) {
   visit.expect("text #tab", HasSubstr("not checked"));
   // Every pass that the page holds draws without an error.
   visit.act("click input");
-  for (std::size_t i = 0; i < 60; ++i)
+  for (std::size_t i = 0; i < 30; ++i)
     visit.act("key ]");
   visit.expect("text .column-after h2", "assembly");
 

@@ -126,6 +126,7 @@ TEST(GeneratedWalkthrough, OfEachFixShowsTheInputTheFaultTheDecisionAndTheResult
     EXPECT_THAT(stops, Contains(Field(&Stop::title, "The decision that differs: off")));
     EXPECT_THAT(stops, Contains(Field(&Stop::title, "The decision that differs: on")));
     EXPECT_EQ(stops.back().title, "The result when on");
+    EXPECT_THAT(stops.back().note, testing::Not(HasSubstr("The checker, after"))) << "a finding";
     for (const Stop &stop : stops)
       EXPECT_EQ(locateStop(trace, anchorStop(trace, stop)).position, stop.position);
   }

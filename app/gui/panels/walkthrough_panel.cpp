@@ -48,6 +48,7 @@ private:
   void stopPresenting();
   void commandButton(std::string_view text, std::string_view id);
   void drawList();
+  void drawNote(std::string note);
   void drawFields();
 
   App &app_;
@@ -58,6 +59,7 @@ private:
   /// While presenting: the columns to go back to.
   std::optional<std::vector<std::string>> columnsBefore_;
   std::optional<std::size_t> scrolledTo_;
+  bool typingNote_ = false;
 };
 
 Stop WalkthroughPanel::here() const {
@@ -184,6 +186,27 @@ void WalkthroughPanel::drawList() {
   }
 }
 
+/// ImGui's field does not wrap, so until it is typed in, it is invisible over the wrapped text.
+void WalkthroughPanel::drawNote(std::string note) {
+  const ImVec2 size(ImGui::GetContentRegionAvail().x,
+                    std::max(ImGui::GetContentRegionAvail().y, px(48)));
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  ImDrawList &drawing = *ImGui::GetWindowDrawList();
+  drawing.AddRectFilled(corner, plus(corner, size), palette().canvas, px(4));
+  if (!typingNote_)
+    drawing.AddText(ImGui::GetFont(), ImGui::GetFontSize(), plus(corner, padding),
+                    note.empty() ? palette().faint : palette().text,
+                    note.empty() ? "Note" : note.c_str(), nullptr, size.x - (2 * padding.x));
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, ImU32{0});
+  ImGui::PushStyleColor(ImGuiCol_Text, typingNote_ ? palette().text : 0);
+  const bool changed = textArea("##note", note, size);
+  ImGui::PopStyleColor(2);
+  typingNote_ = ImGui::IsItemActive();
+  if (changed && typingNote_)
+    draft_.edit([&](StopEditor &it) { it.setNote(note); });
+}
+
 void WalkthroughPanel::drawFields() {
   Stop stop = stops()[current()];
   label(describePosition(app_.trace(), stop.position), palette().dim);
@@ -197,9 +220,7 @@ void WalkthroughPanel::drawFields() {
   if (textField("##title", stop.title, "Title") && ImGui::IsItemActive())
     draft_.edit([&](StopEditor &it) { it.setTitle(stop.title); });
   mark("stop title");
-  const float height = std::max(ImGui::GetContentRegionAvail().y, px(48));
-  if (textArea("##note", stop.note, {-1, height}) && ImGui::IsItemActive())
-    draft_.edit([&](StopEditor &it) { it.setNote(stop.note); });
+  drawNote(stop.note);
   mark("stop note");
   ImGui::PopID();
 }
@@ -221,9 +242,10 @@ void WalkthroughPanel::draw() {
         "A stop remembers the function, pass, step, selection and columns, with a title "
         "and a note. Add one with Ctrl+B, then send them as one page with File, Export.",
         palette().dim);
-  child("stops", {ImGui::GetContentRegionAvail().x * 0.36F, 0}, [this] { drawList(); });
+  const ImVec2 room = plus(ImGui::GetContentRegionAvail(), {0, -px(8)});
+  child("stops", {room.x * 0.36F, room.y}, [this] { drawList(); });
   ImGui::SameLine();
-  child("fields", {}, [this] { drawFields(); });
+  child("fields", {0, room.y}, [this] { drawFields(); });
 }
 
 void WalkthroughPanel::drawBanner() {
