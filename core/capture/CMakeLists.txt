@@ -19,6 +19,9 @@ target_link_libraries(mirscope_llvm INTERFACE LLVMAMDGPUCodeGen LLVMAMDGPUAsmPar
 
 mirscope_library(capture mirscope_driver mirscope_trace)
 target_link_libraries(mirscope_capture PRIVATE mirscope_llvm)
+mirscope_build_as_one(mirscope_capture)
+# The macros of <elf.h> clash with the names in LLVM's headers.
+set_source_files_properties(symbols.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # hooks.cpp is the one list of the symbols that are wrapped.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hooks.cpp)

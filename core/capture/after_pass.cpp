@@ -10,6 +10,7 @@
 #include <llvm/IR/Function.h>
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 
 namespace mirscope::capture {
 namespace {
@@ -28,14 +29,21 @@ template <class Wrapper> Wrapper *validAfter(llvm::Pass &pass) {
   return static_cast<Wrapper *>(validAfter(pass, &Wrapper::ID));
 }
 
-/// The verifier asks the pass manager for analyses, which has not yet struck off the stale ones.
-std::string verifierReport(const llvm::MachineFunction &function, llvm::Pass *pass) {
+/// The verifier itself crashes on some MIR, most often just after saying what is wrong with it.
+std::string runVerifier(const llvm::MachineFunction &function, llvm::Pass *pass) {
   std::string report;
   llvm::raw_string_ostream out(report);
-  if (pass == nullptr) {
-    function.verify(pass, nullptr, &out, false);
-    return report;
-  }
+  llvm::CrashRecoveryContext::Enable();
+  if (!llvm::CrashRecoveryContext().RunSafely([&] { function.verify(pass, nullptr, &out, false); }))
+    out << "\n*** Bad machine code: The verifier crashed before it was done ***\n";
+  llvm::CrashRecoveryContext::Disable();
+  return report;
+}
+
+/// The verifier asks the pass manager for analyses, which has not yet struck off the stale ones.
+std::string verifierReport(const llvm::MachineFunction &function, llvm::Pass *pass) {
+  if (pass == nullptr)
+    return runVerifier(function, pass);
   llvm::DenseMap<llvm::AnalysisID, llvm::Pass *> valid;
   for (const llvm::AnalysisID id :
        {&llvm::LiveIntervalsWrapperPass::ID, &llvm::SlotIndexesWrapperPass::ID,
@@ -44,7 +52,7 @@ std::string verifierReport(const llvm::MachineFunction &function, llvm::Pass *pa
       valid[id] = analysis;
   auto &available = *pass->getResolver()->getPMDataManager().getAvailableAnalysis();
   available.swap(valid);
-  function.verify(pass, nullptr, &out, false);
+  std::string report = runVerifier(function, pass);
   available.swap(valid);
   return report;
 }

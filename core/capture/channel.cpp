@@ -8,26 +8,26 @@
 namespace mirscope::capture {
 namespace {
 
-int descriptor = -1;
-std::string queued;
+int channelDescriptor = -1;
+std::string queuedFrames;
 
 } // namespace
 
 void openChannel() {
-  descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  channelDescriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
-void send(FrameKind kind, std::string_view payload) { appendFrame(queued, kind, payload); }
+void send(FrameKind kind, std::string_view payload) { appendFrame(queuedFrames, kind, payload); }
 
 void flushChannel() {
-  for (std::string_view rest = queued; !rest.empty();) {
-    const ssize_t written = write(descriptor, rest.data(), rest.size());
+  for (std::string_view rest = queuedFrames; !rest.empty();) {
+    const ssize_t written = write(channelDescriptor, rest.data(), rest.size());
     if (written < 0 && errno != EINTR)
       _exit(1);
     rest.remove_prefix(std::max<ssize_t>(written, 0));
   }
-  queued.clear();
+  queuedFrames.clear();
 }
 
 void announce(const Activity &activity) {

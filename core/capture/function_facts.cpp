@@ -51,27 +51,6 @@ std::string plainValue(std::string_view value) {
   return plain;
 }
 
-/// Reads only what LLVM's writer gives for this type: two levels, and lists of scalars.
-decltype(FunctionState::info) flatten(std::string_view yaml) {
-  decltype(FunctionState::info) info;
-  std::string outer;
-  for (const std::string_view line : split(yaml, '\n')) {
-    std::string_view entry = trim(line);
-    const std::size_t colon = entry.find(':');
-    if (consume(entry, "- ")) {
-      std::string &list = info[outer];
-      list.append(list.empty() ? "" : ",").append(plainValue(entry));
-    } else if (colon != std::string_view::npos) {
-      const std::string key(entry.substr(0, colon));
-      const bool nested = line.starts_with(' ');
-      outer = nested ? outer : key;
-      if (std::string value = plainValue(trim(entry.substr(colon + 1))); !value.empty())
-        info[nested ? outer + '.' + key : key] = std::move(value);
-    }
-  }
-  return info;
-}
-
 } // namespace
 
 FunctionInfo describeFunction(const llvm::Function &function) {
@@ -145,7 +124,7 @@ Fingerprint stateFingerprint(const llvm::MachineFunction &function) {
   return print;
 }
 
-decltype(FunctionState::info) targetInfoOf(const llvm::MachineFunction &function) {
+std::string targetInfoOf(const llvm::MachineFunction &function) {
   if (!function.getTarget().getTargetTriple().isAMDGCN())
     return {};
   std::unique_ptr<llvm::yaml::MachineFunctionInfo> info(
@@ -155,7 +134,28 @@ decltype(FunctionState::info) targetInfoOf(const llvm::MachineFunction &function
   llvm::yaml::Output yaml(out, nullptr, 0);
   yaml.setWriteDefaultValues(true);
   yaml << info;
-  return flatten(text);
+  return text;
+}
+
+/// Reads only what LLVM's writer gives for this type: two levels, and lists of scalars.
+decltype(FunctionState::info) flattenInfo(std::string_view yaml) {
+  decltype(FunctionState::info) info;
+  std::string outer;
+  for (const std::string_view line : split(yaml, '\n')) {
+    std::string_view entry = trim(line);
+    const std::size_t colon = entry.find(':');
+    if (consume(entry, "- ")) {
+      std::string &list = info[outer];
+      list.append(list.empty() ? "" : ",").append(plainValue(entry));
+    } else if (colon != std::string_view::npos) {
+      const std::string key(entry.substr(0, colon));
+      const bool nested = line.starts_with(' ');
+      outer = nested ? outer : key;
+      if (std::string value = plainValue(trim(entry.substr(colon + 1))); !value.empty())
+        info[nested ? outer + '.' + key : key] = std::move(value);
+    }
+  }
+  return info;
 }
 
 } // namespace mirscope::capture

@@ -46,16 +46,31 @@ void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
   }
   const auto same = [](const BlockRef &a, const BlockRef &b) { return a == b || *a == *b; };
   const bool differs = !mir_ || !std::ranges::equal(now.blocks, mir_->blocks, same);
-  const Fingerprint state = stateFingerprint(function);
-  if (state != std::exchange(state_, state) || differs || claimedChange) {
-    now.state = stateOf(function);
-    now.state.info = targetInfoOf(function);
-    if (differs || now.state != mir_->state)
-      mir_ = std::make_shared<const Snapshot>(std::move(now));
+  std::optional<FunctionState> state = readState(differs || claimedChange);
+  if (differs || state) {
+    now.state = state ? std::move(*state) : FunctionState(mir_->state);
+    mir_ = std::make_shared<const Snapshot>(std::move(now));
   }
   unverified_ = unverified_ || differs;
   pass.mir = mir_;
   pass.changed = differs && pass.kind != PassKind::Input;
+}
+
+/// Empty where the state is as it was.
+std::optional<FunctionState> FunctionLog::readState(bool withInfo) {
+  const llvm::MachineFunction &function = tracker_->function();
+  const Fingerprint print = stateFingerprint(function);
+  bool differs = print != std::exchange(state_, print);
+  if (withInfo) {
+    std::string info = targetInfoOf(function);
+    differs = differs || info != targetInfo_;
+    targetInfo_ = std::move(info);
+  }
+  if (mir_ && !differs)
+    return std::nullopt;
+  FunctionState state = stateOf(function);
+  state.info = flattenInfo(targetInfo_);
+  return state;
 }
 
 void FunctionLog::readLiveness(llvm::Pass &ran, bool claimedChange, PassRun &pass) {

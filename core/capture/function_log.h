@@ -41,6 +41,8 @@ public:
   bool abandoned = false;
 
 private:
+  std::optional<FunctionState> readState(bool withInfo);
+
   Encoder &encoder_;
   TargetTableBuilder &target_;
   std::string name_;
@@ -50,6 +52,7 @@ private:
   std::unique_ptr<FunctionTracker> tracker_;
   SnapshotRef mir_;
   Fingerprint state_;
+  std::string targetInfo_;
   LivenessReader liveness_;
   bool unverified_ = true;
   std::size_t complaints_ = 0;

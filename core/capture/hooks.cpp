@@ -22,10 +22,11 @@ using InstrIterator = MachineBasicBlock::instr_iterator;
 
 namespace {
 
-PassListener *listener = nullptr;
+PassListener *theListener = nullptr;
 
 EditListener *editsOf(const MachineFunction *function) {
-  return listener != nullptr && function != nullptr ? listener->editListener(*function) : nullptr;
+  return theListener != nullptr && function != nullptr ? theListener->editListener(*function)
+                                                       : nullptr;
 }
 
 /// A pass manager says what it runs a pass on only in the entry that it leaves for crash reports,
@@ -61,20 +62,20 @@ PassUnit unitOf(const llvm::Pass &pass) {
 
 } // namespace
 
-void listen(PassListener *passListener) { listener = passListener; }
+void listen(PassListener *passListener) { theListener = passListener; }
 
 // clang-format off
 MIRSCOPE_HOOK(GetPassTimer, llvm::Timer *, (llvm::Pass *pass),
               "_ZN4llvm12getPassTimerEPNS_4PassE") {
-  if (listener != nullptr)
-    listener->turningTo(*pass, unitOf(*pass));
+  if (theListener != nullptr)
+    theListener->turningTo(*pass, unitOf(*pass));
   return realGetPassTimer(pass);
 }
 
 MIRSCOPE_HOOK(RunOnFunction, bool, (llvm::Pass *pass, llvm::Function &function),
               "_ZN4llvm19MachineFunctionPass13runOnFunctionERNS_8FunctionE") {
   const auto run = [&] { return realRunOnFunction(pass, function); };
-  return listener != nullptr ? listener->runMachinePass(*pass, function, run) : run();
+  return theListener != nullptr ? theListener->runMachinePass(*pass, function, run) : run();
 }
 
 MIRSCOPE_HOOK(HandleInsertion, void, (MachineFunction *function, MachineInstr &instr),
@@ -151,7 +152,7 @@ MIRSCOPE_HOOK(Verify, bool,
               (const MachineFunction *function, llvm::Pass *pass, const char *banner,
                llvm::raw_ostream *out, bool abortOnError),
               "_ZNK4llvm15MachineFunction6verifyEPNS_4PassEPKcPNS_11raw_ostreamEb") {
-  return (listener == nullptr && abortOnError) ||
+  return (theListener == nullptr && abortOnError) ||
          realVerify(function, pass, banner, out, abortOnError);
 }
 // clang-format on

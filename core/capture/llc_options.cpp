@@ -50,12 +50,12 @@ struct OwnOptions {
   cl::opt<bool> remarksHotness{"pass-remarks-with-hotness"};
 };
 
-OwnOptions &own() {
+OwnOptions &ownOptions() {
   static OwnOptions options;
   return options;
 }
 
-LlcOptions parsed;
+LlcOptions parsedOptions;
 
 /// They time or debug `llc` itself, or belong to the new pass manager.
 bool meansNothingHere(std::string_view name) {
@@ -104,7 +104,7 @@ void initializeLlvm() {
         llvm::initializeHardwareLoopsLegacyPass, llvm::initializeReplaceWithVeclibLegacyPass,
         llvm::initializePostInlineEntryExitInstrumenterPass, llvm::initializeScavengerTestPass})
     initialize(*llvm::PassRegistry::getPassRegistry());
-  own();
+  ownOptions();
 }
 
 std::vector<std::string> parseLlcFlags(const std::vector<std::string> &flags) {
@@ -123,29 +123,29 @@ std::vector<std::string> parseLlcFlags(const std::vector<std::string> &flags) {
   }
   parseOrReject(std::move(arguments));
 
-  const OwnOptions &options = own();
+  const OwnOptions &options = ownOptions();
   const auto level = llvm::CodeGenOpt::parseLevel(options.level);
   if (!level)
     reject("-O takes 0, 1, 2 or 3");
   if (!options.language.empty() && options.language != "ir" && options.language != "mir")
     reject("-x takes ir or mir");
-  parsed = {options.triple,
-            options.language,
-            *level,
-            {options.runPasses.begin(), options.runPasses.end()},
-            options.disableVerify,
-            options.disableLibraryCalls};
-  for (const std::string &name : parsed.runPasses)
+  parsedOptions = {options.triple,
+                   options.language,
+                   *level,
+                   {options.runPasses.begin(), options.runPasses.end()},
+                   options.disableVerify,
+                   options.disableLibraryCalls};
+  for (const std::string &name : parsedOptions.runPasses)
     checkPassName("run-pass", name);
   for (const std::string_view flag : limitFlags)
     checkPassName(flag, llvm::StringRef(textOption(flag)).split(',').first);
   return notes;
 }
 
-const LlcOptions &llcOptions() { return parsed; }
+const LlcOptions &llcOptions() { return parsedOptions; }
 
 llvm::TargetOptions targetOptions(const llvm::Triple &triple) {
-  const OwnOptions &options = own();
+  const OwnOptions &options = ownOptions();
   llvm::TargetOptions result = llvm::codegen::InitTargetOptionsFromCodeGenFlags(triple);
   result.BinutilsVersion = llvm::TargetMachine::parseBinutilsVersion(options.binutilsVersion);
   result.VerifyArgABICompliance = 0;
@@ -168,7 +168,7 @@ llvm::TargetOptions targetOptions(const llvm::Triple &triple) {
 }
 
 std::shared_ptr<void> configureContext(llvm::LLVMContext &context) {
-  const OwnOptions &options = own();
+  const OwnOptions &options = ownOptions();
   context.setDiscardValueNames(options.discardValueNames);
   auto file =
       llvm::setupLLVMOptimizationRemarks(context, options.remarksFile, options.remarksFilter,

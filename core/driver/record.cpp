@@ -12,6 +12,8 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+
 namespace mirscope {
 namespace {
 
@@ -69,9 +71,12 @@ public:
       diagnostics_.replace(0, diagnostics_.size() - kept, "[earlier output left out]\n");
   }
 
-  void throwIfRejected() const {
+  void throwIfRejected(const ProcessExit &exit, const Input &input) const {
     if (rejection_)
       throw UserError(rejection_->empty() ? std::string(trim(diagnostics_)) : *rejection_);
+    if (begun_ && !hasRead_ && exit.kind == ProcessExit::Kind::Signalled && exit.code != SIGKILL)
+      throw UnreadableInput(
+          fmt::format("{}: LLVM {} as it read this.", input.name, exit.describe()));
   }
 
   bool begun() const { return begun_; }
@@ -116,6 +121,7 @@ private:
       break;
     case FrameKind::Running:
       running_ = payload;
+      hasRead_ = true;
       break;
     case FrameKind::Output:
       output_ = payload;
@@ -150,6 +156,7 @@ private:
   std::optional<Error> error_;
   std::optional<std::string> rejection_;
   bool begun_ = false;
+  bool hasRead_ = false;
   bool finished_ = false;
 };
 
@@ -191,7 +198,7 @@ Run streamRecords(const Request &request, const Input &input, const RecordSink &
                   .silenceLimit = std::chrono::seconds(request.passTimeoutSeconds),
                   .heartbeat = Process::Heartbeat::Output});
 
-  listener.throwIfRejected();
+  listener.throwIfRejected(exit, input);
   Encoder encoder(tee);
   if (!listener.begun()) {
     encoder.beginTrace();

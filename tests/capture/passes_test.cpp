@@ -228,6 +228,12 @@ TEST(Verifier, ComplainsOfTheInputWithoutStoppingAndNamesTheInstruction) {
   EXPECT_FALSE(passNamed(record({.verify = false}, input).run(), "input").complaints);
 }
 
+TEST(Verifier, ThatCrashesLeavesTheInputToBeSeen) {
+  const auto run = recordRun(mirFunction("bb.0:\n  INLINEASM\n  S_ENDPGM 0"), {});
+  EXPECT_EQ(run.outcome.status, Outcome::Status::Done);
+  EXPECT_THAT(passNamed(run, "input").complaints.value().back().message, HasSubstr("crashed"));
+}
+
 TEST(Verifier, RunsOnlyAfterAChangeAndNotStraightAfterSelection) {
   EXPECT_FALSE(passNamed(mfmaRun(), "amdgpu-isel").complaints);
   EXPECT_FALSE(passNamed(mfmaRun(), "xray-instrumentation").complaints);
