@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace mirscope {
 namespace {
@@ -32,13 +33,13 @@ Sighting sight(const SnapshotRef &snapshot, InstrId id) {
 
 /// The call stack of the pass's last edit of that kind to the instruction.
 template <class Action> std::optional<CallStackRef> lastEdit(const PassRun &pass, InstrId id) {
-  for (auto edit = pass.edits.rbegin(); edit != pass.edits.rend(); ++edit) {
-    const auto *action = std::get_if<Action>(&edit->action);
+  for (const Edit &edit : std::views::reverse(pass.edits)) {
+    const auto *action = std::get_if<Action>(&edit.action);
     if constexpr (requires { action->id; }) {
       if (action != nullptr && action->id == id)
-        return edit->stack;
+        return edit.stack;
     } else if (action != nullptr && action->instr->id() == id) {
-      return edit->stack;
+      return edit.stack;
     }
   }
   return std::nullopt;

@@ -31,8 +31,8 @@ struct LiveSet {
 };
 
 /// Neighbouring dwords that one instruction computed are one value.
-void addInterval(const Listing &listing, const ValueTrails &trails, const Interval &interval,
-                 Point point, LiveSet &live) {
+void addLiveValues(const Listing &listing, const ValueTrails &trails, const Interval &interval,
+                   Point point, LiveSet &live) {
   const HalfMask halves = interval.liveHalves(point);
   const unsigned size = interval.info.dwords();
   const bool written = slotAt(point) >= Slot::Register ||
@@ -59,6 +59,40 @@ void addInterval(const Listing &listing, const ValueTrails &trails, const Interv
     value.reg = value.dwords == size ? interval.reg : value.reg.part(0, value.dwords);
     extends = true;
   }
+}
+
+Point fullestPoint(const std::vector<const Interval *> &intervals, Row row) {
+  const auto dwordsAt = [&](Slot slot) {
+    unsigned dwords = 0;
+    for (const Interval *interval : intervals)
+      dwords += dwordCount(interval->liveHalves(pointAt(row, slot)));
+    return dwords;
+  };
+  return pointAt(row,
+                 std::ranges::max({Slot::Start, Slot::EarlyClobber, Slot::Register, Slot::Dead}, {},
+                                  dwordsAt));
+}
+
+/// Before allocation, pressure takes the AV registers and the rest each at their own fullest point
+/// of the row.
+LiveSet liveAtPeak(const PassView &view, Bank bank) {
+  const Pressure &pressure = view.pressure();
+  const ValueTrails trails(view.after());
+  LiveSet live;
+  for (const bool isAv : {false, true}) {
+    std::vector<const Interval *> intervals;
+    for (const Interval &interval : view.recomputedLiveness().intervals)
+      if (pressureBank(interval, pressure.scope) == bank &&
+          (interval.info.bank == Bank::Av) == isAv)
+        intervals.push_back(&interval);
+    const Point point = pressure.scope == PressureScope::VirtualOnly
+                            ? fullestPoint(intervals, rowAt(pressure.peakAt[bank]))
+                            : pressure.peakAt[bank];
+    for (const Interval *interval : intervals)
+      if (covers(interval->segments, point))
+        addLiveValues(view.after(), trails, *interval, point, live);
+  }
+  return live;
 }
 
 void summarize(LiveGroup &group) {
@@ -136,11 +170,7 @@ std::optional<Peak> explainPeak(const Run &run, FunctionIndex function, PassInde
     return std::nullopt;
   const Listing &listing = view.after();
   const Point point = pressure.peakAt[bank];
-  const ValueTrails trails(listing);
-  LiveSet live;
-  for (const Interval &interval : view.recomputedLiveness().intervals)
-    if (pressureBank(interval, pressure.scope) == bank && covers(interval.segments, point))
-      addInterval(listing, trails, interval, point, live);
+  LiveSet live = liveAtPeak(view, bank);
   // Part way through a pass, that pass has not yet had its whole effect.
   const PassIndex last = view.step() && view.before().size() > 0 && pass != PassIndex{}
                              ? idAt<PassIndex>(indexOf(pass) - 1)

@@ -10,8 +10,8 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-const std::string sink = sample("sink_pressure.real.ll");
-const std::string mfma = sample("mfma_split.real.ll");
+const std::string sinkFile = sample("sink_pressure.real.ll");
+const std::string mfmaFile = sample("mfma_split.real.ll");
 
 json jsonOf(std::vector<std::string> arguments, int status = 0) {
   arguments.insert(arguments.begin() + 1, "--json");
@@ -28,20 +28,20 @@ std::string mirOf(const std::string &body) {
 }
 
 TEST(Show, MetricsAndPeakAnswerWhyItSpills) {
-  EXPECT_EQ(jsonOf({"show", sink, "--view", "metrics"})["biggest_jump"],
+  EXPECT_EQ(jsonOf({"show", sinkFile, "--view", "metrics"})["biggest_jump"],
             json::parse(R"({"metric": "vgpr", "pass": "machine-sink", "instance": 0, "from": 10,
                             "to": 97})"));
-  json peak = jsonOf({"show", sink, "--view", "peak", "--pass", "machine-sink"});
+  json peak = jsonOf({"show", sinkFile, "--view", "peak", "--pass", "machine-sink"});
   EXPECT_EQ(peak["limit"], 64);
   EXPECT_EQ(peak["groups"][0]["instructions"], 24);
   EXPECT_EQ(peak["groups"][0]["lengthened_by"], "machine-sink");
 }
 
 TEST(Show, HistoryTakesAPieceOfTheAssemblyOrChoosesAndSaysSo) {
-  json named = jsonOf({"show", mfma, "--view", "history", "--instruction", "v_accvgpr_read"});
+  json named = jsonOf({"show", mfmaFile, "--view", "history", "--instruction", "v_accvgpr_read"});
   EXPECT_EQ(named["born"]["label"], "greedy,2");
   EXPECT_THAT(named["chosen_because"].get<std::string>(), HasSubstr("deepest loop"));
-  const std::string chosen = runMirscope({"show", mfma, "--view", "history"}).out;
+  const std::string chosen = runMirscope({"show", mfmaFile, "--view", "history"}).out;
   EXPECT_THAT(chosen, HasSubstr("No --instruction was given"));
   EXPECT_THAT(chosen, HasSubstr("Born in greedy,2"));
 }
@@ -49,21 +49,22 @@ TEST(Show, HistoryTakesAPieceOfTheAssemblyOrChoosesAndSaysSo) {
 TEST(Show, HistoryRefusesAnInstructionThatIsNotThere) {
   for (const char *name : {"V_NO_SUCH", "99999999"}) {
     const ProgramResult result =
-        runMirscope({"show", sink, "--view", "history", "--instruction", name});
+        runMirscope({"show", sinkFile, "--view", "history", "--instruction", name});
     EXPECT_EQ(result.status, 2);
     EXPECT_THAT(result.err, HasSubstr(name));
   }
 }
 
 TEST(Show, CfgListsBlocksAndEdges) {
-  json cfg = jsonOf({"show", sink, "--view", "cfg", "--pass", "machine-sink"});
+  json cfg = jsonOf({"show", sinkFile, "--view", "cfg", "--pass", "machine-sink"});
   EXPECT_EQ(cfg["blocks"].size(), 3U);
   EXPECT_EQ(cfg["edges"].size(), 3U);
   EXPECT_EQ(cfg["blocks"][1]["exec_kind"], "if");
 }
 
 TEST(Compare, NamesTheIrPassThatSplitsTheAccumulators) {
-  json result = jsonOf({"compare", mfma, "--flags-b=-amdgpu-codegenprepare-break-large-phis=0"}, 1);
+  json result =
+      jsonOf({"compare", mfmaFile, "--flags-b=-amdgpu-codegenprepare-break-large-phis=0"}, 1);
   EXPECT_EQ(result["functions"][0]["parts_at"]["pass"], "amdgpu-codegenprepare");
   EXPECT_EQ(result["functions"][0]["diff"]["form"], "IR");
 }
@@ -72,13 +73,13 @@ TEST(Compare, NamesThePassThatOneOfTwoTracesLacks) {
   const Scratch scratch;
   const std::string a = scratch / "a.mirtrace";
   const std::string b = scratch / "b.mirtrace";
-  runMirscope({"record", sink, "-o", a});
-  runMirscope({"record", sink, "-o", b, "--", "-mcpu=gfx900", "-disable-machine-sink"});
+  runMirscope({"record", sinkFile, "-o", a});
+  runMirscope({"record", sinkFile, "-o", b, "--", "-mcpu=gfx900", "-disable-machine-sink"});
   const ProgramResult result = runMirscope({"compare", a, b});
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out, HasSubstr("They part at machine-sink, which only A has."));
   EXPECT_THAT(result.out, testing::ContainsRegex("spills +[1-9][0-9]* +0\n"));
-  EXPECT_EQ(runMirscope({"compare", a, sink}).status, 0);
+  EXPECT_EQ(runMirscope({"compare", a, sinkFile}).status, 0);
   EXPECT_EQ(runMirscope({"compare", a, b, "--flags-a", "-disable-machine-sink"}).status, 0);
   EXPECT_EQ(runMirscope({"compare", a, b, "--pass", "amdgpu-isel"}).status, 0);
 }
@@ -110,7 +111,8 @@ TEST(Compare, IgnoresTheNumbersOfRegistersAndBlocks) {
 }
 
 TEST(Compare, TakesTwoPassesOfOneRun) {
-  json result = jsonOf({"compare", sink, "--pass-a", "machine-cse", "--pass-b", "machine-sink"}, 1);
+  json result =
+      jsonOf({"compare", sinkFile, "--pass-a", "machine-cse", "--pass-b", "machine-sink"}, 1);
   EXPECT_EQ(result["diff"]["pairing"], "captured");
   EXPECT_GE(std::ranges::count_if(result["diff"]["lines"],
                                   [](const json &line) { return line["change"] == "moved-here"; }),
@@ -118,16 +120,16 @@ TEST(Compare, TakesTwoPassesOfOneRun) {
 }
 
 TEST(Compare, FindsAnotherProcessorFirstInTheCodeThatItChanges) {
-  json result = jsonOf({"compare", sink, "--flags-b=-mcpu=gfx1100"}, 1);
+  json result = jsonOf({"compare", sinkFile, "--flags-b=-mcpu=gfx1100"}, 1);
   EXPECT_NE(result["functions"][0]["parts_at"]["pass"], "input");
 }
 
 TEST(Compare, SaysWhatIsMissingOrCannotBeCompared) {
-  const ProgramResult alone = runMirscope({"compare", sink});
+  const ProgramResult alone = runMirscope({"compare", sinkFile});
   EXPECT_EQ(alone.status, 2);
   EXPECT_THAT(alone.err, HasSubstr("--flags-b"));
   const ProgramResult mixed =
-      runMirscope({"compare", sink, "--pass-a", "input", "--pass-b", "machine-sink"});
+      runMirscope({"compare", sinkFile, "--pass-a", "input", "--pass-b", "machine-sink"});
   EXPECT_EQ(mixed.status, 2);
   EXPECT_THAT(mixed.err, HasSubstr("only one leaves MIR"));
 }

@@ -8,13 +8,13 @@
 namespace mirscope::test {
 namespace {
 
-constexpr graph::Coordinate size{200, 50};
+constexpr graph::Coordinate boxSize{200, 50};
 
 void expectSound(const graph::Layout &layout, const std::vector<graph::Arrow> &arrows) {
   const auto touches = [&](graph::Coordinate point, std::size_t node) {
     constexpr float slack = 3;
-    return std::abs(point.x - layout.nodes[node].x) <= (size.x / 2) + slack &&
-           std::abs(point.y - layout.nodes[node].y) <= (size.y / 2) + slack;
+    return std::abs(point.x - layout.nodes[node].x) <= (boxSize.x / 2) + slack &&
+           std::abs(point.y - layout.nodes[node].y) <= (boxSize.y / 2) + slack;
   };
   for (std::size_t i = 0; i < arrows.size(); ++i) {
     EXPECT_TRUE(touches(layout.arrows[i].front(), arrows[i].from)) << i;
@@ -26,11 +26,11 @@ void expectSound(const graph::Layout &layout, const std::vector<graph::Arrow> &a
 TEST(GraphLayout, PutsTheArmsOfADiamondSideBySideAndLoopsUpwards) {
   const std::vector<graph::Arrow> arrows{{0, 1}, {0, 2},       {1, 3},
                                          {2, 3}, {3, 0, true}, {2, 2, true}};
-  const graph::Layout layout = graph::layOut(std::vector(4, size), arrows);
+  const graph::Layout layout = graph::layOut(std::vector(4, boxSize), arrows);
   EXPECT_TRUE(layout.byGraphviz);
   expectSound(layout, arrows);
   EXPECT_EQ(layout.nodes[1].y, layout.nodes[2].y);
-  EXPECT_GT(std::abs(layout.nodes[1].x - layout.nodes[2].x), size.x);
+  EXPECT_GT(std::abs(layout.nodes[1].x - layout.nodes[2].x), boxSize.x);
 }
 
 TEST(GraphLayout, StacksAGraphThatWouldKeepGraphvizLong) {
@@ -38,7 +38,7 @@ TEST(GraphLayout, StacksAGraphThatWouldKeepGraphvizLong) {
   std::vector<graph::Arrow> arrows;
   for (std::size_t i = 0; i + 1 < blocks; ++i)
     arrows.insert(arrows.end(), {{i, i + 1}, {i, blocks - 1}});
-  const graph::Layout layout = graph::layOut(std::vector(blocks, size), arrows);
+  const graph::Layout layout = graph::layOut(std::vector(blocks, boxSize), arrows);
   EXPECT_FALSE(layout.byGraphviz);
   expectSound(layout, arrows);
 }

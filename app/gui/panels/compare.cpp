@@ -137,8 +137,7 @@ private:
 
   void runWithFlags() {
     Request request = app_.document.requestFor(app_.position().run);
-    request.flags = app_.run().header.flags;
-    request.runLine.reset();
+
     std::istringstream words(flags_);
     request.flags->insert(request.flags->end(), std::istream_iterator<std::string>(words), {});
     app_.document.addRun(std::move(request), [this](RunIndex run) {
