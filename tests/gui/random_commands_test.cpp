@@ -98,6 +98,12 @@ TEST(RandomCommands, TenThousandLeaveTheWindowOnARealPlaceWithNoInternalError) {
                           load({.fix = {{"phi-copies", FixMode::Off}}, .withOtherModes = true}),
                           load({.input = sample("scc_frame_index.real.ll")}),
                           load({.fix = {{"init-exec", FixMode::Off}}, .withOtherModes = true})};
+  // File dialogs start in the working folder. None should get an answer.
+  const Scratch scratch;
+  const std::shared_ptr<void> back(nullptr, [folder = std::filesystem::current_path()](void *) {
+    std::filesystem::current_path(folder);
+  });
+  std::filesystem::current_path(scratch.path());
   gui::Headless window;
   gui::App &app = window.app();
   Monkey monkey(window, 1);
@@ -116,6 +122,7 @@ TEST(RandomCommands, TenThousandLeaveTheWindowOnARealPlaceWithNoInternalError) {
     visited.insert(app.position());
   }
   window.settle();
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
   EXPECT_GT(visited.size(), 100U);
 }
 

@@ -14,7 +14,7 @@ namespace {
 enum class Side : std::uint8_t { Before, After };
 
 /// One side of a line.
-struct Cell {
+struct LineSide {
   const Listing &listing;
   const Listing &other;
   Row row;
@@ -27,7 +27,7 @@ struct Cell {
 };
 
 std::pair<std::string_view, ImU32> signOf(const Sheet &sheet, const SheetLine &line,
-                                          const Cell &cell) {
+                                          const LineSide &cell) {
   switch (line.rows.change) {
   case Change::Inserted:
     return {"+", palette().inserted};
@@ -51,7 +51,7 @@ std::pair<std::string_view, ImU32> signOf(const Sheet &sheet, const SheetLine &l
 
 /// Marks the changed operands. One that names another register speaks for itself, and any other
 /// change is spelt out, as compact text might hide it.
-void markChanges(const Cell &cell, TokenLine &text) {
+void markChanges(const LineSide &cell, TokenLine &text) {
   const auto row = cell.otherRow();
   if (!row || cell.other.instr(*row) == cell.listing.instr(cell.row))
     return;
@@ -121,7 +121,7 @@ public:
   }
 
 private:
-  void drawCell(Sheet &sheet, const Strip &strip, const SheetLine &line, const Cell &cell) {
+  void drawCell(Sheet &sheet, const Strip &strip, const SheetLine &line, const LineSide &cell) {
     ImDrawList &list = *ImGui::GetWindowDrawList();
     const float y = sheet.textTop(line.top);
     const auto [sign, colour] = signOf(sheet, line, cell);
@@ -160,8 +160,8 @@ private:
       finishLabel(sheet, strip, line, cell, exact ? strip.right : drawn.end);
   }
 
-  static void finishLabel(Sheet &sheet, const Strip &strip, const SheetLine &line, const Cell &cell,
-                          float end) {
+  static void finishLabel(Sheet &sheet, const Strip &strip, const SheetLine &line,
+                          const LineSide &cell, float end) {
     const ListedBlock &block = cell.listing.block(cell.listing.blockOf(cell.row));
     const BlockId id = block.block->header.id;
     const bool folded = line.rows.after && sheet.folded.contains(id);

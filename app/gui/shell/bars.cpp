@@ -119,20 +119,21 @@ std::vector<Source> sourcesOf(const App &app) {
 
 /// Returns where it begins.
 float drawProvenance(const App &app, float top, float right) {
-  const std::vector<Source> sources = sourcesOf(app);
+  std::vector<Source> sources = sourcesOf(app);
+  std::ranges::reverse(sources);
   const std::string compiler = elide(app.run().header.compiler.describe(), right / 3);
   float left = right - textWidth(compiler);
   drawText({left, top}, palette().text, compiler);
-  for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
+  for (const Source &source : sources) {
     const float width =
-        textWidth(source->what) + textWidth(provenanceName(source->provenance)) + px(32);
+        textWidth(source.what) + textWidth(provenanceName(source.provenance)) + px(32);
     if (left - width < px(240))
       break;
     left = std::floor(left - width);
     ImGui::SetCursorScreenPos({left, top});
-    label(source->what, palette().dim);
+    label(source.what, palette().dim);
     ImGui::SameLine(0, px(5));
-    provenanceBadge(source->provenance);
+    provenanceBadge(source.provenance);
   }
   return left;
 }

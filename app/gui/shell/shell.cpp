@@ -131,7 +131,7 @@ void Shell::advance() {
 }
 
 FrameInput Shell::takeInput() {
-  const FrameInput resting = input_.rest();
+  FrameInput resting = input_.rest();
   if (settling_ != 0 || input_.empty())
     return resting;
   FrameInput input = input_.next();

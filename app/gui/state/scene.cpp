@@ -1,6 +1,6 @@
 #include "gui/state/scene.h"
 
-#include <array>
+#include <future>
 
 namespace mirscope::gui {
 namespace {
@@ -15,18 +15,27 @@ PassViewRef makeView(const Trace &trace, const Position &position,
                                                             function.pass(*baseline).mir)
                          : std::make_shared<const PassView>(run, position.function, position.pass,
                                                             position.step, neighbour);
+  auto earlier = std::async(std::launch::async, [&] {
+    view->before();
+    view->steps();
+  });
+  view->after();
   view->diff();
-  view->steps();
+  earlier.get();
   return view;
 }
 
 void analyse(const PassView &view, const std::stop_token &stop) {
-  const std::array<std::function<void()>, 5> results{
-      [&] { view.touchedIntervals(); }, [&] { view.pressure(); }, [&] { view.exec(); },
-      [&] { view.inserted(); }, [&] { view.copies(); }};
-  for (const auto &compute : results)
-    if (!stop.stop_requested())
-      compute();
+  auto copies = std::async(std::launch::async, [&] { view.copies(); });
+  auto exec = std::async(std::launch::async, [&] {
+    view.exec();
+    view.inserted();
+  });
+  view.touchedIntervals();
+  if (!stop.stop_requested())
+    view.pressure();
+  copies.get();
+  exec.get();
 }
 
 } // namespace

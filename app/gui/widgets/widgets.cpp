@@ -2,6 +2,7 @@
 
 #include "gui/platform/imgui_version.h"
 #include "gui/widgets/frame_state.h"
+#include "trace/text.h"
 
 #include <imgui_stdlib.h>
 
@@ -163,7 +164,7 @@ bool tooltipDue() {
 
 void tooltip(std::string_view text) {
   if (!text.empty() && ImGui::IsItemHovered() && tooltipDue())
-    showTooltip([&] { paragraph(text); });
+    showTooltip([&] { paragraph(trim(text)); });
 }
 
 void showTooltip(const std::function<void()> &content) {
@@ -223,8 +224,11 @@ void visibleRows(std::size_t count, const std::function<void(std::size_t)> &row)
 }
 
 void dialog(const char *title, bool &open, float width, const std::function<void()> &content) {
-  if (open && !ImGui::IsPopupOpen(title) && !imgui::dialogOpen())
+  if (open && !ImGui::IsPopupOpen(title) && !imgui::dialogOpen()) {
     ImGui::OpenPopup(title);
+    // The key that closed one dialog must not answer the next.
+    frameState().key.clear();
+  }
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float fitted = std::min(width, screen.x - px(24));
   ImGui::SetNextWindowPos({screen.x / 2, std::floor(screen.y / 10)}, ImGuiCond_Always, {0.5F, 0});
