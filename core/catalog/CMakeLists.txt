@@ -1,1 +1,2 @@
 mirscope_library(catalog mirscope_trace)
+mirscope_build_as_one(mirscope_catalog)

@@ -132,7 +132,7 @@ private:
   }
 
   Place placeAfterInput(MachineInstr &pseudo) {
-    const Place top = topOf(pseudo);
+    Place top = topOf(pseudo);
     MachineInstr *definition = localDefinition(pseudo);
     const std::string input = context_.name(pseudo.getOperand(0));
     if (!definition) {

@@ -84,6 +84,29 @@ body: |
   EXPECT_TRUE(on.says("That leaves bb.3 empty"));
 }
 
+TEST(PhiCopies, AnUndefSourceIsNotKeptAliveOnASplitEdge) {
+  const Scratch scratch;
+  const auto input = scratch.write("split.mir", R"(
+name: split
+tracksRegLiveness: true
+body: |
+  bb.0:
+    liveins: $vgpr0, $vgpr1
+    %0:vgpr_32 = COPY $vgpr0
+    %1:vgpr_32 = COPY $vgpr1
+    S_CBRANCH_SCC1 %bb.2, implicit undef $scc
+  bb.1:
+    %2:vgpr_32 = PHI %1, %bb.0
+    %3:vgpr_32 = V_ADD_U32_e32 %2, %0, implicit $exec
+  bb.2:
+    %4:vgpr_32 = PHI %0, %bb.0, %3, %bb.1
+    %5:vgpr_32 = PHI undef %1, %bb.0, %3, %bb.1
+    S_ENDPGM 0, implicit %4, implicit %5
+)");
+  EXPECT_TRUE(equalsStock("phi-copies", "on", input, onCpu("gfx900", {eliminated})));
+  EXPECT_TRUE(runFix("phi-copies", "on", input).says("split it with bb.3"));
+}
+
 TEST(PhiCopies, OnEqualsLlvm22OnRandomGraphs) {
   const Scratch scratch;
   const auto wave64 = scratch.write("64.mir", randomPhis(6, 120, 64));

@@ -205,7 +205,7 @@ Terms termsOf(const Context &context, MachineInstr &user, unsigned index) {
     return {operand};
   MachineInstr *origin = context.registers.getUniqueVRegDef(operand.getReg());
   if (!origin || origin->getParent() != user.getParent() ||
-      !(origin->isFullCopy() || origin->getOpcode() == user.getOpcode()))
+      (!origin->isFullCopy() && origin->getOpcode() != user.getOpcode()))
     return {};
   for (const MachineInstr *instr = origin; instr != &user; instr = instr->getNextNode()) {
     if (!instr)

@@ -51,6 +51,29 @@ private:
                   [&](const MachineBasicBlock *next) { return isLiveInto(reg, *next); });
   }
 
+  /// By block number, as they were before any split. Without these, LLVM takes even a PHI's `undef`
+  /// source to be live through the new block.
+  std::vector<SparseBitVector<>> *liveInSets() {
+    if (!variables_)
+      return nullptr;
+    if (!liveIns_.empty())
+      return &liveIns_;
+    liveIns_.resize(context_.function.getNumBlockIDs());
+    for (unsigned index = 0; index < context_.registers.getNumVirtRegs(); ++index) {
+      const Register reg = Register::index2VirtReg(index);
+      const MachineInstr *definition = context_.registers.getUniqueVRegDef(reg);
+      if (!definition)
+        continue;
+      const LiveVariables::VarInfo &live = variables_->getVarInfo(reg);
+      for (const unsigned block : live.AliveBlocks)
+        liveIns_[block].set(index);
+      for (const MachineInstr *kill : live.Kills)
+        if (kill->getParent() != definition->getParent())
+          liveIns_[kill->getParent()->getNumber()].set(index);
+    }
+    return &liveIns_;
+  }
+
   bool isBackEdge(const MachineBasicBlock &from, const MachineBasicBlock &to) const {
     const MachineLoop *loop = loopOf(to);
     return &from == &to || (loop && loop->getHeader() == &to && loopOf(from) == loop);
@@ -79,7 +102,7 @@ private:
       return;
     const std::string edge = fmt::format("The edge from {} to {} is critical, and {}",
                                          Context::name(from), Context::name(to), reason);
-    const MachineBasicBlock *middle = from.SplitCriticalEdge(&to, context_.pass);
+    const MachineBasicBlock *middle = from.SplitCriticalEdge(&to, context_.pass, liveInSets());
     if (!middle) {
       if (unsplittable_.insert({&from, &to}).second)
         context_.tell({&phi}, "{}, but the target cannot split it.", edge);
@@ -99,6 +122,7 @@ private:
   const bool splitsAll_ = llvmFlag("phi-elim-split-all-critical-edges");
   const bool looksAtDyingSources_ = llvmFlag("no-phi-elim-live-out-early-exit");
   DenseSet<std::pair<const MachineBasicBlock *, const MachineBasicBlock *>> unsplittable_;
+  std::vector<SparseBitVector<>> liveIns_;
   bool changed_ = false;
 };
 
