@@ -5,13 +5,13 @@
 
 namespace mirscope::cli {
 
-[[gnu::weak]] Action declareOpen(Options &options);
-[[gnu::weak]] Action declareRecord(Options &options);
-[[gnu::weak]] Action declareFix(Options &options);
-[[gnu::weak]] Action declareShow(Options &options);
-[[gnu::weak]] Action declareCheck(Options &options);
-[[gnu::weak]] Action declareCompare(Options &options);
-[[gnu::weak]] Action declareExport(Options &options);
-[[gnu::weak]] Action declareScreenshot(Options &options);
+Action declareOpen(Options &options);
+Action declareRecord(Options &options);
+Action declareFix(Options &options);
+Action declareShow(Options &options);
+Action declareCheck(Options &options);
+Action declareCompare(Options &options);
+Action declareExport(Options &options);
+Action declareScreenshot(Options &options);
 
 } // namespace mirscope::cli

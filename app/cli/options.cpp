@@ -85,8 +85,7 @@ ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> 
   auto command = std::ranges::find(commands, arguments.empty() ? "" : arguments[0], &Command::name);
   if (command == commands.end())
     command = std::ranges::find(commands, "", &Command::name);
-  if (command == commands.end())
-    throw UserError("no such command");
+
   const bool named = !command->name.empty();
   const std::string program = named ? "mirscope " + arguments.front() : "mirscope";
   arguments.erase(arguments.begin(), arguments.begin() + (named ? 1 : 0));

@@ -66,7 +66,8 @@ struct Command {
   Action (*declare)(Options &options);
 };
 
-/// Parses the arguments, without the program's name, and runs the command that they name.
+/// Parses the arguments, without the program's name, and runs the command that they name. One of
+/// `commands` has no name.
 ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> arguments);
 
 } // namespace mirscope::cli

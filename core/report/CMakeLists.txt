@@ -1,3 +1,2 @@
-mirscope_library(report mirscope_analysis nlohmann_json::nlohmann_json
-                 $<TARGET_NAME_IF_EXISTS:mirscope_graph>)
+mirscope_library(report mirscope_analysis mirscope_graph nlohmann_json::nlohmann_json)
 mirscope_build_as_one(mirscope_report)

@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t contextLines = 3;
 
-/// Shows the changed lines, what lies near them, and the label above them.
-std::string machineDiff(const PassView &view) {
+/// The changed lines, what lies near them, and the label above them.
+std::vector<bool> linesToShow(const PassView &view) {
   const std::vector<DiffLine> &lines = view.diff().lines;
   std::vector<bool> shown(lines.size());
   std::size_t label = 0;
@@ -24,6 +24,12 @@ std::string machineDiff(const PassView &view) {
          near < std::min(lines.size(), i + contextLines + 1); ++near)
       shown[near] = true;
   }
+  return shown;
+}
+
+std::string machineDiff(const PassView &view) {
+  const std::vector<DiffLine> &lines = view.diff().lines;
+  const std::vector<bool> shown = linesToShow(view);
   std::string out;
   const auto add = [&](char mark, const Listing &listing, Row row) {
     out += fmt::format("{} {}\n", mark, indentedText(listing, row, TextStyle::Exact));

@@ -11,7 +11,7 @@ namespace mirscope {
   void to_json(Json &out, const Type &value) {                                                     \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MIRSCOPE_JSON_WRITE, __VA_ARGS__))                    \
   }                                                                                                \
-  void from_json(const Json &in, Type &value) {                                                    \
+  void from_json(const Json &in, std::add_lvalue_reference_t<Type> value) {                        \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MIRSCOPE_JSON_READ, __VA_ARGS__))                     \
   }
 

@@ -21,7 +21,7 @@ using Json = nlohmann::json;
 
 #define MIRSCOPE_DECLARE_JSON(Type)                                                                \
   void to_json(Json &out, const Type &value);                                                      \
-  void from_json(const Json &in, Type &value)
+  void from_json(const Json &in, std::add_lvalue_reference_t<Type> value)
 
 MIRSCOPE_DECLARE_JSON(Reg);
 MIRSCOPE_DECLARE_JSON(RunHeader);
