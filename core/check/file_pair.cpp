@@ -49,7 +49,7 @@ std::optional<FunctionTrace> joinFunctions(const FunctionTrace &before,
     return std::nullopt;
   first.name = {"input"};
   first.kind = PassKind::Input;
-  second.name = {"before-after"};
+  second.name = {std::string(pairPassName)};
   second.title = "The second file";
   second.identity = Provenance::Inferred;
   second.changed = printBody(*first.mir) != printBody(*second.mir);

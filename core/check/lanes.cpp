@@ -9,7 +9,6 @@
 #include <algorithm>
 
 namespace mirscope {
-namespace {
 
 using namespace check;
 
@@ -18,6 +17,8 @@ struct StepRange {
   StepIndex begin{};
   StepIndex end{};
 };
+
+namespace {
 
 std::vector<StepRange> groupByInstruction(const Recording &recording) {
   std::vector<StepRange> ranges;
@@ -42,7 +43,7 @@ struct WaveReplay::State {
   }
 
   void addMoment(std::optional<StepRange> before, std::optional<StepRange> after) {
-    Moment moment;
+    WaveMoment moment;
     for (const PassSide side : {PassSide::Before, PassSide::After}) {
       const auto &range = side == PassSide::Before ? before : after;
       std::vector<StepRange> &own = ranges.at(indexOf(side));
@@ -153,7 +154,7 @@ struct WaveReplay::State {
 
   Pairing pairing;
   Trial trial;
-  std::vector<Moment> moments;
+  std::vector<WaveMoment> moments;
   /// By side and moment; empty ranges where a side stands still.
   std::array<std::vector<StepRange>, 2> ranges;
   std::optional<MomentIndex> fault;
@@ -190,7 +191,7 @@ const Listing &WaveReplay::listing(PassSide side) const {
   return *state_->recording(side).program->listing;
 }
 
-const std::vector<Moment> &WaveReplay::moments() const { return state_->moments; }
+const std::vector<WaveMoment> &WaveReplay::moments() const { return state_->moments; }
 
 std::optional<MomentIndex> WaveReplay::fault() const { return state_->fault; }
 

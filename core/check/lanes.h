@@ -22,7 +22,7 @@ enum class MomentIndex : std::uint32_t {};
 
 enum class PassSide : std::uint8_t { Before, After };
 
-struct Moment {
+struct WaveMoment {
   struct Run {
     Row row{};
     LaneMask exec = 0;
@@ -70,7 +70,7 @@ public:
 
   unsigned waveSize() const;
   const Listing &listing(PassSide side) const;
-  const std::vector<Moment> &moments() const;
+  const std::vector<WaveMoment> &moments() const;
   /// The first moment after `from` that runs the instruction, going round at the end.
   std::optional<MomentIndex> find(InstrId instr, std::optional<MomentIndex> from = {}) const;
   /// Where the difference that this wave shows is caused, if it shows one.

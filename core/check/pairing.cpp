@@ -3,10 +3,12 @@
 #include "check/wave/opcodes.h"
 
 #include <numeric>
-#include <unordered_set>
 
 namespace mirscope::check {
 namespace {
+
+constexpr Role rewrittenRole{mark::rewritten, mark::provenance};
+constexpr Role passingRole{0, mark::provenance};
 
 /// Calls `visit(before, after)` for the main operations of each instruction that both sides have.
 template <class Visit> void eachCommon(const Program &before, const Program &after, Visit visit) {
@@ -41,6 +43,7 @@ enum class Offsets : std::uint8_t { Incomparable, Equal, Differ };
 /// Of two loads or stores with one opcode. Their last immediates are cache policy.
 Offsets compareOffsets(const Instr &before, const Instr &after) {
   if (before.opcode() != after.opcode() ||
+      startsWithAny(after.opcode(), {"DS_PARAM_LOAD", "DS_DIRECT_LOAD"}) ||
       !startsWithAny(after.opcode(), {"GLOBAL_", "FLAT_", "SCRATCH_", "DS_", "S_LOAD_", "BUFFER_"}))
     return Offsets::Incomparable;
   const auto explicitCount = [](const Instr &instr) {
@@ -95,7 +98,7 @@ Pairing::Pairing(ProgramRef before, ProgramRef after, Tolerance tolerance)
   eachCommon(*before_, *after_, [this](OpIndex earlier, OpIndex later) { pair(earlier, later); });
   if (isTolerant()) {
     pairByResult();
-    assignRoles();
+    assignRolesBefore(assignRolesAfter());
     setsUpFrame_ = findFrameSetup();
   }
 }
@@ -215,13 +218,12 @@ bool Pairing::changesComputation() const {
   return false;
 }
 
-void Pairing::assignRoles() {
-  constexpr Role rewritten{mark::rewritten, mark::provenance};
-  constexpr Role passesOn{0, mark::provenance};
-  const auto kindOf = [&](std::optional<OpIndex> after) {
-    const Link *found = after ? link(*after) : nullptr;
-    return found != nullptr ? std::optional(found->kind) : std::nullopt;
-  };
+std::optional<Link::Kind> Pairing::kindOf(std::optional<OpIndex> after) const {
+  const Link *found = after ? link(*after) : nullptr;
+  return found != nullptr ? std::optional(found->kind) : std::nullopt;
+}
+
+std::unordered_set<Reg> Pairing::assignRolesAfter() {
   std::unordered_set<std::uint32_t> removedSignatures;
   for (std::size_t i = 0; i < before_->ops.size(); ++i)
     if (before_->ops[i].isComputed() && !successors_[i])
@@ -238,11 +240,15 @@ void Pairing::assignRoles() {
     // A new spelling of a removed operation must give the same result from the same inputs.
     const bool isFamiliar =
         kind ? kind == Link::Kind::Altered : removedSignatures.contains(familyOf(op));
-    rolesAfter_[i] = isFamiliar ? passesOn : rewritten;
+    rolesAfter_[i] = isFamiliar ? passingRole : rewrittenRole;
     for (const Access &write : after_->writes(op))
       newResults.insert(after_->cell(write.cell).reg);
   }
 
+  return newResults;
+}
+
+void Pairing::assignRolesBefore(const std::unordered_set<Reg> &newResults) {
   rolesBefore_.resize(before_->ops.size());
   for (std::size_t i = 0; i < before_->ops.size(); ++i) {
     const Op &op = before_->ops[i];
@@ -252,7 +258,7 @@ void Pairing::assignRoles() {
       return newResults.contains(before_->cell(write.cell).reg);
     };
     if (op.action != Action::Move || std::ranges::any_of(before_->writes(op), isReplaced))
-      rolesBefore_[i] = rewritten;
+      rolesBefore_[i] = rewrittenRole;
     const bool staysComputed = successors_[i] && after_->op(*successors_[i]).isComputed();
     // An offset of 0 turns an addition into nothing.
     if (op.isExpanded || (op.isComputed() && !staysComputed && hasFrameIndex(before_->instr(op)) &&

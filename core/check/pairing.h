@@ -10,6 +10,8 @@
 
 #include "check/wave/evaluator.h"
 
+#include <unordered_set>
+
 namespace mirscope::check {
 
 using namespace wave;
@@ -73,7 +75,10 @@ private:
   void pairByResult();
   Link rewrite(OpIndex before, OpIndex after) const;
   bool movesAddress(const Op &before, const Op &after) const;
-  void assignRoles();
+  /// Returns the registers that new or rewritten computations write.
+  std::unordered_set<Reg> assignRolesAfter();
+  void assignRolesBefore(const std::unordered_set<Reg> &newResults);
+  std::optional<Link::Kind> kindOf(std::optional<OpIndex> after) const;
   bool findFrameSetup() const;
 
   ProgramRef before_;

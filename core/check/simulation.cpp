@@ -44,56 +44,70 @@ SeedCounts seedCounts(const Program &program) {
   return program.ops.size() > large ? SeedCounts{4, 6} : SeedCounts{8, 32};
 }
 
-} // namespace
-
-Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned seed)> &isWithdrawn) {
-  Trial trial(pairing);
-  Coverage coverage(pairing);
-  const SeedCounts seeds = seedCounts(pairing.after());
+/// What the seeds so far have shown, none of them a difference.
+struct Evidence {
   bool excused = false;
   bool observed = false;
   bool finished = false;
   bool onlyUniform = false;
   bool withdrawn = false;
   std::string_view shortfall;
-  for (unsigned seed = 0; seed < seeds.most && (seed < seeds.least || !coverage.isComplete());
-       ++seed) {
-    TrialResult result = trial.run(seed, excused ? Trial::Depth::Replay : Trial::Depth::Effects);
-    if (result.difference && !excused)
-      result = trial.run(seed, Trial::Depth::Replay);
-    // Such a copy has a meaning only where all lanes agree, and then not always.
-    if (result.difference && pairing.before().copiesVectorToScalar && pairing.isTolerant() &&
-        (!Launch::isUniform(seed) || pairing.changesComputation())) {
-      if (Launch::isUniform(seed))
-        return {Verdict::NotChecked, "illegal copies from VGPRs to SGPRs"};
-      onlyUniform = true;
-      continue;
-    }
-    if (result.difference && !isWithdrawn(seed))
-      return {Verdict::Differs, "", explainDifference(trial, *result.difference)};
-    withdrawn |= result.difference.has_value();
+
+  void add(const TrialResult &result) {
     excused |= result.excused;
     observed |= result.observed;
     finished |= result.shortfall.empty();
+    withdrawn |= result.difference.has_value();
     shortfall = shortfall.empty() ? result.shortfall : shortfall;
+  }
+
+  Simulation verdict(bool reachedAllEdits) const {
+    if (!observed)
+      return {Verdict::NothingObserved,
+              finished ? "no store, call, export or returned value" : shortfall};
+    if (!finished)
+      return {Verdict::PartlyChecked, shortfall};
+    if (withdrawn)
+      return {Verdict::PartlyChecked, reusesUndefined};
+    if (onlyUniform)
+      return {Verdict::PartlyChecked, "illegal copies from VGPRs to SGPRs allow only equal lanes"};
+    if (excused)
+      return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust"};
+    if (!reachedAllEdits)
+      return {Verdict::PartlyChecked, "no simulated wave reached some of the changed code"};
+    return {Verdict::NoDifference};
+  }
+};
+
+} // namespace
+
+Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned seed)> &isWithdrawn) {
+  Trial trial(pairing);
+  Coverage coverage(pairing);
+  Evidence evidence;
+  const SeedCounts seeds = seedCounts(pairing.after());
+  // Such a copy has a meaning only where all lanes agree, and then not always.
+  const bool hasIllegalCopies = pairing.before().copiesVectorToScalar && pairing.isTolerant();
+  for (unsigned seed = 0; seed < seeds.most && (seed < seeds.least || !coverage.isComplete());
+       ++seed) {
+    TrialResult result =
+        trial.run(seed, evidence.excused ? Trial::Depth::Replay : Trial::Depth::Effects);
+    if (result.difference && !evidence.excused)
+      result = trial.run(seed, Trial::Depth::Replay);
+    if (result.difference && hasIllegalCopies && !Launch::isUniform(seed)) {
+      evidence.onlyUniform = true;
+      continue;
+    }
+    if (result.difference && hasIllegalCopies && pairing.changesComputation())
+      return {Verdict::NotChecked, "illegal copies from VGPRs to SGPRs"};
+    if (result.difference && !isWithdrawn(seed))
+      return {Verdict::Differs, "", explainDifference(trial, *result.difference)};
+    evidence.add(result);
     coverage.add(trial.after());
-    if (seed + 1 >= seeds.least && !finished)
+    if (seed + 1 >= seeds.least && !evidence.finished)
       break;
   }
-  if (!observed)
-    return {Verdict::NothingObserved,
-            finished ? "no store, call, export or returned value" : shortfall};
-  if (!finished)
-    return {Verdict::PartlyChecked, shortfall};
-  if (withdrawn)
-    return {Verdict::PartlyChecked, reusesUndefined};
-  if (onlyUniform)
-    return {Verdict::PartlyChecked, "illegal copies from VGPRs to SGPRs allow only equal lanes"};
-  if (excused)
-    return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust"};
-  if (!coverage.isComplete())
-    return {Verdict::PartlyChecked, "no simulated wave reached some of the changed code"};
-  return {Verdict::NoDifference};
+  return evidence.verdict(coverage.isComplete());
 }
 
 } // namespace mirscope::check

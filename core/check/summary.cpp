@@ -1,5 +1,7 @@
 #include "check/summary.h"
 
+#include "check/file_pair.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,6 +21,7 @@ std::string laneStrip(const WitnessMask &mask, unsigned waveSize) {
 
 std::string witnessText(const Witness &witness) {
   std::vector<std::pair<std::string, std::string>> rows;
+  rows.reserve(witness.masks.size());
   for (const WitnessMask &mask : witness.masks)
     rows.emplace_back(mask.label, laneStrip(mask, witness.waveSize));
   if (witness.read) {
@@ -57,7 +60,9 @@ std::string earlierDoubts(const CheckedInput &input, std::size_t index) {
 std::string commonestPasses(const std::map<std::string, std::size_t> &counts) {
   constexpr std::size_t shown = 4;
   std::vector<std::pair<std::string, std::size_t>> sorted(counts.begin(), counts.end());
-  std::ranges::stable_sort(sorted, std::greater(), [](const auto &entry) { return entry.second; });
+  std::ranges::sort(sorted, [](const auto &a, const auto &b) {
+    return a.second != b.second ? a.second > b.second : a.first < b.first;
+  });
   std::vector<std::string> names;
   for (const auto &[name, count] : std::span(sorted).first(std::min(shown, sorted.size())))
     names.push_back(count == 1 ? name : fmt::format("{} ({})", name, count));
@@ -95,8 +100,9 @@ std::string findingsText(const CheckedInput &input) {
   std::string text;
   for (std::size_t i = 0; i < input.passes.size(); ++i)
     for (const Finding &finding : input.report.passes[i].findings) {
-      text += fmt::format("{}: {}: {} on {}\n", input.name, severityName(finding.severity),
-                          input.passes[i].label, finding.function);
+      const std::string &label = input.passes[i].label;
+      text += fmt::format("{}: {}: {} {}\n", input.name, severityName(finding.severity),
+                          label == pairPassName ? "in function" : label + " on", finding.function);
       if (finding.instr)
         text += fmt::format("  {}{}\n", finding.instr->removed ? "(removed) " : "",
                             finding.instr->text);

@@ -151,11 +151,10 @@ private:
 void expectNoAlarm(const mirscope::Run &run, const CheckReport &report) {
   for (const Finding *finding : report.findings())
     ADD_FAILURE() << describe(run, *finding);
-  for (std::size_t i = 0; i < report.passes.size(); ++i) {
-    const Position &position = report.passes[i].position;
+  for (const PassCheck &pass : report.passes) {
+    const Position &position = pass.position;
     const FunctionTrace &function = run.function(position.function);
-    if (function.mirBefore(position.pass) == nullptr ||
-        report.passes[i].reason == check::reusesUndefined)
+    if (function.mirBefore(position.pass) == nullptr || pass.reason == check::reusesUndefined)
       continue;
     const mirscope::Run pair = asPair(run, position, function.pass(position.pass).mir);
     for (const Finding &finding : checkPass(pair, {.pass = PassIndex{1}}).findings)

@@ -129,6 +129,20 @@ TEST(Semantics, ACallClobbersWhatItsMaskDoesNotPreserve) {
   EXPECT_EQ(keptIn("$vgpr9"), Verdict::Differs);
 }
 
+TEST(Semantics, ACallKeepsItsResultWhenAnEarlierOneGainsAReturnAddress) {
+  const std::string call = "SI_CALL_ISEL $sgpr4_sgpr5, 0, csr_amdgpu";
+  const std::string lowered = "$sgpr30_sgpr31 = SI_CALL $sgpr4_sgpr5, 0, csr_amdgpu";
+  const std::string body = call + "; $sgpr4_sgpr5 = S_MOV_B64 8;" + call +
+                           ", implicit-def $vgpr0; SI_RETURN implicit $vgpr0";
+  EXPECT_EQ(blamed(checkEdit(body, {{call, lowered}, {call, lowered}})), clean);
+}
+
+TEST(Semantics, TheWaitOfAParameterLoadIsNoOffset) {
+  const std::string body =
+      "$vgpr4 = DS_PARAM_LOAD 0, 0, 15, 1, implicit $m0, implicit $exec;" + store;
+  EXPECT_EQ(blamed(checkEdit(body, {{"0, 0, 15", "0, 0, 0"}}, "gfx1201")), "partly checked");
+}
+
 TEST(Semantics, WhatIsInvisibleOrUnobservedIsNeverCalledClean) {
   const PassCheck wait = checkEdit(subtraction, {{"GLOBAL_STORE", "S_WAITCNT 0; GLOBAL_STORE"}});
   EXPECT_EQ(wait.verdict, Verdict::PartlyChecked);

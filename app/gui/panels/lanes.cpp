@@ -93,7 +93,7 @@ private:
   }
 
   InstrId instrAt(MomentIndex index) const {
-    const Moment &moment = replay_->moments()[indexOf(index)];
+    const WaveMoment &moment = replay_->moments()[indexOf(index)];
     const PassSide side = moment.on(PassSide::After) ? PassSide::After : PassSide::Before;
     return replay_->listing(side).instr(moment.on(side)->row)->id();
   }
@@ -154,7 +154,7 @@ private:
       return BothSides{replay->inspect(moment, PassSide::Before, watched),
                        replay->inspect(moment, PassSide::After, watched)};
     });
-    const Moment &moment = replay_->moments()[indexOf(moment_)];
+    const WaveMoment &moment = replay_->moments()[indexOf(moment_)];
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
     const ImVec2 size((room.x - spacing.x) / 2, std::max(room.y - (3 * spacing.y), px(40)));
@@ -171,7 +171,7 @@ private:
 
   static float stripStart() { return px(128); }
 
-  void drawInstruction(PassSide side, const std::optional<Moment::Run> &run) {
+  void drawInstruction(PassSide side, const std::optional<WaveMoment::Run> &run) {
     const Listing &listing = replay_->listing(side);
     const std::string name = side == PassSide::Before ? "Before" : "After";
     label(run ? name + ", " + listing.block(listing.blockOf(run->row)).name() : name,

@@ -133,7 +133,8 @@ bool decodeKill(Builder &builder, std::string_view name) {
     return true;
   }
   const bool compares = name.starts_with("SI_KILL_F32_COND_IMM") && count == 3;
-  if (!compares && !(startsWithAny(name, {"SI_KILL_I1", "SI_DEMOTE_I1"}) && count == 2))
+  const bool takesMask = startsWithAny(name, {"SI_KILL_I1", "SI_DEMOTE_I1"}) && count == 2;
+  if (!compares && !takesMask)
     return false;
   builder.program().usesQuads = true;
   const Words exec = builder.exec();

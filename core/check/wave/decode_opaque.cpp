@@ -3,6 +3,7 @@
 #include "trace/text.h"
 
 #include <array>
+#include <unordered_set>
 
 namespace mirscope::wave {
 namespace {
@@ -24,20 +25,30 @@ unsigned offsetPerDword(const Subtarget &subtarget) {
   return isOld ? 1 : 4;
 }
 
-/// The registers that a call leaves as they were; empty where the trace does not say.
-std::optional<std::set<Reg>> preservedRegisters(const Builder &builder, std::string_view mask) {
-  std::vector<std::string_view> names;
-  if (const auto *listed = lookUp(builder.listing().target().regMasks, mask))
-    names.assign(listed->begin(), listed->end());
-  else if (consume(mask, "CustomRegMask("))
-    names = split(mask.substr(0, mask.find(')')), ',');
-  else
-    return std::nullopt;
-  std::set<Reg> preserved;
-  for (const std::string_view name : names)
+using RegSet = std::shared_ptr<const std::unordered_set<Reg>>;
+
+template <class Names> RegSet dwordsNamed(const Names &names) {
+  auto regs = std::make_shared<std::unordered_set<Reg>>();
+  for (const auto &name : names)
     if (const auto reg = parseReg(trim(name)); reg && reg->halves == 2)
-      preserved.insert(*reg);
-  return preserved;
+      regs->insert(*reg);
+  return regs;
+}
+
+/// The registers that a call leaves as they were; null where the trace does not say.
+RegSet preservedRegisters(const Builder &builder, std::string_view mask) {
+  if (const auto *listed = lookUp(builder.listing().target().regMasks, mask))
+    return dwordsNamed(*listed);
+  if (!consume(mask, "CustomRegMask("))
+    return nullptr;
+  // Such a mask names thousands of tuples, and recurs after every pass.
+  constexpr std::size_t mostMasks = 64;
+  thread_local ByName<RegSet> recent;
+  if (const RegSet *known = lookUp(recent, mask))
+    return *known;
+  if (recent.size() == mostMasks)
+    recent.clear();
+  return recent[std::string(mask)] = dwordsNamed(split(mask.substr(0, mask.find(')')), ','));
 }
 
 class OpaqueDecoder {
@@ -223,7 +234,7 @@ private:
       op.effect = Effect::None;
     op.isVector |= shape_.name.starts_with("V_") || builder_.has(Trait::Vmem) ||
                    (shape_.effect >= Effect::Export && !isBareEnd);
-    op.isVolatile = !writes_.empty() && isSeen;
+    op.isVolatile = isSeen && (!writes_.empty() || shape_.effect == Effect::Call);
     op.commutes = shape_.commutes && sources_.size() >= 2;
     op.firstSource = sources_.empty() ? 0 : sources_[0].words.size();
     op.secondSource = sources_.size() < 2 ? 0 : sources_[1].words.size();
@@ -262,7 +273,7 @@ void decodeOpaque(Builder &builder, const OpaqueShape &shape) {
 
 void addCallClobbers(Builder &builder) {
   Program &program = builder.program();
-  ByName<Words> clobbersByMask;
+  std::map<std::string_view, Words> clobbersByMask;
   for (Op &op : program.ops) {
     if (op.action != Action::Undefine || op.writes > 0)
       continue;
@@ -270,8 +281,8 @@ void addCallClobbers(Builder &builder) {
     const auto mask = std::ranges::find(syntax.operands, OperandKind::RegMask, &Operand::kind);
     if (mask == syntax.operands.end())
       continue;
-    const auto [entry, isNew] = clobbersByMask.try_emplace(std::string(syntax.valueText(*mask)));
-    const auto preserved = isNew ? preservedRegisters(builder, entry->first) : std::nullopt;
+    const auto [entry, isNew] = clobbersByMask.try_emplace(syntax.valueText(*mask));
+    const auto preserved = isNew ? preservedRegisters(builder, entry->first) : nullptr;
     for (std::size_t i = 0; preserved && i < program.cells.size(); ++i) {
       const Reg reg = program.cells[i].reg;
       const bool isGeneral =

@@ -87,7 +87,7 @@ std::uint8_t Evaluator::relate(const Number &a, const Number &b, NumberType type
 
 Word Evaluator::isNotZero(std::span<const Value> values) const {
   const Number value = number(values, 0);
-  if (value.undefined != 0 && !(value.isExact && value.bits != 0))
+  if (value.undefined != 0 && (!value.isExact || value.bits == 0))
     return Word::unknown(value.provenance);
   const Number zero{.width = value.width};
   return truthWord(relate(value, zero, NumberType::Unsigned) != relation::equal, value.provenance);

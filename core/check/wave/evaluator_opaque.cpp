@@ -149,7 +149,7 @@ Value Evaluator::opaqueResult(const Access &write, const Instance &instance) {
 
 void Evaluator::opaque(const Instance &instance, Role role) {
   const Op &op = instance.op;
-  if (instance.out.empty() || (op.variant != 0 && arithmetic(instance, role)))
+  if ((instance.out.empty() && !op.isVolatile) || (op.variant != 0 && arithmetic(instance, role)))
     return;
   findRegions(instance, role);
   if (op.isCrossLane && !regions_.empty())
