@@ -211,9 +211,11 @@ std::vector<BlockRef> FunctionTracker::syncAll(bool tellChanges) {
   for (const MachineBasicBlock &block : function_)
     blocks.push_back(syncBlock(block, tellChanges));
   for (const BlockRef &block : blocks) {
-    const auto last =
-        block->instrs.empty() ? std::nullopt : std::optional(block->instrs.back()->id());
-    while (const std::optional<InstrId> stray = order_.following(block->header.id, last)) {
+    const auto pastTheEnd = [&] {
+      return block->instrs.empty() ? order_.following(block->header.id, {})
+                                   : order_.following(block->header.id, block->instrs.back()->id());
+    };
+    while (const std::optional<InstrId> stray = pastTheEnd()) {
       order_.remove(*stray);
       edits_.push_back({EraseInstr{*stray}});
     }

@@ -1,7 +1,8 @@
 /// Reads the `llc` commands of a lit test. Nothing is run or expanded.
 ///
-///   # RUN: llc -mcpu gfx908 \
-///   # RUN:   -run-pass=greedy %s -o - | FileCheck %s      -mcpu=gfx908 -run-pass=greedy
+///   # RUN: llc -mcpu gfx908 -run-pass=greedy %s -o - | FileCheck %s
+///
+/// gives `-mcpu=gfx908 -run-pass=greedy`. A backslash at its end continues a line.
 ///
 /// A word that is no flag and no input is taken for the value of the flag before it.
 #pragma once

@@ -122,13 +122,16 @@ TEST(Worker, DiesWithAParentThatIsKilled) {
   // Orphans come to us, so that we can see how this one ends.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t parent = fork();
-  if (parent == 0) {
+  // An exception must not take the forked process on to the other tests.
+  const auto recordAndDie = []() noexcept {
     recordAndInterfere(10, [] {
       signalWorker(SIGSTOP);
       raise(SIGKILL);
     });
     _exit(0);
-  }
+  };
+  if (parent == 0)
+    recordAndDie();
   waitpid(parent, nullptr, 0);
   int status = 0;
   ASSERT_GT(wait(&status), 0);

@@ -32,6 +32,7 @@ TEST(Hooks, SeeInsertionsAndErasuresInOrderWithTheFunctionBehindThem) {
   S_ENDPGM 0)");
   const PassRun &pass = passNamed(run, "postrapseudos");
   std::vector<bool> isInsertion;
+  isInsertion.reserve(pass.edits.size());
   for (const Edit &edit : pass.edits)
     isInsertion.push_back(std::holds_alternative<InsertInstr>(edit.action));
   EXPECT_THAT(isInsertion, testing::ElementsAre(true, false, true, false));

@@ -14,9 +14,11 @@
 namespace mirscope::test {
 namespace {
 
-/// llc's output for these is not that of the legacy pass manager, or differs from run to run.
+/// The first uses the new pass manager, and the others print pointers.
 bool differsFromLlc(const std::filesystem::path &file) {
-  const std::set<std::string> names{"llc-pipeline-npm.ll"};
+  const std::set<std::string> names{"llc-pipeline-npm.ll",
+                                    "sgpr-spill-fi-skip-processing-stack-arg-dbg-value-list.mir",
+                                    "si-optimize-vgpr-live-range-dbg-instr.mir"};
   return names.contains(file.filename());
 }
 
