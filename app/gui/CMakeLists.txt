@@ -18,10 +18,7 @@ target_include_directories(mirscope_gui SYSTEM
 target_link_libraries(mirscope_gui
   PUBLIC mirscope_analysis mirscope_catalog mirscope_check mirscope_driver mirscope_load
          mirscope_graph
-         $<TARGET_NAME_IF_EXISTS:mirscope_export> $<TARGET_NAME_IF_EXISTS:mirscope_walkthrough>
+         mirscope_export mirscope_walkthrough
          ${IMGUI_LIBRARY} $<$<BOOL:${STB_LIBRARY}>:${STB_LIBRARY}> ${CMAKE_DL_LIBS}
   PRIVATE glfw OpenGL::GL PNG::PNG nlohmann_json::nlohmann_json Threads::Threads)
-# These spend their time compiling JSON, and next to none running.
-set_source_files_properties(state/settings.cpp shell/frame_report.cpp PROPERTIES COMPILE_OPTIONS -O1)
 mirscope_build_as_one(mirscope_gui)
-set_source_files_properties(panels/lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

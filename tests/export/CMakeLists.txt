@@ -1,3 +1,2 @@
 mirscope_test(export mirscope_export mirscope_load)
-add_dependencies(test_export mirscope mirscope-worker)
 mirscope_build_as_one(test_export)

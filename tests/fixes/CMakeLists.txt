@@ -1,3 +1,2 @@
 mirscope_test(fixes mirscope_catalog mirscope_driver mirscope_analysis)
 mirscope_build_as_one(test_fixes)
-add_dependencies(test_fixes mirscope mirscope-worker)

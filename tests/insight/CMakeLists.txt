@@ -1,3 +1,2 @@
 mirscope_test(insight mirscope_graph mirscope_load nlohmann_json::nlohmann_json)
-add_dependencies(test_insight mirscope mirscope-worker)
 mirscope_build_as_one(test_insight)

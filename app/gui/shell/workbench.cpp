@@ -56,7 +56,6 @@ void drawPanel(Panel &panel) {
 
 Workbench::Workbench(App &app) : app_(app), listing_(app), sidebar_(app) {
   for (const PanelRow &row : panelTable())
-    if (row.make != nullptr)
       panels_.push_back({row, row.make(app)});
   if (std::ranges::none_of(panels_, [&](const Placed &placed) {
         return placed.row.place == PanelPlace::Tab && placed.row.id == app.settings.panel;
