@@ -21,6 +21,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 
 # Clang reports a deprecation inside libstdc++ 12's own std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# GCC takes the sources of a unity build for headers.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)

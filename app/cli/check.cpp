@@ -8,7 +8,7 @@
 #include "load/source.h"
 #include "trace/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -7,7 +7,7 @@
 #include "trace/atomic_file.h"
 #include "trace/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::cli {
 namespace {

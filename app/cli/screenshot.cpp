@@ -7,7 +7,7 @@
 #include "trace/lookup.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::cli {
 namespace {

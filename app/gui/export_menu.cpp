@@ -4,7 +4,7 @@
 #include "gui/panels/walkthrough_saving.h"
 #include "trace/atomic_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::gui {
 namespace {

@@ -3,7 +3,7 @@
 #include "analysis/exec_idioms.h"
 #include "analysis/mask_flow.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

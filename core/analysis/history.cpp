@@ -6,6 +6,7 @@
 #include "analysis/value_trail.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 #include "analysis/pass_view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "analysis/processor.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

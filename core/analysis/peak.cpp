@@ -4,7 +4,7 @@
 #include "analysis/range_growth.h"
 #include "analysis/value_trail.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "trace/align_sequence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

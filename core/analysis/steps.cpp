@@ -6,7 +6,7 @@
 #include "analysis/tokens.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

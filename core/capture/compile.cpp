@@ -22,7 +22,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::capture {
 namespace {

@@ -19,7 +19,7 @@
 #include <llvm/Support/ToolOutputFile.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::capture {
 namespace {

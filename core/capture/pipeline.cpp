@@ -9,7 +9,7 @@
 #include <llvm/PassInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

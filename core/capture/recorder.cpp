@@ -9,7 +9,7 @@
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/Module.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::capture {
 namespace {

@@ -12,7 +12,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::capture {
 namespace {

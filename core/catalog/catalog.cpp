@@ -4,7 +4,7 @@
 #include "trace/installation.h"
 #include "trace/lookup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "trace/align.h"
 #include "trace/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

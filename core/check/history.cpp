@@ -1,6 +1,6 @@
 #include "check/history.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::check {
 

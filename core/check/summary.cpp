@@ -3,6 +3,7 @@
 #include "check/file_pair.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

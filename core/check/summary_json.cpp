@@ -1,6 +1,6 @@
 #include "check/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace mirscope {

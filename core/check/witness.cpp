@@ -2,7 +2,7 @@
 
 #include "check/cause.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::check {
 namespace {

@@ -7,7 +7,7 @@
 #include "trace/installation.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope {
 namespace {

@@ -4,7 +4,7 @@
 #include "analysis/pass_view.h"
 #include "analysis/tokens.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

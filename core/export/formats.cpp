@@ -2,7 +2,7 @@
 
 #include "trace/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

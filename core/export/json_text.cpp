@@ -2,7 +2,7 @@
 
 #include "export/base64.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

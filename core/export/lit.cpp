@@ -6,7 +6,7 @@
 #include "trace/error.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "trace/text.h"
 #include "walkthrough/anchor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "export/page_tables.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -6,7 +6,7 @@
 #include "trace/lookup.h"
 #include "walkthrough/generate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

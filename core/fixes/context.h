@@ -8,7 +8,7 @@
 
 #include "trace/trace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/CodeGen/MachineInstrBuilder.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>

@@ -4,7 +4,7 @@
 #include "fixes/algorithms.h"
 #include "fixes/host_pass.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

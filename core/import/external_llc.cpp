@@ -10,6 +10,7 @@
 #include "trace/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

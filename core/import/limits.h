@@ -1,7 +1,7 @@
 /// How much input is accepted. Each limit is far above real use; `docs/inputs.md` lists them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string>

@@ -5,7 +5,7 @@
 #include "trace/error.h"
 #include "trace/lookup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

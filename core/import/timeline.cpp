@@ -1,6 +1,7 @@
 #include "import/timeline.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace mirscope {
 namespace {

@@ -10,7 +10,7 @@
 #include "trace/lookup.h"
 #include "trace/trace_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <istream>

@@ -5,7 +5,7 @@
 #include "trace/text.h"
 #include "trace/trace_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,6 +2,7 @@
 #include "report/view.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace mirscope::report {

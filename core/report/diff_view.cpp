@@ -1,7 +1,7 @@
 #include "analysis/ir_diff.h"
 #include "report/rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace mirscope::report {

@@ -4,7 +4,7 @@
 #include "trace/error.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

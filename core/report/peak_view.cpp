@@ -2,7 +2,7 @@
 #include "analysis/tokens.h"
 #include "report/view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace mirscope::report {

@@ -1,7 +1,7 @@
 #include "report/rows.h"
 #include "report/table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace mirscope::report {

@@ -1,6 +1,6 @@
 #include "report/view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

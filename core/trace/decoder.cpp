@@ -6,7 +6,7 @@
 #include "trace/record_fields.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope {
 namespace {

@@ -4,7 +4,7 @@
 #include "trace/encoder.h"
 #include "trace/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <fstream>

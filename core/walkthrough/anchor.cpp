@@ -2,7 +2,7 @@
 
 #include "analysis/steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "walkthrough/generate.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

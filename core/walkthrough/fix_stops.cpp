@@ -2,7 +2,7 @@
 #include "catalog/catalog.h"
 #include "walkthrough/generate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

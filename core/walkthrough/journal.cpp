@@ -5,7 +5,7 @@
 #include "trace/error.h"
 #include "trace/record_fields.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

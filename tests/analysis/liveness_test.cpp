@@ -7,7 +7,7 @@
 #include "trace/atomic_file.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <sstream>

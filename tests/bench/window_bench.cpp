@@ -2,7 +2,7 @@
 /// function, and prints what that took as one JSON object. `bench.py` runs this.
 #include "gui/shell/headless.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,5 +1,4 @@
 mirscope_test(capture mirscope_driver mirscope_analysis)
-add_dependencies(test_capture mirscope mirscope-worker)
 mirscope_build_as_one(test_capture)
 
 # The suite is recorded once. Tests that require the fixture `suite_traces` find the traces here.

@@ -6,7 +6,7 @@
 #include "planted_faults.h"
 #include "support/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -4,6 +4,7 @@
 #include "trace/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 namespace mirscope::test {

@@ -1,7 +1,7 @@
 // The generators whose functions are straight-line code.
 #include "random_inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::test {
 namespace {

@@ -1,7 +1,7 @@
 // The generators whose functions have random control flow.
 #include "random_inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -5,7 +5,7 @@
 #include "support/files.h"
 #include "support/programs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::test {
 

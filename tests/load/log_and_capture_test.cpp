@@ -6,6 +6,7 @@
 #include "trace/error.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 namespace mirscope::test {

@@ -3,7 +3,7 @@
 #include "gui/columns/caption.h"
 #include "gui/widgets/widgets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 #include "gui/columns/column.h"
 #include "gui/widgets/widgets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

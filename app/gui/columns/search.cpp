@@ -4,7 +4,7 @@
 #include "gui/widgets/widgets.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

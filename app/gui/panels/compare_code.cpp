@@ -3,7 +3,7 @@
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -7,6 +7,7 @@
 #include "gui/widgets/widgets.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

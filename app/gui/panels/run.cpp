@@ -6,6 +6,7 @@
 #include "trace/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

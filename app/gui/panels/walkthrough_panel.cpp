@@ -5,7 +5,7 @@
 #include "trace/error.h"
 #include "walkthrough/generate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

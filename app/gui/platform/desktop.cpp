@@ -6,7 +6,7 @@
 #include "trace/error.h"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui_impl_opengl3.h>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include "trace/error.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 namespace mirscope::gui {

@@ -5,7 +5,7 @@
 #include "trace/error.h"
 #include "trace/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::gui {
 namespace {

@@ -1,7 +1,7 @@
 #include "gui/columns/column.h"
 #include "gui/shell/command_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -7,6 +7,7 @@
 #include "trace/error.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -56,7 +57,7 @@ void drawPanel(Panel &panel) {
 
 Workbench::Workbench(App &app) : app_(app), listing_(app), sidebar_(app) {
   for (const PanelRow &row : panelTable())
-      panels_.push_back({row, row.make(app)});
+    panels_.push_back({row, row.make(app)});
   if (std::ranges::none_of(panels_, [&](const Placed &placed) {
         return placed.row.place == PanelPlace::Tab && placed.row.id == app.settings.panel;
       }))

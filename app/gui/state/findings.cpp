@@ -3,7 +3,7 @@
 #include "check/check.h"
 #include "gui/state/app.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mirscope::gui {
 namespace {

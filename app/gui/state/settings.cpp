@@ -3,7 +3,7 @@
 #include "trace/atomic_file.h"
 #include "trace/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace mirscope::gui {

@@ -4,7 +4,7 @@
 #include "gui/widgets/token_line.h"
 #include "gui/widgets/widgets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
