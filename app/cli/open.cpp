@@ -46,7 +46,7 @@ ExitStatus openWindow(OpenOptions options) {
   const bool named = options.fix || !request.input.empty();
   if (!named && request.flags)
     throw UserError("llc's flags need an input; name a file before --");
-  // A mistyped command arrives here as a file, and deserves an answer in the terminal.
+  // A missing file deserves an answer in the terminal, not an empty window.
   std::error_code error;
   if (!request.input.empty() && request.input != "-" &&
       !std::filesystem::exists(request.input, error))

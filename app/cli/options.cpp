@@ -1,6 +1,8 @@
 #include "cli/options.h"
 
 #include "trace/error.h"
+#include "trace/lookup.h"
+#include "trace/text.h"
 
 #include <CLI/CLI.hpp>
 
@@ -25,6 +27,18 @@ std::optional<std::vector<std::string>> takeLlcFlags(std::vector<std::string> &a
   std::vector<std::string> flags(dashes + 1, arguments.end());
   arguments.erase(dashes, arguments.end());
   return flags.empty() ? std::nullopt : std::optional(flags);
+}
+
+/// A first word that is no option, no file and no command is most likely a mistyped command.
+void rejectMistypedCommand(std::span<const Command> commands, const std::string &word) {
+  std::vector<std::string> names;
+  for (const Command &command : commands)
+    names.emplace_back(command.name);
+  std::error_code ignored;
+  if (word.find_first_of("-./") != std::string::npos || std::filesystem::exists(word, ignored))
+    return;
+  if (const auto nearest = nearestName(word, names); nearest && !nearest->empty())
+    throw UserError(word + ": there is no such file or command; try mirscope " + *nearest);
 }
 
 std::string overview(std::span<const Command> commands) {
@@ -83,8 +97,10 @@ void Options::examples(const std::string &text) { app_.footer("Examples:\n" + te
 ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> arguments) {
   const auto llcFlags = takeLlcFlags(arguments);
   auto command = std::ranges::find(commands, arguments.empty() ? "" : arguments[0], &Command::name);
-  if (command == commands.end())
+  if (command == commands.end()) {
+    rejectMistypedCommand(commands, arguments.front());
     command = std::ranges::find(commands, "", &Command::name);
+  }
 
   const bool named = !command->name.empty();
   const std::string program = named ? "mirscope " + arguments.front() : "mirscope";
@@ -104,7 +120,9 @@ ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> 
     app.exit(request);
     return ExitStatus::Done;
   } catch (const CLI::ExtrasError &error) {
-    throw UserError(std::string(error.what()) + "; llc's flags go after --, and see " + program +
+    std::string_view message = error.what();
+    consume(message, program + ": ");
+    throw UserError(std::string(message) + "; llc's flags go after --, and see " + program +
                     " --help");
   } catch (const CLI::ParseError &error) {
     throw UserError(std::string(error.what()) + "; see " + program + " --help");

@@ -29,11 +29,13 @@ public:
     file_ = std::move(*file);
     const auto elf = llvm::cantFail(llvm::object::ELF64LEFile::create(file_->getBuffer()));
     const std::uintptr_t loadedAt = getauxval(AT_ENTRY) - elf.getHeader().e_entry;
-    for (const auto &section : llvm::cantFail(elf.sections())) {
+    const auto sections = llvm::cantFail(elf.sections());
+    for (const auto &section : sections) {
       if (section.sh_type != SHT_SYMTAB)
         continue;
       const llvm::StringRef names = llvm::cantFail(elf.getStringTableForSymtab(section));
-      for (const auto &symbol : llvm::cantFail(elf.symbols(&section)))
+      const auto symbols = llvm::cantFail(elf.symbols(&section));
+      for (const auto &symbol : symbols)
         if (symbol.getType() == STT_FUNC && symbol.st_size != 0)
           symbols_.push_back(
               {loadedAt + symbol.st_value, symbol.st_size, names.data() + symbol.st_name});

@@ -58,9 +58,9 @@ void DumpScanner::readBannerLine(std::string_view text) {
   open();
   if (!banner->rest.empty())
     dump_.text.append(std::exchange(banner->rest, {})).push_back('\n');
+  const Banner::Kind kind = banner->kind;
   dump_.banner = std::move(banner);
-  if (dump_.banner->kind == Banner::Kind::Unchanged ||
-      dump_.banner->kind == Banner::Kind::FilteredOut)
+  if (kind == Banner::Kind::Unchanged || kind == Banner::Kind::FilteredOut)
     close();
 }
 

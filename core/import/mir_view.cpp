@@ -27,11 +27,13 @@ bool isFromDump(std::string_view body) {
 } // namespace
 
 Run viewMir(const Input &input, MirForm form, const std::vector<std::string> &flags) {
-  const std::vector<MirFunction> functions =
-      form == MirForm::File ? readMirFile(input.content)
-                            : std::vector<MirFunction>{{.info = {.name = "unnamed"},
-                                                        .options = {.skipForeignLines = true},
-                                                        .body = input.content}};
+  std::vector<MirFunction> functions;
+  if (form == MirForm::File)
+    functions = readMirFile(input.content);
+  else
+    functions.push_back({.info = {.name = "unnamed"},
+                         .options = {.skipForeignLines = true},
+                         .body = input.content});
   Run run{.header = {{Compiler::Origin::Unknown}, input, flags},
           .outcome = {Outcome::Status::Done}};
   Vocabulary vocabulary;

@@ -2,6 +2,7 @@
 """Measures mirscope beside llc-22 in one run, and prints the table of docs/performance.md."""
 import argparse
 import json
+import math
 import shutil
 import sys
 import tempfile
@@ -54,8 +55,8 @@ ROWS: list[tuple[str, Callable[[Figures], str]]] = [
     ("Building a frame", lambda f: f.milliseconds("frame", 2)),
     ("Window memory after every pass", lambda f: f"{f.window.peak_bytes / MB:.0f} MB"),
     ("`check` against `llc`", lambda f: f"{f.check.seconds / f.llc.seconds:.2f}x"),
-    ("Importing the log", lambda f: f"{f.log_bytes / MB / f.read_log.seconds:.0f} MB/s, "
-                                    f"{f.read_log.peak_bytes / MB:.0f} MB"),
+    ("Importing that log", lambda f: f"{f.log_bytes / MB / f.read_log.seconds:.0f} MB/s, "
+                                     f"{f.read_log.peak_bytes / MB:.0f} MB"),
 ]
 
 GROWTH: list[tuple[str, Callable[[Figures], float]]] = [
@@ -83,6 +84,20 @@ def measure_input(source: Path, programs: Path, work: Path) -> Figures:
         read_log=fastest([mirscope, "show", log, "--view", "passes", "--json", "--", *FLAGS]),
         check=fastest([mirscope, "check", trace, "-j", "1"]),
         window=run_once([programs / "bench_window", trace]))
+
+
+def measure_long_log(programs: Path, work: Path) -> str:
+    """One kernel's -print-after-all log, repeated under new names up to 500 MB."""
+    log = work / "long.log"
+    run_once([LLC, *FLAGS, find_input("2000", work), "-o", "/dev/null", "-print-after-all"], log)
+    text = log.read_text()
+    with log.open("w") as out:
+        for copy in range(math.ceil(500 * MB / len(text))):
+            out.write(text.replace("gemm", f"gemm{copy}"))
+    size = log.stat().st_size / MB
+    cost = fastest([programs / "mirscope", "show", log, "--view", "pressure", "--", *FLAGS])
+    return (f"Importing a -print-after-all log of {size:.0f} MB: {size / cost.seconds:.0f} MB/s, "
+            f"{cost.peak_bytes / MB:.0f} MB")
 
 
 def find_input(name: str, work: Path) -> Path:
@@ -118,7 +133,8 @@ def main() -> None:
             print(f"measuring {name}", file=sys.stderr)
             results[name] = measure_input(find_input(name, Path(work)), arguments.programs,
                                           Path(work))
-    print_tables(results)
+        print_tables(results)
+        print("\n" + measure_long_log(arguments.programs, Path(work)))
 
 
 if __name__ == "__main__":

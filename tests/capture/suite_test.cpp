@@ -68,16 +68,13 @@ void checkSuiteFile(const std::filesystem::path &file, const std::filesystem::pa
 }
 
 TEST(Suite, IsRecordedWithTheOutputOfLlcExactTextAndEditsThatReplay) {
-  const Scratch unkept;
-  const char *kept = std::getenv("MIRSCOPE_SUITE_TRACES");
-  const std::filesystem::path traces = kept != nullptr ? kept : unkept.path();
-  std::filesystem::create_directories(traces);
+  const Scratch traces;
   const std::vector<std::filesystem::path> files = suiteFiles();
   if (files.empty())
     GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
   for (const std::filesystem::path &file : files) {
     SCOPED_TRACE(file.string());
-    checkSuiteFile(file, traces);
+    checkSuiteFile(file, traces.path());
   }
 }
 

@@ -78,6 +78,12 @@ TEST(Show, PressureGivesThePeakOfEachBank) {
   EXPECT_EQ(showJson(kernel(), "pressure", "prologepilog").at("peak").at("agpr"), 8);
 }
 
+TEST(Show, AMistypedCommandGetsTheNearest) {
+  const ProgramResult result = runMirscope({"shwo", kernel(), "--view", "diff"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("try mirscope show"));
+}
+
 TEST(Show, ASlipExitsWith2AndSaysWhatToTry) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> slips{
       {{"--view", "nope"}, "intervals"},

@@ -149,6 +149,7 @@ private:
     if (!app_.document.loading())
       chart_.get(app_.jobs, {app_.document.revision(), at.run, at.function},
                  [trace = app_.document.share(), at, generation](const std::stop_token &stop) {
+                   runAtLowPriority();
                    const Run &run = trace->run(at.run);
                    Chart chart{generation, at.run, at.function,
                                findMetrics(run, at.function, stop)};

@@ -230,6 +230,7 @@ const Sidebar::Summaries *Sidebar::summaries() {
   const FunctionTrace &function = app_.function();
   const auto count = [trace = app_.document.share(), &function,
                       known = summaries_.latest()](const std::stop_token &stop) {
+    runAtLowPriority();
     Summaries all;
     for (std::size_t i = 0; i < function.passes.size() && !stop.stop_requested(); ++i) {
       const PassRef &pass = function.passes[i];

@@ -80,6 +80,7 @@ void Findings::start(Jobs &jobs, const Document &document, RunIndex run) {
     results->total = total;
   };
   job_ = jobs.start("Checking", [trace = document.share(), run, results, extend](JobContext &job) {
+    runAtLowPriority();
     Batches batches(job, extend);
     const auto report = std::make_shared<CheckReport>(
         checkRun(trace->run(run), run, {job.stop(), std::bind_front(&Batches::add, &batches)}));

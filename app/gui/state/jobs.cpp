@@ -3,6 +3,7 @@
 #include "gui/state/messages.h"
 
 #include <algorithm>
+#include <sys/resource.h>
 #include <utility>
 
 namespace mirscope::gui {
@@ -115,6 +116,12 @@ void Jobs::enqueue(std::function<void()> action) {
   posted_.notify_all();
   if (wake_)
     wake_();
+}
+
+// On Linux this affects only the calling thread, and each job has its own.
+void runAtLowPriority() {
+  constexpr int lowest = 19;
+  setpriority(PRIO_PROCESS, 0, lowest);
 }
 
 } // namespace mirscope::gui

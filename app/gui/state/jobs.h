@@ -109,4 +109,7 @@ private:
   std::list<Running> running_;
 };
 
+/// For a job that goes through every pass: lets the view that the user waits for have the cores.
+void runAtLowPriority();
+
 } // namespace mirscope::gui
