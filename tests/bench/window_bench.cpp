@@ -85,9 +85,7 @@ int main(int argc, char **argv) {
   app.document.open({.input = argv[1]});
   window.runUntil([&] { return app.hasPass(); });
   fmt::print(R"({{"first_frame": {}, )", wallSeconds() - start);
-  window.runUntil([&] {
-    return app.run().outcome.status != Outcome::Status::Unfinished && app.scene.listed();
-  });
+  window.runUntil([&] { return !app.document.loading() && app.scene.listed(); });
   fmt::print(R"("opened": {}, )", wallSeconds() - start);
   visitPasses(window);
   fmt::print("\"functions\": {}}}\n", app.run().functions.size());

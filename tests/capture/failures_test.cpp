@@ -142,9 +142,10 @@ TEST(Worker, DiesWithAParentThatIsKilled) {
 TEST(Observer, HearsOfProgressAndOfPassesAsTheyCome) {
   std::vector<std::string> activities;
   std::optional<Status> partial;
-  record({}, inputFile(sample("sink_pressure.real.ll")),
-         {.progress = [&](const Progress &it) { activities.push_back(it.activity); },
-          .partial = [&](const Trace &it) { partial = it.run().outcome.status; }});
+  record(
+      {}, inputFile(sample("sink_pressure.real.ll")),
+      {.progress = [&](const Progress &it) { activities.push_back(it.activity); },
+       .partial = [&](const Trace &it) { partial = partial.value_or(it.run().outcome.status); }});
   EXPECT_FALSE(activities.empty());
   EXPECT_EQ(partial, Status::Unfinished);
 }

@@ -154,6 +154,15 @@ TEST(Semantics, WhatIsInvisibleOrUnobservedIsNeverCalledClean) {
             "generic MIR");
 }
 
+TEST(Semantics, TheLowDwordOfAMultiplyAddIgnoresTheHighDwordOfItsAddend) {
+  const std::string body = "$vgpr6 = COPY $vgpr0; $vgpr7 = IMPLICIT_DEF;"
+                           "$vgpr4_vgpr5, $sgpr8_sgpr9 = V_MAD_U64_U32_e64 $vgpr0, $vgpr1, "
+                           "$vgpr6_vgpr7, 0, implicit $exec;" +
+                           store;
+  EXPECT_EQ(checkEdit(body, {{"COPY $vgpr0", "COPY $vgpr1"}}).verdict, Verdict::Differs);
+  EXPECT_EQ(checkEdit(body, {{"IMPLICIT_DEF", "COPY $vgpr1"}}).verdict, Verdict::NoDifference);
+}
+
 TEST(Semantics, ANewVectorWriteAboveARestoreThatReachesNothingIsSuspicious) {
   const std::string body =
       "%0:sreg_64 = V_CMP_LT_U32_e64 11, $vgpr0, implicit $exec;"

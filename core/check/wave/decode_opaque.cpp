@@ -152,6 +152,10 @@ private:
         access.isTied =
             (shape_.isDpp && sources_.empty()) ||
             (info != nullptr && index < info->operands.size() && info->operands[index].tiedTo);
+      // A 32-bit multiply-add is selected as one of these, with that dword left undefined.
+      if (sources_.size() == 2 && words.size() == 2 &&
+          startsWithAny(shape_.name, {"V_MAD_U64_U32", "V_MAD_I64_I32"}))
+        words[1].isHighAddend = true;
       sources_.push_back({std::move(words), modifiers});
     }
   }

@@ -89,7 +89,8 @@ private:
 
   void opaque(const Instance &instance, Role role);
   bool arithmetic(const Instance &instance, Role role);
-  void findRegions(const Instance &instance, Role role);
+  enum class Results : std::uint8_t { All, FirstDword };
+  void findRegions(const Instance &instance, Role role, Results results = Results::All);
   Region mergedRegions(bool dependsOnLanes) const;
   Value opaqueResult(const Access &write, const Instance &instance);
 

@@ -69,7 +69,7 @@ bool Evaluator::arithmetic(const Instance &instance, Role role) {
   return true;
 }
 
-void Evaluator::findRegions(const Instance &instance, Role role) {
+void Evaluator::findRegions(const Instance &instance, Role role, Results results) {
   const Op &op = instance.op;
   const auto reads = program_.reads(op);
   std::uint32_t base = op.hash ^ launch_.salt;
@@ -84,6 +84,8 @@ void Evaluator::findRegions(const Instance &instance, Role role) {
     Region region{rest, base, role.adds | (op.diverges ? launch_.varying() : 0)};
     std::size_t constants = 0;
     for (std::size_t i = 0; i < inputs; ++i) {
+      if (results == Results::FirstDword && reads[i].isHighAddend)
+        continue;
       const auto [lanes, word] = store_.pieceAt(instance.in[i], lane);
       region.lanes &= lanes;
       // A sum, so that sources which commute may come in either order.
@@ -157,6 +159,10 @@ void Evaluator::opaque(const Instance &instance, Role role) {
   const auto writes = program_.writes(op);
   for (std::size_t i = 0; i < writes.size(); ++i)
     instance.out[i] = opaqueResult(writes[i], instance);
+  if (!writes.empty() && op.reads > 0 && program_.reads(op).back().isHighAddend) {
+    findRegions(instance, role, Results::FirstDword);
+    instance.out[0] = opaqueResult(writes[0], instance);
+  }
   if (op.testsResult && writes.size() > 1 && isScc(program_, writes.back()))
     instance.out.back() = {isNotZero(instance.out.first(writes.size() - 1))};
 }

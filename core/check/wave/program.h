@@ -61,6 +61,8 @@ struct Access {
   bool isMask : 1 = false;
   bool isUndef : 1 = false;
   bool isKill : 1 = false;
+  /// The high dword of an addend, on which the first dword of the result does not depend.
+  bool isHighAddend : 1 = false;
   /// Supplies what the instruction does not write.
   bool isTied : 1 = false;
   /// Matters only in the lanes that were on outside the whole-wave region.
