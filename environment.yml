@@ -15,6 +15,7 @@ dependencies:
   - libxml2-devel
   - fmt
   - mimalloc
+  - tsl_robin_map
   - nlohmann_json
   - cli11
   - imgui 1.92.*

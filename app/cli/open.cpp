@@ -50,8 +50,7 @@ ExitStatus openWindow(OpenOptions options) {
   std::error_code error;
   if (!request.input.empty() && request.input != "-" &&
       !std::filesystem::exists(request.input, error))
-    throw UserError(request.input.string() +
-                    ": there is no such file or command; see mirscope --help");
+    throw UserError(request.input.string() + ": there is no such file; see mirscope --help");
   if (options.fix || !named) {
     const FixInfo &fix = options.fix ? findFix(*options.fix) : fixCatalog().front();
     request.fix = FixChoice{std::string(fix.name), FixMode::Off};

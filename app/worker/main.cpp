@@ -10,14 +10,12 @@ using namespace mirscope;
 
 int main(int argc, char **argv) {
   const std::string_view name = argc == 2 ? argv[1] : "";
-  if (name != task::record && name != task::describeTarget && name != task::listPasses) {
+  if (name != task::record && name != task::describeTarget) {
     std::fputs("mirscope-worker is started by mirscope; see mirscope --help\n", stderr);
     return 2;
   }
   capture::openChannel();
   try {
-    if (name == task::listPasses)
-      capture::listPasses();
     if (name == task::describeTarget)
       capture::answer(unpackQuestion(readFile("/dev/stdin")));
     capture::compile(unpackJob(readFile("/dev/stdin")), fixes::makePlugin);

@@ -4,7 +4,6 @@
 #include "trace/text.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace mirscope {
 namespace {
@@ -20,13 +19,13 @@ public:
 
   std::vector<RegisterAccesses> run() {
     Row leader{};
-    for (Row row{}; row < listing_.end(); ++row) {
-      const Instr *instr = listing_.instr(row);
-      if (instr == nullptr || !instr->insideBundle())
-        leader = row;
-      if (instr != nullptr && !instr->opcode().starts_with("DBG_"))
-        addInstr(*instr, row, leader);
-    }
+    listing_.forEachInstr([&](Row row, const Instr &instr) {
+      const Row label = listing_.block(listing_.blockOf(row)).label;
+      leader = instr.insideBundle() ? std::max(leader, label) : row;
+      blockStart_ = pointAt(label, Slot::Start);
+      if (!instr.opcode().starts_with("DBG_"))
+        addInstr(instr, row, leader);
+    });
     if (listing_.size() > 0)
       addLiveIns();
     return sorted();
@@ -49,11 +48,23 @@ private:
     return registers_[*index - 1];
   }
 
+  /// Of like reads in a block with nothing between them, only the last says where a range ends.
+  bool isOutlastedBy(const std::vector<Access> &earlier, const Access &access) const {
+    if (!readsFirst_ || earlier.empty() || access.kind != Access::Kind::Read || access.atBlockEnd)
+      return false;
+    const Access &last = earlier.back();
+    return last.kind == Access::Kind::Read && !last.atBlockEnd && last.halves == access.halves &&
+           last.point >= blockStart_;
+  }
+
   /// `mark` is the row to list as a def or a use.
   void add(Reg reg, Access access, std::optional<Row> mark) {
     const auto addTo = [&](RegisterAccesses &entry, HalfMask halves) {
       access.halves = halves;
-      entry.accesses.push_back(access);
+      if (isOutlastedBy(entry.accesses, access))
+        entry.accesses.back() = access;
+      else
+        entry.accesses.push_back(access);
       std::vector<Row> &rows = access.kind == Access::Kind::Write ? entry.defs : entry.uses;
       if (mark && (rows.empty() || rows.back() != *mark))
         rows.push_back(*mark);
@@ -76,6 +87,9 @@ private:
     const std::vector<Operand> &operands = instr.operands();
     const bool isPhi = instr.opcode() == "PHI" || instr.opcode() == "G_PHI";
     const std::optional<Row> mark = instr.opcode() == "BUNDLE" ? std::nullopt : std::optional(row);
+    readsFirst_ = mark && row == leader && std::ranges::none_of(operands, [](const Operand &it) {
+                    return it.isEarlyClobber;
+                  });
     for (std::size_t i = 0; i < operands.size(); ++i) {
       const Operand &operand = operands[i];
       if (!operand.isUse() || operand.isUndef || operand.isInternal || !hasIntervals(operand.reg()))
@@ -156,16 +170,18 @@ private:
   }
 
   std::vector<RegisterAccesses> sorted() {
-    const auto key = [&](std::size_t index) {
-      const Reg reg = registers_[index].reg;
-      return std::tuple(reg.file, reg.number, reg.firstHalf);
-    };
-    std::vector<std::size_t> order(registers_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, key);
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> order;
+    order.reserve(registers_.size());
+    for (const RegisterAccesses &entry : registers_) {
+      const Reg reg = entry.reg;
+      order.emplace_back((indexOf(reg.file) << 48U) | (std::uint64_t{reg.number} << 16U) |
+                             reg.firstHalf,
+                         order.size());
+    }
+    std::ranges::sort(order);
     std::vector<RegisterAccesses> result;
     result.reserve(order.size());
-    for (const std::size_t index : order) {
+    for (const auto &[key, index] : order) {
       std::vector<Access> &accesses = result.emplace_back(std::move(registers_[index])).accesses;
       const auto when = [](const Access &access) { return std::pair(access.point, access.kind); };
       if (!std::ranges::is_sorted(accesses, {}, when))
@@ -178,7 +194,10 @@ private:
   std::vector<RegisterAccesses> registers_;
   /// Positions in `registers_`, from 1.
   std::array<std::vector<std::uint32_t>, indexOf(RegFile::Stack)> physical_;
-  std::unordered_map<Reg, std::uint32_t> others_;
+  RegisterMap<std::uint32_t> others_;
+  Point blockStart_{};
+  /// Whether nothing is written before the instruction at hand has read its inputs.
+  bool readsFirst_ = false;
 };
 
 } // namespace

@@ -13,17 +13,17 @@ public:
     if (captured != nullptr)
       for (const Assignment &assignment : captured->assignments)
         if (assignment.place.isPhysical())
-          banks_.emplace(assignment.virt, bankOf(assignment.place));
+          banks_[assignment.virt] = bankOf(assignment.place);
   }
 
   Bank of(Reg reg) const {
-    const auto assigned = banks_.find(reg.whole());
-    return assigned != banks_.end() ? assigned->second : listing_.regInfo(reg).bank;
+    const std::optional<Bank> assigned = banks_.get(reg);
+    return assigned ? *assigned : listing_.regInfo(reg).bank;
   }
 
 private:
   const Listing &listing_;
-  std::unordered_map<Reg, Bank> banks_;
+  RegisterMap<std::optional<Bank>> banks_;
 };
 
 } // namespace mirscope

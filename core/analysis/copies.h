@@ -8,6 +8,7 @@
 /// Dwords that take the same path share a chain. A value that is never moved has none.
 #pragma once
 
+#include "analysis/groups.h"
 #include "analysis/moves.h"
 #include "trace/captured_liveness.h"
 
@@ -23,21 +24,23 @@ struct ChainNode {
     Use
   };
   Role role = Role::Def;
+  Bank bank = Bank::Unknown;
+  bool crossesBanks = false;
+  /// Crosses back into a bank that the value has left.
+  bool roundTrip = false;
   Row row{};
   /// Where the value is after a def or a move, and where a use reads it. Covers all the chain's
   /// dwords where they are neighbours.
   Place place;
-  Bank bank = Bank::Unknown;
+  /// For a move: whether it costs an instruction even within a bank.
+  bool isRealMove = false;
   /// The nodes of this chain that the value comes from.
-  std::vector<std::uint32_t> sources;
-  bool crossesBanks = false;
-  /// Crosses back into a bank that the value has left.
-  bool roundTrip = false;
+  std::span<const std::uint32_t> sources;
 };
 
 struct CopyChain {
   /// In row order.
-  std::vector<ChainNode> nodes;
+  std::span<const ChainNode> nodes;
   unsigned dwords = 0;
   unsigned moves = 0;
   unsigned crossings = 0;
@@ -54,10 +57,17 @@ struct CopyChain {
 };
 
 struct CopyChains {
+  /// What the chains point into.
+  struct Storage {
+    std::vector<ChainNode> nodes;
+    std::vector<std::uint32_t> sources;
+  };
+
   /// The costliest first.
   std::vector<CopyChain> chains;
-  /// Sorted: each row with each chain that has a node there.
-  std::vector<std::pair<Row, ChainIndex>> byRow;
+  /// For each row, the chain of each node there.
+  Groups<ChainIndex> byRow;
+  std::shared_ptr<const Storage> storage;
 
   const CopyChain &chain(ChainIndex index) const { return chains[indexOf(index)]; }
   std::vector<ChainIndex> through(Row row) const;

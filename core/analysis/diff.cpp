@@ -16,8 +16,11 @@ struct Entry {
   const Block *block;
   const Instr *instr;
 
-  std::uint64_t key() const {
-    return instr != nullptr ? 2 * indexOf(instr->id()) : (2 * indexOf(block->header.id)) + 1;
+  bool isLabel() const { return instr == nullptr; }
+  std::uint32_t id() const { return isLabel() ? indexOf(block->header.id) : indexOf(instr->id()); }
+  bool isSameAs(const Entry &other) const {
+    return isLabel() == other.isLabel() &&
+           ((!isLabel() && instr == other.instr) || id() == other.id());
   }
   bool differsFrom(const Entry &other) const {
     if (instr == nullptr)
@@ -46,6 +49,9 @@ public:
 
   Diff run() {
     pair();
+    diff_.lines.reserve(before_.size() + after_.size());
+    diff_.linesOfBefore.reserve(before_.size());
+    diff_.linesOfAfter.reserve(after_.size());
     std::size_t before = 0;
     std::size_t after = 0;
     for (const std::uint32_t anchor : anchors()) {
@@ -64,20 +70,22 @@ public:
 
 private:
   void pair() {
-    std::vector<std::pair<std::uint64_t, std::uint32_t>> sorted;
+    // Rows from 1, by the ids of instructions and of blocks. Made when first needed.
+    std::optional<std::array<NumberMap<std::uint32_t>, 2>> rows;
     std::size_t next = 0;
     for (std::size_t i = 0; i < after_.size(); ++i) {
-      const std::uint64_t key = after_[i].key();
-      if (next >= before_.size() || before_[next].key() != key) {
-        if (sorted.empty()) {
-          for (const Entry &entry : before_)
-            sorted.emplace_back(entry.key(), sorted.size());
-          std::ranges::sort(sorted);
+      const Entry &entry = after_[i];
+      if (next >= before_.size() || !before_[next].isSameAs(entry)) {
+        if (!rows) {
+          rows.emplace();
+          for (std::size_t row = before_.size(); row > 0; --row)
+            (*rows)[before_[row - 1].isLabel() ? 1 : 0][before_[row - 1].id()] = row;
         }
-        const auto found = std::ranges::lower_bound(sorted, std::pair(key, 0U));
-        if (found == sorted.end() || found->first != key)
+        const std::uint32_t found = (*rows)[entry.isLabel() ? 1 : 0].get(entry.id());
+        if (found == 0)
           continue;
-        next = found->second;
+        inOrder_ = inOrder_ && found > next;
+        next = found - 1;
       }
       survives_[next] = true;
       partners_[i] = static_cast<std::uint32_t>(next++);
@@ -94,6 +102,16 @@ private:
 
   /// The rows of `after_` that stay put: the heaviest subsequence whose partners are in order.
   std::vector<std::uint32_t> anchors() const {
+    if (!inOrder_)
+      return heaviestInOrder();
+    std::vector<std::uint32_t> rows;
+    for (std::uint32_t row = 0; row < after_.size(); ++row)
+      if (partners_[row] != noPartner)
+        rows.push_back(row);
+    return rows;
+  }
+
+  std::vector<std::uint32_t> heaviestInOrder() const {
     using Best = std::pair<std::size_t, std::uint32_t>;
     std::vector<Best> fenwick(before_.size() + 1, {0, noPartner});
     std::vector<std::uint32_t> previous(after_.size(), noPartner);
@@ -150,6 +168,7 @@ private:
   std::vector<Entry> after_;
   std::vector<std::uint32_t> partners_;
   std::vector<bool> survives_;
+  bool inOrder_ = true;
   Diff diff_;
 };
 

@@ -122,7 +122,7 @@ private:
   const Listing &before_;
   const Listing &after_;
   AssignedBanks banks_;
-  std::unordered_map<InstrId, const Edit *> insertions_;
+  FlatMap<InstrId, const Edit *> insertions_;
 };
 
 } // namespace

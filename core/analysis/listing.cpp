@@ -67,24 +67,26 @@ std::string ListedBlock::name() const {
 Listing::Listing(SnapshotRef snapshot, TargetRef target, Subtarget subtarget)
     : snapshot_(snapshot ? std::move(snapshot) : std::make_shared<const Snapshot>()),
       target_(std::move(target)), subtarget_(std::move(subtarget)) {
-  rows_.reserve(snapshot_->instrCount() + snapshot_->blocks.size());
-  rowsById_.reserve(rows_.capacity());
+  instrs_.reserve(snapshot_->instrCount() + snapshot_->blocks.size());
   for (const BlockRef &block : snapshot_->blocks) {
     const auto index = idAt<BlockIndex>(blocks_.size());
     blocksById_.emplace(block->header.id, index);
     blocksByNumber_.emplace(block->header.number, index);
     const Row label = end();
-    rows_.push_back({nullptr, nullptr, index});
-    for (const Instr *instr : block->instrs) {
-      rowsById_.emplace_back(instr->id(), end());
-      rows_.push_back({instr, lookUp(target_->opcodes, instr->opcode()), index});
-      noteRegisters(*instr);
-    }
+    instrs_.push_back(nullptr);
+    instrs_.insert(instrs_.end(), block->instrs.begin(), block->instrs.end());
+    blocksOfRows_.resize(size(), index);
     blocks_.push_back({.block = block.get(), .label = label, .end = end()});
   }
-  std::ranges::sort(rowsById_);
+  opcodes_.resize(size());
+  FlatMap<std::string_view, std::uint32_t> knownKinds;
+  forEachInstr([&](Row row, const Instr &instr) {
+    rowsById_[static_cast<std::uint32_t>(instr.id())] = row;
+    opcodes_[indexOf(row)] = lookUp(target_->opcodes, instr.opcode());
+    noteRegisters(instr, knownKinds);
+  });
   for (const StackObject &object : snapshot_->state.stack)
-    stackObjects_.emplace(object.number, &object);
+    stackObjects_[object.number] = &object;
   for (std::size_t i = 0; i < blocks_.size(); ++i)
     for (const BlockId id : blocks_[i].block->header.successors)
       if (const auto successor = findBlock(id)) {
@@ -94,28 +96,27 @@ Listing::Listing(SnapshotRef snapshot, TargetRef target, Subtarget subtarget)
   order_ = analyseControlFlow(blocks_);
 }
 
-void Listing::noteRegisters(const Instr &instr) {
+void Listing::noteRegisters(const Instr &instr, FlatMap<std::string_view, std::uint32_t> &known) {
   const Syntax &syntax = instr.syntax();
   for (const Operand &operand : syntax.operands) {
-    if (!operand.isReg() || !operand.reg().isVirtual())
+    if (!operand.isReg() || !operand.reg().isVirtual() ||
+        kindOfVirtual_.get(operand.reg().number) != 0)
       continue;
     const std::string_view name = syntax.regClass(operand);
-    if (name.empty() && !operand.isDef)
+    hasVirtualRegisters_ |= operand.isDef || !name.empty();
+    if (name.empty())
       continue;
-    RegInfo &info = virtualRegs_[operand.reg().number];
-    if (!info.regClass.empty() || name.empty())
+    const std::string_view nameAndType(name.begin(), syntax.valueText(operand).end());
+    const auto [kind, added] = known.try_emplace(nameAndType, kinds_.size());
+    kindOfVirtual_[operand.reg().number] = kind->second;
+    if (!added)
       continue;
     const RegClassInfo *regClass = lookUp(target_->classes, name);
-    info = regClass != nullptr ? RegInfo{regClass->bank, regClass->bits, name}
-                               : genericRegister(name, syntax.type(operand));
+    RegInfo &info =
+        kinds_.emplace_back(regClass != nullptr ? RegInfo{regClass->bank, regClass->bits, name}
+                                                : genericRegister(name, syntax.type(operand)));
     info.bits = std::min(info.bits, maxRegisterBits);
   }
-}
-
-std::optional<Row> Listing::rowOf(InstrId id) const {
-  const auto found = std::ranges::lower_bound(rowsById_, std::pair(id, Row{}));
-  return found != rowsById_.end() && found->first == id ? std::optional(found->second)
-                                                        : std::nullopt;
 }
 
 std::optional<BlockIndex> Listing::findBlock(BlockId id) const { return findIn(blocksById_, id); }
@@ -124,17 +125,11 @@ std::optional<BlockIndex> Listing::findBlock(BlockNumber number) const {
   return findIn(blocksByNumber_, number);
 }
 
-const StackObject *Listing::stackObject(Reg slot) const {
-  const auto found = stackObjects_.find(slot.number);
-  return found == stackObjects_.end() ? nullptr : found->second;
-}
+const StackObject *Listing::stackObject(Reg slot) const { return stackObjects_.get(slot.number); }
 
 RegInfo Listing::regInfo(Reg reg) const {
-  RegInfo info{bankOf(reg)};
-  if (reg.isVirtual()) {
-    if (const auto found = virtualRegs_.find(reg.number); found != virtualRegs_.end())
-      info = found->second;
-  } else if (reg.isStack()) {
+  RegInfo info = reg.isVirtual() ? kinds_[kindOfVirtual_.get(reg.number)] : RegInfo{bankOf(reg)};
+  if (reg.isStack()) {
     const StackObject *object = stackObject(reg);
     if (object != nullptr && object->bytes <= maxRegisterBits / 8)
       info.bits = static_cast<unsigned>(8 * object->bytes);

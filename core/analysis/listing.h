@@ -6,6 +6,7 @@
 ///   row 2   bb.1:
 #pragma once
 
+#include "analysis/number_map.h"
 #include "trace/snapshot.h"
 #include "trace/target.h"
 
@@ -63,20 +64,31 @@ public:
   const TargetTable &target() const { return *target_; }
   const Subtarget &subtarget() const { return subtarget_; }
 
-  std::size_t size() const { return rows_.size(); }
-  Row end() const { return idAt<Row>(rows_.size()); }
+  std::size_t size() const { return instrs_.size(); }
+  Row end() const { return idAt<Row>(instrs_.size()); }
   /// Null on a label.
-  const Instr *instr(Row row) const { return rows_[indexOf(row)].instr; }
+  const Instr *instr(Row row) const { return instrs_[indexOf(row)]; }
   /// Null on a label and for an opcode that the target table lacks.
-  const OpcodeInfo *opcodeInfo(Row row) const { return rows_[indexOf(row)].opcode; }
+  const OpcodeInfo *opcodeInfo(Row row) const { return opcodes_[indexOf(row)]; }
   bool has(Row row, Trait trait) const {
     return opcodeInfo(row) != nullptr && opcodeInfo(row)->traits.has(trait);
   }
-  std::optional<Row> rowOf(InstrId id) const;
+  /// Calls `visit` with each instruction and its row, in order.
+  template <class Visit> void forEachInstr(Visit visit) const {
+    for (std::size_t row = 0; row < size(); ++row) {
+      Instr::prefetchAhead(std::span(instrs_).subspan(row));
+      if (instrs_[row] != nullptr)
+        visit(idAt<Row>(row), *instrs_[row]);
+    }
+  }
+  std::optional<Row> rowOf(InstrId id) const {
+    const Row row = rowsById_.get(static_cast<std::uint32_t>(id));
+    return row != Row{} ? std::optional(row) : std::nullopt;
+  }
 
   const std::vector<ListedBlock> &blocks() const { return blocks_; }
   const ListedBlock &block(BlockIndex index) const { return blocks_[indexOf(index)]; }
-  BlockIndex blockOf(Row row) const { return rows_[indexOf(row)].block; }
+  BlockIndex blockOf(Row row) const { return blocksOfRows_[indexOf(row)]; }
   unsigned loopDepth(Row row) const { return block(blockOf(row)).loopDepth; }
   std::optional<BlockIndex> findBlock(BlockId id) const;
   std::optional<BlockIndex> findBlock(BlockNumber number) const;
@@ -87,29 +99,29 @@ public:
   RegInfo regInfo(Reg reg) const;
   /// Null where the function has no such object.
   const StackObject *stackObject(Reg slot) const;
-  bool hasVirtualRegisters() const { return !virtualRegs_.empty(); }
+  bool hasVirtualRegisters() const { return hasVirtualRegisters_; }
 
 private:
-  struct ListedRow {
-    const Instr *instr;
-    const OpcodeInfo *opcode;
-    BlockIndex block;
-  };
-
-  void noteRegisters(const Instr &instr);
+  void noteRegisters(const Instr &instr, FlatMap<std::string_view, std::uint32_t> &known);
 
   SnapshotRef snapshot_;
   TargetRef target_;
   Subtarget subtarget_;
-  std::vector<ListedRow> rows_;
+  /// These three are by row.
+  std::vector<const Instr *> instrs_;
+  std::vector<const OpcodeInfo *> opcodes_;
+  std::vector<BlockIndex> blocksOfRows_;
   std::vector<ListedBlock> blocks_;
   std::vector<BlockIndex> order_;
-  /// Sorted by id.
-  std::vector<std::pair<InstrId, Row>> rowsById_;
+  /// Row 0 is a label, and so stands for none.
+  NumberMap<Row> rowsById_;
   std::unordered_map<BlockId, BlockIndex> blocksById_;
   std::unordered_map<BlockNumber, BlockIndex> blocksByNumber_;
-  std::unordered_map<std::uint32_t, RegInfo> virtualRegs_;
-  std::unordered_map<std::uint32_t, const StackObject *> stackObjects_;
+  /// Each class, with each generic type, that a virtual register has. The first is unknown.
+  std::vector<RegInfo> kinds_{RegInfo{}};
+  NumberMap<std::uint32_t> kindOfVirtual_;
+  bool hasVirtualRegisters_ = false;
+  NumberMap<const StackObject *> stackObjects_;
 };
 using ListingRef = std::shared_ptr<const Listing>;
 

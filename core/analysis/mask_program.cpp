@@ -1,6 +1,7 @@
 #include "analysis/mask_program.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace mirscope {
 namespace {
@@ -21,13 +22,11 @@ public:
   }
 
   MaskProgram run() {
-    for (Row row{}; row < listing_.end() && !hasLaneMoves_; ++row)
-      if (const Instr *instr = listing_.instr(row))
-        hasLaneMoves_ =
-            instr->opcode() == "V_WRITELANE_B32" || instr->opcode() == "SI_SPILL_S32_TO_VGPR";
-    for (Row row{}; row < listing_.end(); ++row)
-      if (const Instr *instr = listing_.instr(row))
-        readEffect(row, *instr);
+    listing_.forEachInstr([&](Row, const Instr &instr) {
+      hasLaneMoves_ |=
+          instr.opcode() == "V_WRITELANE_B32" || instr.opcode() == "SI_SPILL_S32_TO_VGPR";
+    });
+    listing_.forEachInstr([&](Row row, const Instr &instr) { readEffect(row, instr); });
     need(opcodes_.exec());
     need(opcodes_.scratch());
     while (!work_.empty()) {
@@ -36,15 +35,23 @@ public:
       needSourcesOf(place);
     }
     for (const auto &[place, cell] : program_.cells)
-      cellsByFile_[fileOf(place.reg)].emplace_back(place, cell);
-    for (Row row{}; row < listing_.end(); ++row)
-      if (const Instr *instr = listing_.instr(row); instr != nullptr && instr->opcode() != "BUNDLE")
-        addSteps(row, *instr);
+      cellsOf(place.reg).emplace_back(place, cell);
+    listing_.forEachInstr([&](Row row, const Instr &instr) {
+      if (instr.opcode() != "BUNDLE")
+        addSteps(row, instr);
+    });
     return std::move(program_);
   }
 
 private:
-  static Reg fileOf(Reg reg) { return {reg.file, 0, 0, reg.number}; }
+  using Cells = std::vector<std::pair<Place, Cell>>;
+
+  Cells &cellsOf(Reg reg) {
+    Cells *&cells = cellsByRegister_[reg];
+    if (cells == nullptr)
+      cells = &cells_.emplace_back();
+    return *cells;
+  }
 
   /// Vector registers matter only as holders of spilled masks, a dword at a time.
   bool mayCarryMask(const Moves &moves) const {
@@ -67,8 +74,8 @@ private:
   void readEffect(Row row, const Instr &instr) {
     Effect effect{opcodes_.decode(instr)};
     if (effect.ops.empty() && (hasLaneMoves_ || !startsWithVector(instr)))
-      if (auto moves = findMoves(listing_, row); moves && mayCarryMask(*moves))
-        effect.moves = std::move(moves->dwords);
+      if (findMoves(listing_, row, found_) && mayCarryMask(found_))
+        effect.moves = found_.dwords;
     for (const MaskOp &op : effect.ops)
       if (isRegister(op.result) && op.result.reg != opcodes_.scratch())
         for (unsigned i = 0; i < op.result.reg.dwords(); ++i)
@@ -115,8 +122,8 @@ private:
   }
 
   template <class Visit> void forCellsIn(Reg reg, Visit visit) const {
-    if (const auto cells = cellsByFile_.find(fileOf(reg)); cells != cellsByFile_.end())
-      for (const auto &[place, cell] : cells->second)
+    if (const Cells *cells = cellsByRegister_.get(reg))
+      for (const auto &[place, cell] : *cells)
         if (place.reg.overlaps(reg))
           visit(place, cell);
   }
@@ -189,9 +196,11 @@ private:
   MaskOpcodes opcodes_;
   MaskProgram program_;
   bool hasLaneMoves_ = false;
-  std::unordered_map<Row, Effect> effects_;
-  std::unordered_map<Reg, std::vector<Row>> writers_;
-  std::unordered_map<Reg, std::vector<std::pair<Place, Cell>>> cellsByFile_;
+  FlatMap<Row, Effect> effects_;
+  FlatMap<Reg, std::vector<Row>> writers_;
+  std::deque<Cells> cells_;
+  RegisterMap<Cells *> cellsByRegister_;
+  Moves found_;
   std::vector<Place> work_;
 };
 

@@ -54,17 +54,16 @@ const MoveForm *formOf(std::string_view opcode) {
 
 class MoveReader {
 public:
-  MoveReader(const Listing &listing, const Instr &instr)
-      : listing_(listing), syntax_(instr.syntax()) {}
+  MoveReader(const Listing &listing, const Instr &instr, Moves &moves)
+      : listing_(listing), syntax_(instr.syntax()), moves_(moves) {}
 
-  std::optional<Moves> read(Row row) {
+  void read(Row row) {
     if (const MoveForm *form = formOf(syntax_.opcode))
       readForm(*form);
     else if (syntax_.opcode.starts_with("SI_SPILL_"))
       readSpillPseudo();
     else if (listing_.has(row, Trait::MayLoad) != listing_.has(row, Trait::MayStore))
       readLoweredSpill(listing_.has(row, Trait::MayStore));
-    return moves_.dwords.empty() ? std::nullopt : std::optional(std::move(moves_));
   }
 
 private:
@@ -200,7 +199,7 @@ private:
 
   const Listing &listing_;
   const Syntax &syntax_;
-  Moves moves_;
+  Moves &moves_;
 };
 
 } // namespace
@@ -211,8 +210,15 @@ std::string placeName(const Place &place) {
 }
 
 std::optional<Moves> findMoves(const Listing &listing, Row row) {
-  const Instr *instr = listing.instr(row);
-  return instr == nullptr ? std::nullopt : MoveReader(listing, *instr).read(row);
+  Moves moves;
+  return findMoves(listing, row, moves) ? std::optional(std::move(moves)) : std::nullopt;
+}
+
+bool findMoves(const Listing &listing, Row row, Moves &moves) {
+  moves.dwords.clear();
+  if (const Instr *instr = listing.instr(row))
+    MoveReader(listing, *instr, moves).read(row);
+  return !moves.dwords.empty();
 }
 
 bool isMoveOpcode(std::string_view opcode) {

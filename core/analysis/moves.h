@@ -49,6 +49,8 @@ struct Moves {
 
 /// Empty for an instruction that computes, and for a move of a constant or an undefined value.
 std::optional<Moves> findMoves(const Listing &listing, Row row);
+/// The same into `moves`, for a walk over many rows. Returns whether there are any.
+bool findMoves(const Listing &listing, Row row, Moves &moves);
 
 /// Whether this is a copy or a hardware move, whatever it reads.
 bool isMoveOpcode(std::string_view opcode);

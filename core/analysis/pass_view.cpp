@@ -61,14 +61,14 @@ std::vector<std::size_t> findTouched(const Listing &before, const Listing &after
     if (line.change != Change::Same && now != nullptr)
       touch(*now, was);
   }
-  std::unordered_map<Reg, Reg> assignedBefore;
+  RegisterMap<Reg> assignedBefore;
   if (earlier != nullptr)
     for (const Assignment &assignment : earlier->assignments)
-      assignedBefore.emplace(assignment.virt, assignment.place);
+      assignedBefore[assignment.virt] = assignment.place;
   std::vector<std::size_t> positions;
   for (std::size_t i = 0; i < touched.size(); ++i) {
     const Interval &interval = liveness.intervals[i];
-    if (touched[i] || (interval.assigned && assignedBefore[interval.reg] != interval.assigned))
+    if (touched[i] || (interval.assigned && assignedBefore.get(interval.reg) != interval.assigned))
       positions.push_back(i);
   }
   return positions;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <list>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace mirscope {

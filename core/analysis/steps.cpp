@@ -16,7 +16,7 @@ namespace {
 
 std::vector<const Instr *> findSubjects(const SnapshotRef &before, const std::vector<Edit> &edits) {
   const EditedIds edited(edits);
-  std::unordered_map<InstrId, const Instr *> current;
+  FlatMap<InstrId, const Instr *> current;
   if (before && !edits.empty())
     for (const BlockRef &block : before->blocks)
       for (const Instr *instr : block->instrs)

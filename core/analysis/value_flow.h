@@ -6,24 +6,29 @@
 
 namespace mirscope {
 
+/// A position in `ValueFlow::places`.
+enum class PlaceIndex : std::uint32_t {};
+/// A position in `ValueFlow::nodes`.
+using NodeIndex = std::uint32_t;
+
 struct ValueFlow {
   struct Node {
     Row row;
+    PlaceIndex place;
     ChainNode::Role role;
-    /// For a move: whether it costs an instruction even within a bank.
     bool isRealMove;
-    Place place;
   };
   struct Edge {
-    std::uint32_t from;
-    std::uint32_t to;
-
-    auto operator<=>(const Edge &) const = default;
+    NodeIndex from;
+    NodeIndex to;
   };
 
+  std::vector<Place> places;
   /// Each is one dword. In row order, but for the values that are live on entry, which come last.
   std::vector<Node> nodes;
   std::vector<Edge> edges;
+
+  const Place &placeOf(const Node &node) const { return places[indexOf(node.place)]; }
 };
 
 ValueFlow findValueFlow(const Listing &listing);

@@ -101,9 +101,4 @@ void answer(const TargetQuestion &question) {
   finishWith(FrameKind::Output, pack(result));
 }
 
-void listPasses() {
-  initializeLlvm();
-  finishWith(FrameKind::Output, llvm::join(registeredPassNames(), "\n"));
-}
-
 } // namespace mirscope::capture

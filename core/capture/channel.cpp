@@ -11,6 +11,15 @@ namespace {
 int channelDescriptor = -1;
 std::string queuedFrames;
 
+void writeToChannel(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(channelDescriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR)
+      _exit(1);
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
+
 } // namespace
 
 void openChannel() {
@@ -18,15 +27,19 @@ void openChannel() {
   dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
-void send(FrameKind kind, std::string_view payload) { appendFrame(queuedFrames, kind, payload); }
+void send(FrameKind kind, std::string_view payload) {
+  constexpr std::size_t tooLongToCopy = 1 << 16;
+  queuedFrames += frameHeader(kind, payload.size());
+  if (payload.size() < tooLongToCopy) {
+    queuedFrames += payload;
+    return;
+  }
+  flushChannel();
+  writeToChannel(payload);
+}
 
 void flushChannel() {
-  for (std::string_view rest = queuedFrames; !rest.empty();) {
-    const ssize_t written = write(channelDescriptor, rest.data(), rest.size());
-    if (written < 0 && errno != EINTR)
-      _exit(1);
-    rest.remove_prefix(std::max<ssize_t>(written, 0));
-  }
+  writeToChannel(queuedFrames);
   queuedFrames.clear();
 }
 

@@ -8,7 +8,7 @@ namespace mirscope::capture {
 /// Takes standard output for frames, and sends what LLVM prints there to standard error.
 void openChannel();
 
-/// Queues a frame until the next flush.
+/// A short frame waits for the next flush.
 void send(FrameKind kind, std::string_view payload);
 void flushChannel();
 

@@ -2,6 +2,7 @@
 
 #include "capture/channel.h"
 #include "capture/function_facts.h"
+#include "capture/verifier.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
 

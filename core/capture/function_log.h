@@ -1,9 +1,9 @@
 /// The passes of one function, written to the trace as each ends.
 #pragma once
 
-#include "capture/after_pass.h"
 #include "capture/function_tracker.h"
 #include "capture/ir_text.h"
+#include "capture/liveness_reader.h"
 #include "capture/target_table.h"
 #include "trace/encoder.h"
 

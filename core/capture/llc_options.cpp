@@ -24,6 +24,20 @@
 namespace mirscope::capture {
 namespace {
 
+std::vector<std::string> registeredPassNames() {
+  struct Collector final : llvm::PassRegistrationListener {
+    void passEnumerate(const llvm::PassInfo *info) override {
+      if (!info->getPassArgument().empty())
+        names.push_back(info->getPassArgument().str());
+    }
+    std::vector<std::string> names;
+  } collector;
+  llvm::PassRegistry::getPassRegistry()->enumerateWith(&collector);
+  llvm::sort(collector.names);
+  collector.names.erase(llvm::unique(collector.names), collector.names.end());
+  return std::move(collector.names);
+}
+
 namespace cl = llvm::cl;
 
 struct OwnOptions {
@@ -188,20 +202,6 @@ bool turnOnVerifierPasses() {
   auto &option = *static_cast<cl::opt<cl::boolOrDefault> *>(
       cl::getRegisteredOptions().at("verify-machineinstrs"));
   return std::exchange(option.getValue(), cl::BOU_TRUE) == cl::BOU_TRUE;
-}
-
-std::vector<std::string> registeredPassNames() {
-  struct Collector final : llvm::PassRegistrationListener {
-    void passEnumerate(const llvm::PassInfo *info) override {
-      if (!info->getPassArgument().empty())
-        names.push_back(info->getPassArgument().str());
-    }
-    std::vector<std::string> names;
-  } collector;
-  llvm::PassRegistry::getPassRegistry()->enumerateWith(&collector);
-  llvm::sort(collector.names);
-  collector.names.erase(llvm::unique(collector.names), collector.names.end());
-  return std::move(collector.names);
 }
 
 } // namespace mirscope::capture

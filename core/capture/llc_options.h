@@ -48,7 +48,4 @@ std::string &textOption(std::string_view name);
 /// Sets `-verify-machineinstrs`, and returns whether it was set already.
 bool turnOnVerifierPasses();
 
-/// Sorted.
-std::vector<std::string> registeredPassNames();
-
 } // namespace mirscope::capture

@@ -4,6 +4,7 @@
 #include "capture/slips.h"
 #include "trace/lookup.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/IR/LegacyPassManagers.h>
@@ -18,6 +19,16 @@ using Role = PassFacts::Role;
 
 PassRun blankRun(const PassFacts &facts, PassKind kind) {
   return {.name = facts.name, .title = facts.title, .kind = kind};
+}
+
+/// A loop manager checks the loop after each pass, under the name of the loop analysis. That ends
+/// the pass only if it has no other loop to come back for.
+bool checksOneOfSeveralLoops(const llvm::Pass &pass) {
+  if (pass.getPassID() != &llvm::LoopInfoWrapperPass::ID)
+    return false;
+  const auto &loops =
+      static_cast<const llvm::LoopInfoWrapperPass &>(pass).getLoopInfo().getTopLevelLoops();
+  return loops.size() > 1 || (loops.size() == 1 && !loops.front()->isInnermost());
 }
 
 } // namespace
@@ -119,10 +130,11 @@ void Recorder::turningTo(llvm::Pass &pass, PassUnit unit) {
     return;
   if (const auto ticking = std::exchange(ticking_, std::nullopt))
     open_[ticking->first].time.seconds += now() - ticking->second;
-  const bool sharesLoops = openUnit_.kind == PassUnit::Kind::PartOfFunction &&
-                           openManager_ == &pass.getResolver()->getPMDataManager() &&
-                           (unit.function == nullptr || unit.function == openUnit_.function);
-  if (!sharesLoops)
+  const bool inLoops = openUnit_.kind == PassUnit::Kind::PartOfFunction;
+  if (inLoops && unit.kind == PassUnit::Kind::Unknown && checksOneOfSeveralLoops(pass))
+    return;
+  if (!inLoops || openManager_ != &pass.getResolver()->getPMDataManager() ||
+      (unit.function != nullptr && unit.function != openUnit_.function))
     closeIrPasses();
   if (pass.getAsPMDataManager() != nullptr || unit.kind == PassUnit::Kind::None)
     return;

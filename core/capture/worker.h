@@ -13,6 +13,4 @@ namespace mirscope::capture {
 
 [[noreturn]] void answer(const TargetQuestion &question);
 
-[[noreturn]] void listPasses();
-
 } // namespace mirscope::capture

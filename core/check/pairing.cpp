@@ -3,6 +3,7 @@
 #include "check/wave/opcodes.h"
 
 #include <numeric>
+#include <unordered_set>
 
 namespace mirscope::check {
 namespace {

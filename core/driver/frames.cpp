@@ -2,7 +2,7 @@
 
 #include "trace/text.h"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <cstring>
 
@@ -19,16 +19,15 @@ std::string_view takeLine(std::string_view &text) {
 
 } // namespace
 
-void appendFrame(std::string &out, FrameKind kind, std::string_view payload) {
-  const std::size_t size = payload.size();
-  out.push_back(static_cast<char>(kind));
-  out.append(reinterpret_cast<const char *>(&size), sizeof size).append(payload);
+std::string frameHeader(FrameKind kind, std::size_t size) {
+  return std::string(1, static_cast<char>(kind))
+      .append(reinterpret_cast<const char *>(&size), sizeof size);
 }
 
 void FrameReader::read(std::string_view bytes, const Handler &handler) {
   std::string_view rest = unread_.append(bytes);
+  std::size_t size = 0;
   while (rest.size() >= headerBytes) {
-    std::size_t size = 0;
     std::memcpy(&size, &rest[1], sizeof size);
     if (rest.size() - headerBytes < size)
       break;
@@ -36,12 +35,17 @@ void FrameReader::read(std::string_view bytes, const Handler &handler) {
     rest.remove_prefix(headerBytes + size);
   }
   unread_.erase(0, unread_.size() - rest.size());
+  // A record can be tens of megabytes, and growing to that by steps would hold it twice.
+  constexpr std::size_t nextRead = 2 << 20;
+  if (size > unread_.capacity())
+    unread_.reserve(size + nextRead);
 }
 
 std::string Activity::encode() const {
   if (!pass)
     return {};
-  return fmt::format("{}\n{}\n{:d}\n{}", pass->argument, pass->instance, verifying, function);
+  return fmt::format(FMT_COMPILE("{}\n{}\n{:d}\n{}"), pass->argument, pass->instance, verifying,
+                     function);
 }
 
 Activity Activity::decode(std::string_view payload) {

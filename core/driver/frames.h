@@ -27,7 +27,8 @@ enum class FrameKind : std::uint8_t {
   Finished
 };
 
-void appendFrame(std::string &out, FrameKind kind, std::string_view payload);
+/// What goes before a payload of this size.
+std::string frameHeader(FrameKind kind, std::size_t size);
 
 class FrameReader {
 public:

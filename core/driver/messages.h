@@ -9,7 +9,6 @@ namespace mirscope {
 namespace task {
 inline constexpr std::string_view record = "record";
 inline constexpr std::string_view describeTarget = "describe-target";
-inline constexpr std::string_view listPasses = "list-passes";
 } // namespace task
 
 struct Job {

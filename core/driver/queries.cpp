@@ -5,7 +5,6 @@
 #include "driver/process.h"
 #include "trace/error.h"
 #include "trace/installation.h"
-#include "trace/text.h"
 
 #include <fmt/format.h>
 
@@ -37,12 +36,6 @@ std::string ask(std::string_view task, std::string_view question) {
 
 TargetAnswer describeTarget(const TargetQuestion &question) {
   return unpackAnswer(ask(task::describeTarget, pack(question)));
-}
-
-std::vector<std::string> passNames() {
-  const std::string answer = ask(task::listPasses, "");
-  const std::vector<std::string_view> names = split(answer, '\n');
-  return {names.begin(), names.end()};
 }
 
 std::vector<std::string> passesForStage(const FunctionState &state) {

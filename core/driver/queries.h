@@ -26,9 +26,6 @@ struct TargetAnswer {
 /// Throws a `UserError` for a triple that is not AMDGPU's.
 TargetAnswer describeTarget(const TargetQuestion &question);
 
-/// All that `-run-pass`, `-start-*` and `-stop-*` can name, sorted.
-std::vector<std::string> passNames();
-
 /// Passes that are worth running on MIR with these `FunctionState::properties`, in pipeline order.
 /// Does not start the worker.
 std::vector<std::string> passesForStage(const FunctionState &state);

@@ -9,6 +9,8 @@
 #include "import/vocabulary.h"
 #include "trace/align.h"
 
+#include <deque>
+
 namespace mirscope {
 
 struct BodyOptions {

@@ -4,6 +4,8 @@
 #include "import/target_facts.h"
 #include "trace/text.h"
 
+#include <deque>
+
 namespace mirscope {
 namespace {
 

@@ -21,7 +21,8 @@ namespace {
 Trace openTrace(Source &source, const Observer &observer) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds interval(300);
-  auto due = Clock::now() + interval;
+  // Long enough for a small trace to arrive whole.
+  auto due = Clock::now() + std::chrono::milliseconds(100);
   std::istream in(&source);
   in.exceptions(std::ios::badbit);
   bool stopped = false;

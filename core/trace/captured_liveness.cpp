@@ -36,6 +36,7 @@ std::string formatRanges(const std::vector<CapturedRange> &ranges) {
       appendPoint(segment.second, out);
     }
   }
+  out.shrink_to_fit();
   return out;
 }
 

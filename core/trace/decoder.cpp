@@ -3,10 +3,13 @@
 #include "trace/delta.h"
 #include "trace/encoder.h"
 #include "trace/error.h"
+#include "trace/json_reader.h"
 #include "trace/record_fields.h"
 #include "trace/text.h"
 
 #include <fmt/format.h>
+
+#include <deque>
 
 namespace mirscope {
 namespace {
@@ -70,9 +73,10 @@ private:
     Delta<const Instr *> delta{in.at("runs").get<std::vector<std::int64_t>>(), {}};
     for (const Json &difference : listAt(in, "fresh"))
       delta.fresh.push_back(versions_.at(advance(lastVersion_, difference)));
-    return std::make_shared<const Block>(
-        Block{earlier && !in.contains("label") ? base.header : in.get<BlockHeader>(),
-              applyDelta(base.instrs, delta)});
+    std::vector<const Instr *> instrs = applyDelta(base.instrs, delta);
+    instrs.shrink_to_fit();
+    return std::make_shared<const Block>(Block{
+        earlier && !in.contains("label") ? base.header : in.get<BlockHeader>(), std::move(instrs)});
   }
 
   void decodeMir(const Json &in) {
@@ -105,6 +109,7 @@ private:
     for (const std::string_view line :
          applyDelta(split(ir_ ? ir_->text : std::string_view(), '\n'), delta))
       ir.text.append(line).push_back('\n');
+    ir.text.shrink_to_fit();
     return std::make_shared<const IrText>(std::move(ir));
   }
 
@@ -160,6 +165,7 @@ private:
     for (const Json &reg : listAt(in, "ended"))
       intervals_.erase(reg.get<Reg>());
     CapturedLiveness liveness;
+    liveness.intervals.reserve(intervals_.size());
     for (const auto &entry : intervals_)
       liveness.intervals.push_back(entry.second);
     if (!in.contains("assignments"))
@@ -253,7 +259,7 @@ Decoder::~Decoder() = default;
 
 void Decoder::read(std::string_view record) {
   try {
-    const Json fields = Json::parse(record, nullptr, records_ > 0);
+    const Json fields = records_ > 0 || Json::accept(record) ? parseJson(record) : Json();
     if (records_++ == 0) {
       checkFirstRecord(fields);
       return;

@@ -6,9 +6,10 @@
 /// A run is a start and a length. A start of -1 takes the next fresh items.
 #pragma once
 
+#include "trace/flat_map.h"
+
 #include <cstdint>
 #include <stdexcept>
-#include <unordered_map>
 #include <vector>
 
 namespace mirscope {
@@ -21,14 +22,17 @@ template <class Item> struct Delta {
 template <class Item>
 Delta<Item> makeDelta(const std::vector<Item> &earlier, const std::vector<Item> &now) {
   Delta<Item> delta;
-  std::unordered_map<Item, std::size_t> places;
+  FlatMap<Item, std::size_t> places;
   std::size_t next = 0;
   bool copying = false;
   for (const Item &item : now) {
     const bool follows = next < earlier.size() && earlier[next] == item;
     if (!follows) {
-      for (std::size_t i = places.empty() ? 0 : earlier.size(); i < earlier.size(); ++i)
-        places.emplace(earlier[i], i);
+      if (places.empty()) {
+        places.reserve(earlier.size());
+        for (std::size_t i = 0; i < earlier.size(); ++i)
+          places.emplace(earlier[i], i);
+      }
       const auto place = places.find(item);
       if (place == places.end()) {
         if (copying || delta.runs.empty())

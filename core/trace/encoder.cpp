@@ -4,7 +4,7 @@
 #include "trace/record_fields.h"
 #include "trace/text.h"
 
-#include <fmt/format.h>
+#include <deque>
 
 namespace mirscope {
 namespace {
@@ -21,116 +21,106 @@ std::string dump(const char *kind, Json fields) {
 /// Numbers each call stack of a run, and each frame, where it first appears.
 class StackTable {
 public:
-  std::int64_t number(const CallStackRef &stack, Json &record) {
+  std::int64_t number(const CallStackRef &stack) {
     if (!stack)
       return absent;
     const auto [known, added] = stacks_.try_emplace(stack, stacks_.size());
-    if (added) {
-      Json frames = Json::array();
-      for (const std::string &name : *stack) {
-        const auto [frame, fresh] = frames_.try_emplace(name, frames_.size());
-        if (fresh)
-          record["frames"].push_back(name);
-        frames.push_back(frame->second);
-      }
-      record["stacks"].push_back(std::move(frames));
-    }
+    if (added)
+      newStacks_.list([&] {
+        for (const std::string &name : *stack) {
+          const auto [frame, fresh] = frames_.try_emplace(name, frames_.size());
+          if (fresh)
+            newFrames_.value(name);
+          newStacks_.value(frame->second);
+        }
+      });
     return known->second;
   }
 
+  void writeNew(JsonWriter &out) {
+    out.fieldUnlessEmpty("frames", std::exchange(newFrames_, {}));
+    out.fieldUnlessEmpty("stacks", std::exchange(newStacks_, {}));
+  }
+
 private:
-  std::unordered_map<CallStackRef, std::int64_t> stacks_;
-  std::unordered_map<std::string, std::size_t> frames_;
+  FlatMap<CallStackRef, std::int64_t> stacks_;
+  FlatMap<std::string, std::size_t> frames_;
+  JsonWriter newFrames_;
+  JsonWriter newStacks_;
 };
 
-/// Writes each pass of one function as its changes from the one before.
-class FunctionEncoder {
+/// Numbers each version of a function's instructions where it first appears.
+class VersionTable {
 public:
-  /// Whether the record of `pass` would say only that it ran, and when.
-  bool onlyRan(const PassRun &pass) const {
-    return pass.time && !pass.changed && pass.mir == mir_ && pass.ir == ir_ && !pass.liveness &&
-           !pass.complaints && pass.edits.empty() && pass.decisions.empty() &&
-           pass.assembly.empty() && pass.notes.empty();
+  /// Where a function has two pools, a version may be stored twice, which does no harm.
+  std::int64_t number(const Instr *instr) {
+    bySerial_.resize(std::max(bySerial_.size(), instr->serial() + 1));
+    auto &[known, number] = bySerial_[instr->serial()];
+    if (std::exchange(known, instr) != instr) {
+      number = count_++;
+      fresh_.push_back(instr);
+    }
+    return number;
   }
 
-  Json encode(const PassRun &pass, StackTable &stacks) {
-    record_ = pass;
-    if (pass.mir && pass.mir != mir_)
-      encodeMir(pass.mir);
-    if (pass.ir && pass.ir != ir_)
-      encodeIr(pass.ir);
-    if (!pass.ir && ir_)
-      record_["ir"] = nullptr;
-    ir_ = pass.ir;
-    if (!pass.edits.empty())
-      encodeEdits(pass.edits, stacks);
-    if (pass.liveness)
-      encodeLiveness(pass.liveness);
-    if (!texts_.empty())
-      record_["versions"] = {{"id", std::exchange(ids_, {})}, {"text", std::exchange(texts_, {})}};
-    return std::move(record_);
+  void writeNew(JsonWriter &out) {
+    if (fresh_.empty())
+      return;
+    JsonWriter ids;
+    JsonWriter insideBundle;
+    JsonWriter sources;
+    std::size_t textBytes = 0;
+    for (std::size_t i = 0; i < fresh_.size(); ++i) {
+      // Neighbours have close ids, so differences compress far better.
+      const auto id = static_cast<std::int64_t>(fresh_[i]->id());
+      ids.value(id - std::exchange(lastId_, id));
+      textBytes += fresh_[i]->text().size();
+      if (fresh_[i]->insideBundle())
+        insideBundle.value(i);
+      if (!fresh_[i]->source().empty())
+        sources.row(i, fresh_[i]->source());
+    }
+    out.expect(2 * textBytes);
+    out.key("versions").object([&] {
+      out.field("id", ids).key("text").list([&] {
+        for (const Instr *instr : fresh_)
+          out.value(instr->text());
+      });
+    });
+    out.fieldUnlessEmpty("insideBundle", insideBundle).fieldUnlessEmpty("sources", sources);
+    fresh_ = {};
   }
 
 private:
-  std::int64_t version(const Instr *instr) {
-    const auto [known, added] = versions_.try_emplace(instr, versions_.size());
-    if (added) {
-      if (instr->insideBundle())
-        record_["insideBundle"].push_back(texts_.size());
-      if (!instr->source().empty())
-        record_["sources"].push_back({texts_.size(), instr->source()});
-      // Neighbours have close ids, so differences compress far better.
-      const auto id = static_cast<std::int64_t>(instr->id());
-      ids_.push_back(id - std::exchange(lastId_, id));
-      texts_.emplace_back(instr->text());
-    }
-    return known->second;
+  std::deque<std::pair<const Instr *, std::int64_t>> bySerial_;
+  std::int64_t count_ = 0;
+  std::vector<const Instr *> fresh_;
+  std::int64_t lastId_ = 0;
+};
+
+/// Writes the edits of one pass, each number as its difference from that of the last edit of the
+/// same kind.
+class EditEncoder {
+public:
+  EditEncoder(VersionTable &versions, StackTable &stacks) : versions_(versions), stacks_(stacks) {}
+
+  void encode(const std::vector<Edit> &edits, JsonWriter &out) {
+    std::array<EditRow, std::variant_size_v<decltype(Edit::action)>> last{};
+    out.key("edits").list([&] {
+      for (const Edit &edit : edits) {
+        const EditRow now = std::visit([&](const auto &it) { return this->row(it); }, edit.action);
+        const EditRow previous = std::exchange(last.at(edit.action.index()), now);
+        out.value(edit.action.index());
+        for (std::size_t i = 0; i < now.size(); ++i)
+          out.value(now[i] - previous[i]);
+        out.value(stacks_.number(edit.stack));
+      }
+    });
+    out.fieldUnlessEmpty("headers", headers_);
+    stacks_.writeNew(out);
   }
 
-  Json encodeBlock(const Block &block, const Block *earlier) {
-    Json out = earlier != nullptr && earlier->header == block.header ? Json{{"id", block.header.id}}
-                                                                     : Json(block.header);
-    const Delta<const Instr *> delta =
-        makeDelta(earlier != nullptr ? earlier->instrs : Block{}.instrs, block.instrs);
-    out["runs"] = delta.runs;
-    Json &fresh = out["fresh"] = Json::array();
-    for (const Instr *instr : delta.fresh) {
-      const std::int64_t number = version(instr);
-      fresh.push_back(number - std::exchange(lastVersion_, number));
-    }
-    return out;
-  }
-
-  void encodeMir(const SnapshotRef &mir) {
-    std::unordered_map<BlockId, const Block *> earlier;
-    std::vector<BlockId> earlierOrder;
-    for (const BlockRef &block : mir_ ? mir_->blocks : std::vector<BlockRef>()) {
-      earlier.emplace(block->header.id, block.get());
-      earlierOrder.push_back(block->header.id);
-    }
-    Json out = Json::object();
-    std::vector<BlockId> order;
-    for (const BlockRef &block : mir->blocks) {
-      order.push_back(block->header.id);
-      const Block *old = earlier[block->header.id];
-      if (old != block.get() && (old == nullptr || *old != *block))
-        out["blocks"].push_back(encodeBlock(*block, old));
-    }
-    if (order != earlierOrder)
-      out["order"] = order;
-    if (!mir_ || mir->state != mir_->state)
-      out["state"] = mir->state;
-    record_["mir"] = std::move(out);
-    mir_ = mir;
-  }
-
-  void encodeIr(const IrRef &ir) {
-    const Delta<std::string_view> delta =
-        makeDelta(split(ir_ ? ir_->text : std::string_view(), '\n'), split(ir->text, '\n'));
-    record_["ir"] = {
-        {"runs", delta.runs}, {"fresh", delta.fresh}, {"instrs", ir->instrs}, {"phis", ir->phis}};
-  }
-
+private:
   using EditRow = std::array<std::int64_t, editWidth - 2>;
 
   static EditRow placed(std::int64_t subject, const InstrPlace &place, std::int64_t clonedFrom) {
@@ -139,69 +129,125 @@ private:
   static EditRow alone(std::int64_t subject) { return {subject, absent, absent, absent}; }
 
   EditRow row(const InsertInstr &edit) {
-    return placed(version(edit.instr), edit.place, numberOf(edit.clonedFrom));
+    return placed(versions_.number(edit.instr), edit.place, numberOf(edit.clonedFrom));
   }
   static EditRow row(const EraseInstr &edit) { return alone(static_cast<std::int64_t>(edit.id)); }
   static EditRow row(const MoveInstr &edit) {
     return placed(static_cast<std::int64_t>(edit.id), edit.place, absent);
   }
-  EditRow row(const ChangeInstr &edit) { return alone(version(edit.instr)); }
+  EditRow row(const ChangeInstr &edit) { return alone(versions_.number(edit.instr)); }
   EditRow row(const PlaceBlock &edit) {
-    Json &headers = record_["headers"];
-    headers.push_back(*edit.header);
-    return {std::ssize(headers) - 1, absent, numberOf(edit.after), absent};
+    headers_.value(*edit.header);
+    return {headerCount_++, absent, numberOf(edit.after), absent};
   }
   static EditRow row(const EraseBlock &edit) { return alone(static_cast<std::int64_t>(edit.id)); }
 
-  /// Each number is stored as its difference from that of the last edit of the same kind.
-  void encodeEdits(const std::vector<Edit> &edits, StackTable &stacks) {
-    std::array<EditRow, std::variant_size_v<decltype(Edit::action)>> last{};
-    std::vector<std::int64_t> numbers;
-    for (const Edit &edit : edits) {
-      const EditRow now = std::visit([&](const auto &it) { return this->row(it); }, edit.action);
-      EditRow &previous = last.at(edit.action.index());
-      numbers.push_back(static_cast<std::int64_t>(edit.action.index()));
-      for (std::size_t i = 0; i < now.size(); ++i)
-        numbers.push_back(now[i] - previous[i]);
-      numbers.push_back(stacks.number(edit.stack, record_));
-      previous = now;
+  VersionTable &versions_;
+  StackTable &stacks_;
+  JsonWriter headers_;
+  std::int64_t headerCount_ = 0;
+};
+
+void encodeIr(const IrRef &earlier, const IrText &ir, JsonWriter &out) {
+  const Delta<std::string_view> delta =
+      makeDelta(split(earlier ? earlier->text : std::string_view(), '\n'), split(ir.text, '\n'));
+  out.field("runs", delta.runs).field("fresh", delta.fresh);
+  out.field("instrs", ir.instrs).field("phis", ir.phis);
+}
+
+void encodeLiveness(const CapturedLiveness &last, const CapturedLiveness &now, JsonWriter &out) {
+  FlatMap<Reg, const CapturedInterval *> earlier;
+  earlier.reserve(last.intervals.size());
+  for (const auto &interval : last.intervals)
+    earlier.emplace(interval->reg, interval.get());
+  JsonWriter changed;
+  for (const auto &interval : now.intervals) {
+    const CapturedInterval *old = std::exchange(earlier[interval->reg], nullptr);
+    if (old != interval.get() && (old == nullptr || *old != *interval))
+      changed.row(mirName(interval->reg), interval->ranges);
+  }
+  JsonWriter ended;
+  for (const auto &interval : last.intervals)
+    if (earlier.at(interval->reg) != nullptr)
+      ended.value(mirName(interval->reg));
+  out.fieldUnlessEmpty("intervals", changed).fieldUnlessEmpty("ended", ended);
+  if (now.assignments != last.assignments)
+    out.key("assignments").list([&] {
+      for (const Assignment &assignment : now.assignments)
+        out.row(mirName(assignment.virt), mirName(assignment.place));
+    });
+}
+
+/// Writes each pass of one function as its changes from the one before.
+class FunctionEncoder {
+public:
+  void encode(const PassRun &pass, StackTable &stacks, JsonWriter &out) {
+    writeFields(out, pass);
+    if (pass.mir && pass.mir != mir_) {
+      out.key("mir").object([&] { encodeMir(*pass.mir, out); });
+      mir_ = pass.mir;
     }
-    record_["edits"] = numbers;
+    if (pass.ir && pass.ir != ir_)
+      out.key("ir").object([&] { encodeIr(ir_, *pass.ir, out); });
+    if (!pass.ir && ir_)
+      out.key("ir").null();
+    ir_ = pass.ir;
+    if (!pass.edits.empty())
+      EditEncoder(versions_, stacks).encode(pass.edits, out);
+    if (pass.liveness) {
+      out.key("liveness").object([&] {
+        if (pass.liveness != liveness_)
+          encodeLiveness(*liveness_, *pass.liveness, out);
+      });
+      liveness_ = pass.liveness;
+    }
+    versions_.writeNew(out);
   }
 
-  void encodeLiveness(const std::shared_ptr<const CapturedLiveness> &liveness) {
-    Json &out = record_["liveness"] = Json::object();
-    if (liveness == liveness_)
-      return;
-    std::unordered_map<Reg, const CapturedInterval *> earlier;
-    for (const auto &interval : liveness_->intervals)
-      earlier.emplace(interval->reg, interval.get());
-    for (const auto &interval : liveness->intervals) {
-      const auto old = earlier.extract(interval->reg);
-      if (!old || (old.mapped() != interval.get() && *old.mapped() != *interval))
-        out["intervals"].push_back(Json::array({interval->reg, interval->ranges}));
+private:
+  void encodeBlock(const Block &block, const Block *earlier, JsonWriter &out) {
+    static const Block empty;
+    if (earlier != nullptr && earlier->header == block.header)
+      out.field("id", block.header.id);
+    else
+      writeFields(out, block.header);
+    const auto delta = makeDelta((earlier != nullptr ? earlier : &empty)->instrs, block.instrs);
+    out.field("runs", delta.runs).key("fresh").list([&] {
+      for (const Instr *instr : delta.fresh) {
+        const std::int64_t number = versions_.number(instr);
+        out.value(number - std::exchange(lastVersion_, number));
+      }
+    });
+  }
+
+  void encodeMir(const Snapshot &mir, JsonWriter &out) {
+    FlatMap<BlockId, const Block *> earlier;
+    std::vector<BlockId> earlierOrder;
+    if (mir_)
+      for (const BlockRef &block : mir_->blocks) {
+        earlier.emplace(block->header.id, block.get());
+        earlierOrder.push_back(block->header.id);
+      }
+    JsonWriter blocks;
+    std::vector<BlockId> order;
+    for (const BlockRef &block : mir.blocks) {
+      order.push_back(block->header.id);
+      const Block *old = earlier[block->header.id];
+      if (old != block.get() && (old == nullptr || *old != *block))
+        blocks.object([&] { encodeBlock(*block, old, blocks); });
     }
-    for (const auto &interval : liveness_->intervals)
-      if (earlier.contains(interval->reg))
-        out["ended"].push_back(interval->reg);
-    if (liveness->assignments != liveness_->assignments) {
-      Json &assignments = out["assignments"] = Json::array();
-      for (const Assignment &assignment : liveness->assignments)
-        assignments.push_back(Json::array({assignment.virt, assignment.place}));
-    }
-    liveness_ = liveness;
+    out.fieldUnlessEmpty("blocks", blocks);
+    if (order != earlierOrder)
+      out.field("order", order);
+    if (!mir_ || mir.state != mir_->state)
+      out.field("state", mir.state);
   }
 
   SnapshotRef mir_;
   IrRef ir_;
   std::shared_ptr<const CapturedLiveness> liveness_ = std::make_shared<const CapturedLiveness>();
-  std::unordered_map<const Instr *, std::int64_t> versions_;
-  std::int64_t lastId_ = 0;
+  VersionTable versions_;
   std::int64_t lastVersion_ = 0;
-
-  Json record_;
-  std::vector<std::int64_t> ids_;
-  Json::array_t texts_;
 };
 
 } // namespace
@@ -209,25 +255,6 @@ private:
 struct Encoder::RunState {
   StackTable stacks;
   std::vector<std::unique_ptr<FunctionEncoder>> functions;
-  /// A library's many functions repeat the same idle passes, so each record's start is made once.
-  std::map<std::tuple<PassName, std::string, PassKind, Provenance>, std::string, std::less<>>
-      starts;
-
-  std::string idleRecord(FunctionIndex function, const PassRun &pass) {
-    auto start = starts.find(std::tie(pass.name, pass.title, pass.kind, pass.identity));
-    if (start == starts.end()) {
-      Json fields = pass;
-      fields.erase("microseconds");
-      start = starts
-                  .emplace(std::tie(pass.name, pass.title, pass.kind, pass.identity),
-                           dump("pass", std::move(fields)))
-                  .first;
-      start->second.back() = ',';
-    }
-    return fmt::format(R"({}"function":{},"microseconds":[{},{}]}})", start->second,
-                       indexOf(function), microseconds(pass.time->startSeconds),
-                       microseconds(pass.time->seconds));
-  }
 };
 
 Encoder::Encoder(RecordSink sink) : sink_(std::move(sink)), run_(std::make_unique<RunState>()) {}
@@ -258,13 +285,14 @@ void Encoder::updateFunction(FunctionIndex function, const FunctionInfo &info) {
 
 void Encoder::addPass(FunctionIndex function, const PassRun &pass) {
   FunctionEncoder &encoder = *run_->functions.at(indexOf(function));
-  if (encoder.onlyRan(pass)) {
-    sink_(run_->idleRecord(function, pass));
-    return;
-  }
-  Json record = encoder.encode(pass, run_->stacks);
-  record["function"] = function;
-  sink_(dump("pass", std::move(record)));
+  constexpr std::size_t idleRecordBytes = 400;
+  JsonWriter out;
+  out.expect(idleRecordBytes);
+  out.object([&] {
+    out.field("record", "pass").field("function", function);
+    encoder.encode(pass, run_->stacks, out);
+  });
+  sink_(out.text());
 }
 
 void Encoder::finishFunction(FunctionIndex function) {

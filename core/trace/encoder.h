@@ -30,7 +30,7 @@ public:
   FunctionIndex addFunction(const FunctionInfo &info);
   /// Replaces what `addFunction` said.
   void updateFunction(FunctionIndex function, const FunctionInfo &info);
-  /// The instructions of a function must stay in one pool, alive until `finishFunction`.
+  /// The instructions of a function must stay alive until `finishFunction`.
   void addPass(FunctionIndex function, const PassRun &pass);
   /// Frees what was kept to encode further passes of `function`.
   void finishFunction(FunctionIndex function);

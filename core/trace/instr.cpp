@@ -1,30 +1,66 @@
 #include "trace/instr.h"
 
+#include <tsl/robin_set.h>
+
 #include <algorithm>
-#include <memory>
+#include <deque>
+#include <memory_resource>
+#include <unordered_set>
 
 namespace mirscope {
+namespace {
 
-Instr::Instr(const InstrContent &content, const std::string *source)
-    : id_(content.id), insideBundle_(content.insideBundle), text_(content.text), source_(source) {}
+std::string_view wordsOf(std::string_view text) { return text; }
+std::string_view wordsOf(const InstrText *text) { return text->text(); }
 
-Instr::~Instr() { delete syntax_.load(); }
+struct TextHash {
+  std::size_t operator()(auto text) const { return std::hash<std::string_view>()(wordsOf(text)); }
+};
+struct SameText {
+  using is_transparent = void;
+  bool operator()(auto a, auto b) const { return wordsOf(a) == wordsOf(b); }
+};
 
-const Syntax &Instr::syntax() const {
-  const Syntax *known = syntax_.load(std::memory_order_acquire);
-  if (known != nullptr)
-    return *known;
+} // namespace
+
+InstrText::~InstrText() { delete syntax_.load(); }
+
+const Syntax &InstrText::parse() const {
+  const Syntax *known = nullptr;
   auto parsed = std::make_unique<const Syntax>(parseInstruction(text_));
   return syntax_.compare_exchange_strong(known, parsed.get()) ? *parsed.release() : *known;
 }
 
+struct InstrPool::Contents {
+  std::pmr::monotonic_buffer_resource characters;
+  std::deque<InstrText> texts;
+  /// It stores each hash, so that neither a search nor growth reads other texts.
+  tsl::robin_set<const InstrText *, TextHash, SameText, std::allocator<const InstrText *>, true>
+      known;
+  std::unordered_set<std::string> sources;
+  std::deque<Instr> instrs;
+
+  const InstrText &intern(std::string_view text) {
+    if (const auto found = known.find(text); found != known.end())
+      return **found;
+    auto *copy = static_cast<char *>(characters.allocate(text.size() + 1, 1));
+    std::ranges::copy(text, copy);
+    return **known.insert(&texts.emplace_back(std::string_view(copy, text.size()))).first;
+  }
+};
+
+InstrPool::InstrPool() : contents_(std::make_unique<Contents>()) {
+  constexpr float nearlyFull = 0.9F;
+  contents_->known.max_load_factor(nearlyFull);
+}
+
+InstrPool::~InstrPool() = default;
+
 const Instr *InstrPool::add(const InstrContent &content) {
-  auto *text = static_cast<char *>(text_.allocate(content.text.size() + 1, 1));
-  std::ranges::copy(content.text, text);
-  InstrContent owned = content;
-  owned.text = {text, content.text.size()};
-  return &instrs_.emplace_back(
-      owned, content.source.empty() ? nullptr : &*sources_.emplace(content.source).first);
+  const std::string *source =
+      content.source.empty() ? nullptr : &*contents_->sources.emplace(content.source).first;
+  return &contents_->instrs.emplace_back(content, contents_->instrs.size(),
+                                         contents_->intern(content.text), source);
 }
 
 } // namespace mirscope

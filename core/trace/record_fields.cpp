@@ -5,15 +5,25 @@
 namespace mirscope {
 
 /// A key that a record lacks keeps its default, so fields can be added within a format version.
-#define MIRSCOPE_JSON_WRITE(field) out[#field] = value.field;
-#define MIRSCOPE_JSON_READ(field) readField(in, #field, value.field);
-#define MIRSCOPE_JSON(Type, ...)                                                                   \
-  void to_json(Json &out, const Type &value) {                                                     \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MIRSCOPE_JSON_WRITE, __VA_ARGS__))                    \
-  }                                                                                                \
+#define MIRSCOPE_JSON_READ(name) readField(in, #name, value.name);
+#define MIRSCOPE_JSON_BUILD(name) out[#name] = value.name;
+#define MIRSCOPE_JSON_WRITE(name) out.field(#name, value.name);
+#define MIRSCOPE_JSON_EACH(...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(__VA_ARGS__))
+#define MIRSCOPE_JSON_READER(Type, ...)                                                            \
   void from_json(const Json &in, std::add_lvalue_reference_t<Type> value) {                        \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MIRSCOPE_JSON_READ, __VA_ARGS__))                     \
+    MIRSCOPE_JSON_EACH(MIRSCOPE_JSON_READ, __VA_ARGS__)                                            \
   }
+#define MIRSCOPE_JSON(Type, ...)                                                                   \
+  void to_json(Json &out, const Type &value){MIRSCOPE_JSON_EACH(                                   \
+      MIRSCOPE_JSON_BUILD, __VA_ARGS__)} MIRSCOPE_JSON_READER(Type, __VA_ARGS__)
+#define MIRSCOPE_JSON_STREAMED(Type, ...)                                                          \
+  void writeFields(JsonWriter &out, const Type &value) {                                           \
+    MIRSCOPE_JSON_EACH(MIRSCOPE_JSON_WRITE, __VA_ARGS__)                                           \
+  }                                                                                                \
+  void writeJson(JsonWriter &out, const Type &value) {                                             \
+    out.object([&] { writeFields(out, value); });                                                  \
+  }                                                                                                \
+  MIRSCOPE_JSON_READER(Type, __VA_ARGS__)
 
 namespace {
 
@@ -22,11 +32,7 @@ template <class Value> void readField(const Json &in, const char *key, Value &va
     found->get_to(value);
 }
 
-/// Most passes have little to say, and a trace has many of them.
-template <class Value> void writeUnlessEmpty(Json &out, const char *key, const Value &value) {
-  if (!value.empty())
-    out[key] = value;
-}
+long long microseconds(double seconds) { return std::llround(seconds * 1e6); }
 
 } // namespace
 
@@ -101,36 +107,36 @@ MIRSCOPE_JSON(RegClassInfo, bank, bits)
 MIRSCOPE_JSON(TargetTable, opcodes, classes, regMasks)
 MIRSCOPE_JSON(Subtarget, triple, cpu, features, waveSize, sgprLimit, vgprLimit, agprLimit)
 MIRSCOPE_JSON(FunctionInfo, name, subtarget, callingConvention, attributes)
-MIRSCOPE_JSON(StackObject, number, bytes, isSpillSlot)
-MIRSCOPE_JSON(FunctionState, properties, liveIns, stack, info)
-MIRSCOPE_JSON(BlockHeader, id, number, label, successors, probabilities, liveIns)
+MIRSCOPE_JSON_STREAMED(StackObject, number, bytes, isSpillSlot)
+MIRSCOPE_JSON_STREAMED(FunctionState, properties, liveIns, stack, info)
+MIRSCOPE_JSON_STREAMED(BlockHeader, id, number, label, successors, probabilities, liveIns)
 MIRSCOPE_JSON(PassName, argument, instance)
 MIRSCOPE_JSON(Outcome, status, message, function, pass, diagnostics)
 MIRSCOPE_JSON(Position, run, function, pass, step)
 MIRSCOPE_JSON(Selection, instr, reg)
 MIRSCOPE_JSON(Stop, position, selection, columns, title, note)
-MIRSCOPE_JSON(Decision, sentence, looksAt, editsDone, key)
-MIRSCOPE_JSON(Complaint, message, detail, instr)
+MIRSCOPE_JSON_STREAMED(Decision, sentence, looksAt, editsDone, key)
+MIRSCOPE_JSON_STREAMED(Complaint, message, detail, instr)
 
-void to_json(Json &out, const AssemblyLine &value) { out = Json::array({value.text, value.instr}); }
+void writeJson(JsonWriter &out, const AssemblyLine &value) { out.row(value.text, value.instr); }
 
 void from_json(const Json &in, AssemblyLine &value) {
   in.at(0).get_to(value.text);
   in.at(1).get_to(value.instr);
 }
 
-void to_json(Json &out, const PassRun &value) {
-  out = {{"pass", value.name.argument}, {"instance", value.name.instance},
-         {"title", value.title},        {"kind", value.kind},
-         {"changed", value.changed},    {"identity", value.identity}};
+void writeFields(JsonWriter &out, const PassRun &value) {
+  out.field("pass", value.name.argument).field("instance", value.name.instance);
+  out.field("title", value.title).field("kind", passKindName(value.kind));
+  out.field("changed", value.changed).field("identity", provenanceName(value.identity));
   if (value.time)
-    out["microseconds"] = {microseconds(value.time->startSeconds),
-                           microseconds(value.time->seconds)};
+    out.key("microseconds")
+        .row(microseconds(value.time->startSeconds), microseconds(value.time->seconds));
   if (value.complaints)
-    out["complaints"] = *value.complaints;
-  writeUnlessEmpty(out, "decisions", value.decisions);
-  writeUnlessEmpty(out, "assembly", value.assembly);
-  writeUnlessEmpty(out, "notes", value.notes);
+    out.field("complaints", *value.complaints);
+  out.fieldUnlessEmpty("decisions", value.decisions);
+  out.fieldUnlessEmpty("assembly", value.assembly);
+  out.fieldUnlessEmpty("notes", value.notes);
 }
 
 void from_json(const Json &in, PassRun &value) {

@@ -2,6 +2,7 @@
 /// here are the file format: add to them, and never change one.
 #pragma once
 
+#include "trace/json_writer.h"
 #include "trace/trace.h"
 
 #include <nlohmann/json.hpp>
@@ -23,20 +24,24 @@ using Json = nlohmann::json;
   void to_json(Json &out, const Type &value);                                                      \
   void from_json(const Json &in, std::add_lvalue_reference_t<Type> value)
 
-MIRSCOPE_DECLARE_JSON(Reg);
 MIRSCOPE_DECLARE_JSON(RunHeader);
 MIRSCOPE_DECLARE_JSON(TargetTable);
 MIRSCOPE_DECLARE_JSON(FunctionInfo);
-MIRSCOPE_DECLARE_JSON(FunctionState);
-MIRSCOPE_DECLARE_JSON(BlockHeader);
 MIRSCOPE_DECLARE_JSON(Outcome);
 MIRSCOPE_DECLARE_JSON(Stop);
-/// Only the fields that are stored whole, not those that refer to earlier records.
-MIRSCOPE_DECLARE_JSON(PassRun);
+MIRSCOPE_DECLARE_JSON(Reg);
 
 #undef MIRSCOPE_DECLARE_JSON
 
-inline long long microseconds(double seconds) { return std::llround(seconds * 1e6); }
+/// What a trace holds many of is written with no tree in between.
+void writeJson(JsonWriter &out, const FunctionState &value);
+void from_json(const Json &in, FunctionState &value);
+void writeJson(JsonWriter &out, const BlockHeader &value);
+void writeFields(JsonWriter &out, const BlockHeader &value);
+void from_json(const Json &in, BlockHeader &value);
+/// Only the fields that are stored whole, not those that refer to earlier records.
+void writeFields(JsonWriter &out, const PassRun &value);
+void from_json(const Json &in, PassRun &value);
 
 /// Edits are rows of this many numbers: kind, subject, block, after, cloned from, stack.
 inline constexpr std::size_t editWidth = 6;

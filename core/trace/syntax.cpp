@@ -142,8 +142,10 @@ void takeOperands(std::string_view line, std::string_view &rest, std::vector<Ope
     const std::string_view text = trim(rest.substr(0, end));
     rest.remove_prefix(end);
     const auto starts = [text](std::string_view word) { return text.starts_with(word); };
-    if (!text.empty() && (text.front() < 'a' || std::ranges::none_of(annotations, starts)))
-      operands.push_back(parseOperand(line, text));
+    const Operand operand = parseOperand(line, text);
+    if (operand.kind != OperandKind::Other ||
+        (!text.empty() && std::ranges::none_of(annotations, starts)))
+      operands.push_back(operand);
   } while (consume(rest, ","));
 }
 

@@ -3,6 +3,7 @@
 #include "catalog/catalog.h"
 #include "trace/atomic_file.h"
 #include "trace/error.h"
+#include "trace/json_reader.h"
 #include "trace/record_fields.h"
 
 #include <fmt/format.h>
@@ -39,7 +40,7 @@ std::string encode(const std::vector<AnchoredStop> &stops) {
 }
 
 std::vector<AnchoredStop> decode(const std::string &text) {
-  const Json file = Json::parse(text);
+  const Json file = parseJson(text);
   if (file.at("version").get<unsigned>() > journalVersion)
     throw UserError("a newer mirscope wrote it");
   std::vector<AnchoredStop> stops;

@@ -88,5 +88,7 @@ int main(int argc, char **argv) {
   window.runUntil([&] { return !app.document.loading() && app.scene.listed(); });
   fmt::print(R"("opened": {}, )", wallSeconds() - start);
   visitPasses(window);
+  // The check of the last and largest passes belongs in the peak of memory.
+  window.settle();
   fmt::print("\"functions\": {}}}\n", app.run().functions.size());
 }

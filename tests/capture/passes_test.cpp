@@ -121,6 +121,17 @@ TEST(IrPasses, HaveTextAndCountsAndLoopAndRegionPassesTheirOwnChanges) {
   EXPECT_EQ(passNamed(mfmaRun(), "structurizecfg").kind, PassKind::Ir);
 }
 
+TEST(IrPasses, ThatTakeTurnsOnSeveralLoopsAreListedOnce) {
+  const Scratch scratch;
+  const auto run = recordRun(inputFile(generateKernel(scratch, 2000)),
+                             {"-mcpu=gfx908", "-stop-after=amdgpu-isel"});
+  std::set<PassName> seen;
+  for (const PassRef &pass : run.functions.at(0).passes)
+    EXPECT_TRUE(seen.insert(pass->name).second) << pass->name.argument;
+  EXPECT_THAT(passNamed(run, "loop-reduce").notes, ElementsAre(HasSubstr("Took turns")));
+  EXPECT_THAT(passNamed(mfmaRun(), "loop-reduce").notes, IsEmpty());
+}
+
 TEST(IrPasses, SayWhichRemovedAFunction) {
   const auto run = recordRun({"f.ll", InputKind::Ir,
                               "define internal void @g() alwaysinline { ret void }\n"

@@ -1,6 +1,5 @@
 #include "driver/flag_safety.h"
 #include "driver/flags.h"
-#include "driver/queries.h"
 #include "driver/run_lines.h"
 #include "support/programs.h"
 #include "trace/error.h"
@@ -69,7 +68,7 @@ TEST(Flags, OfTheNewPassManagerBecomeRunPass) {
 }
 
 TEST(Flags, NameLegacyPassesForTheMachinePassesOfTheNewManager) {
-  const std::vector<std::string> legacy = passNames();
+  ASSERT_FALSE(test::llcKnowsPass("prolog-epilog"));
   for (const char *name :
        {"prolog-epilog", "post-ra-pseudos", "virt-reg-rewriter", "greedy<all>", "verify",
         "print<live-intervals>", "require<slot-indexes>", "reg-usage-collector", "process-imp-defs",
@@ -77,7 +76,7 @@ TEST(Flags, NameLegacyPassesForTheMachinePassesOfTheNewManager) {
         "require<live-stacks>", "require<live-reg-matrix>", "amdgpu-rewrite-partial-reg-uses",
         "amdgpu-preload-kern-arg-prolog", "si-lower-sgpr-spills", "machine-latecleanup"}) {
     const auto flags = flagsOfFile(std::string("# RUN: llc -passes='") + name + "' %s").flags;
-    EXPECT_THAT(legacy, Contains(flagValue(flags, "run-pass").value_or(""))) << name;
+    EXPECT_TRUE(test::llcKnowsPass(flagValue(flags, "run-pass").value())) << name;
   }
 }
 

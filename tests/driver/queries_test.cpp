@@ -1,4 +1,5 @@
 #include "driver/queries.h"
+#include "support/programs.h"
 #include "trace/error.h"
 
 #include <gmock/gmock.h>
@@ -93,9 +94,9 @@ TEST(Subtarget, OfAnotherTargetIsRefused) {
 }
 
 TEST(PassesForStage, AreAllKnownToLlvm) {
-  const std::vector<std::string> known = passNames();
   for (const char *property : {"IsSSA", "NoPHIs", "NoVRegs", "Legalized"})
-    EXPECT_THAT(passesForStage({.properties = {property}}), testing::IsSubsetOf(known));
+    EXPECT_THAT(passesForStage({.properties = {property}}),
+                testing::Each(testing::Truly(test::llcKnowsPass)));
 }
 
 } // namespace

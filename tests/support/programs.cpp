@@ -48,4 +48,9 @@ ProgramResult runLlc(std::vector<std::string> arguments, const std::string &inpu
   return runProgram(arguments, input);
 }
 
+bool llcKnowsPass(const std::string &name) {
+  return runLlc({"-run-pass=" + name, "-mtriple=amdgcn", "-x", "mir", "-o", "-"}, "")
+             .err.find("is not registered") == std::string::npos;
+}
+
 } // namespace mirscope::test

@@ -23,4 +23,7 @@ ProgramResult runMirscope(std::vector<std::string> arguments, const std::string 
 ProgramResult runLlc(std::vector<std::string> arguments, const std::string &input = "",
                      unsigned release = 22);
 
+/// Whether `llc-22 -run-pass` takes this name.
+bool llcKnowsPass(const std::string &name);
+
 } // namespace mirscope::test

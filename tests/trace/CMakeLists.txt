@@ -1,2 +1,2 @@
-mirscope_test(trace mirscope_trace)
+mirscope_test(trace mirscope_trace nlohmann_json::nlohmann_json)
 mirscope_build_as_one(test_trace)

@@ -139,6 +139,13 @@ TEST(TraceFile, ANewerFormatIsRefusedByName) {
       ThrowsMessage<UserError>(HasSubstr("format version 99")));
 }
 
+TEST(TraceFile, ANumberThatFitsNoIntegerIsDamage) {
+  for (const std::string number : {"1e30", "-1.5"})
+    EXPECT_THAT(
+        [&] { readBytes(compressed(R"({"record":"mirtrace","version":)" + number + "}\n")); },
+        ThrowsMessage<UserError>(HasSubstr("damaged")));
+}
+
 TEST(TraceFile, OtherZstdDataIsRefused) {
   EXPECT_THAT([] { readBytes(compressed("# *** IR Dump After\n")); },
               ThrowsMessage<UserError>(HasSubstr("no trace")));

@@ -20,29 +20,27 @@ std::span<const Row> rowsIn(const std::vector<Row> &rows, RowSpan span) {
   return {std::ranges::lower_bound(rows, span.first), std::ranges::upper_bound(rows, span.last)};
 }
 
-IntervalIndex::IntervalIndex(PassViewRef view)
-    : view_(std::move(view)), stretches_(stretchOf(view_->after().end()) + 1) {
-  const std::vector<Interval> &intervals = view_->liveness().intervals;
-  for (std::uint32_t i = 0; i < intervals.size(); ++i)
-    for (const Segment &segment : intervals[i].segments) {
+IntervalIndex::IntervalIndex(const PassView &view)
+    : intervals_(view.liveness().intervals), stretches_(stretchOf(view.after().end()) + 1) {
+  for (std::uint32_t i = 0; i < intervals_.size(); ++i)
+    for (const Segment &segment : intervals_[i].segments) {
       const std::size_t last = std::min(stretchOf(rowAt(segment.to)), stretches_.size() - 1);
       for (std::size_t stretch = stretchOf(rowAt(segment.from)); stretch <= last; ++stretch)
         if (stretches_[stretch].empty() || stretches_[stretch].back() != i)
           stretches_[stretch].push_back(i);
     }
-  touched_.resize(intervals.size());
-  for (const std::size_t i : view_->touchedIntervals())
+  touched_.resize(intervals_.size());
+  for (const std::size_t i : view.touchedIntervals())
     touched_[i] = true;
 }
 
 std::vector<std::size_t> IntervalIndex::reaching(const std::vector<RowSpan> &spans,
                                                  bool touchedOnly) const {
-  const std::vector<Interval> &intervals = view_->liveness().intervals;
   std::vector<std::size_t> found;
   for (const RowSpan span : spans)
     for (std::size_t stretch = stretchOf(span.first); stretch <= stretchOf(span.last); ++stretch)
       for (const std::uint32_t i : stretches_[stretch])
-        if ((touched_[i] || !touchedOnly) && !segmentsIn(intervals[i].segments, span).empty())
+        if ((touched_[i] || !touchedOnly) && !segmentsIn(intervals_[i].segments, span).empty())
           found.push_back(i);
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());

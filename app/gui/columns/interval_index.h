@@ -12,13 +12,14 @@ std::span<const Row> rowsIn(const std::vector<Row> &rows, RowSpan span);
 
 class IntervalIndex {
 public:
-  explicit IntervalIndex(PassViewRef view);
+  /// For use while `view` lives.
+  explicit IntervalIndex(const PassView &view);
 
   /// Positions in `Liveness::intervals`, in order.
   std::vector<std::size_t> reaching(const std::vector<RowSpan> &spans, bool touchedOnly) const;
 
 private:
-  PassViewRef view_;
+  std::span<const Interval> intervals_;
   /// For each stretch of rows, the intervals that are live somewhere in it.
   std::vector<std::vector<std::uint32_t>> stretches_;
   std::vector<bool> touched_;

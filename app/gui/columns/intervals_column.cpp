@@ -90,7 +90,7 @@ public:
     lanes_.clear();
     const IntervalIndex *index =
         index_.get(sheet.app.jobs, sheet.shared,
-                   [view = sheet.shared](const std::stop_token &) { return IntervalIndex(view); });
+                   [view = sheet.shared](const std::stop_token &) { return IntervalIndex(*view); });
     if (index == nullptr)
       return;
     chooseLanes(sheet, strip, *index);
@@ -277,7 +277,7 @@ private:
             "ones (I). A pass that touched none shows all.");
   }
 
-  Async<PassViewRef, IntervalIndex> index_;
+  Async<ViewKey, IntervalIndex> index_;
   std::vector<Lane> lanes_;
   /// The registers of the selected instruction.
   std::set<Reg> leading_;

@@ -4,6 +4,7 @@
 #include "gui/columns/column_set.h"
 #include "gui/columns/scroll_bar.h"
 #include "gui/columns/viewport.h"
+#include "gui/state/view_key.h"
 
 namespace mirscope::gui {
 
@@ -63,7 +64,7 @@ private:
   std::vector<Line> lookedAt_;
   /// What is left of a touchpad's scrolling once whole lines are taken.
   double wheel_ = 0;
-  Async<PassViewRef, ChangedLines> findChanges_;
+  Async<ViewKey, ChangedLines> findChanges_;
   const ChangedLines *changes_ = nullptr;
 };
 

@@ -188,7 +188,7 @@ private:
   }
 
   App &app_;
-  Async<std::pair<PassViewRef, InstrId>, CallStackRef> editor_;
+  Async<std::pair<ViewKey, InstrId>, CallStackRef> editor_;
 };
 
 } // namespace

@@ -143,7 +143,7 @@ private:
   std::uint64_t opening_ = 0;
   bool wantsPeak_ = false;
   std::set<std::string> unfolded_;
-  Async<std::pair<PassViewRef, Bank>, std::optional<Peak>> peak_;
+  Async<std::pair<ViewKey, Bank>, std::optional<Peak>> peak_;
 };
 
 } // namespace

@@ -8,7 +8,7 @@
 ///     return pending(metrics_.error());
 ///
 /// Ask in every frame. One computation runs at a time, so keys that pass quickly are skipped. A
-/// `PassViewRef` makes a good key for what depends on one moment.
+/// `ViewKey` is the key for what depends on one moment.
 #pragma once
 
 #include "gui/state/jobs.h"

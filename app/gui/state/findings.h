@@ -23,7 +23,7 @@ public:
   /// Empty for a run that the check has not reached.
   const OfRun &of(RunIndex run) const;
   bool checking() const { return job_.running(); }
-  /// Whether checks start by themselves. A benchmark of the window turns that off.
+  /// Whether checks start by themselves.
   void setAutomatic(bool automatic) { automatic_ = automatic; }
   /// Checks again, as after a cancel.
   void restart();

@@ -55,8 +55,9 @@ void Scene::update(Jobs &jobs, const Document &document, std::optional<Position>
                             .passes.at(indexOf(position->pass));
   const bool sameRun = lastGeneration_ == document.generation() && lastRun_ == position->run;
   const PassViewRef neighbour = sameRun && listing_.latest() ? *listing_.latest() : nullptr;
+  const Key key{document.generation(), *position, baseline, pass};
   const PassViewRef *view = listing_.get(
-      jobs, {document.generation(), *position, baseline, pass},
+      jobs, key,
       [trace = document.share(), position, baseline, neighbour](const std::stop_token &) {
         return makeView(*trace, *position, baseline, neighbour.get());
       });
@@ -68,7 +69,7 @@ void Scene::update(Jobs &jobs, const Document &document, std::optional<Position>
 
   const auto complete = [listed = listed_](const std::stop_token &stop) {
     analyse(*listed, stop);
-    return listed;
+    return true;
   };
   if (analysis_.get(jobs, listed_, complete) != nullptr)
     analysed_ = listed_;

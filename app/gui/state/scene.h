@@ -8,9 +8,9 @@
 /// Neither stage ever shows another position than the current one.
 #pragma once
 
-#include "analysis/pass_view.h"
 #include "gui/state/async.h"
 #include "gui/state/document.h"
+#include "gui/state/view_key.h"
 
 namespace mirscope::gui {
 
@@ -45,7 +45,7 @@ private:
   Generation lastGeneration_{};
   RunIndex lastRun_{};
   Async<Key, PassViewRef> listing_;
-  Async<PassViewRef, PassViewRef> analysis_;
+  Async<ViewKey, bool> analysis_;
 };
 
 } // namespace mirscope::gui

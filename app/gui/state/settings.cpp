@@ -2,6 +2,7 @@
 
 #include "trace/atomic_file.h"
 #include "trace/error.h"
+#include "trace/json_reader.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -89,7 +90,7 @@ Settings readSettings(const std::filesystem::path &path) {
   if (!std::filesystem::exists(path, ignored))
     return {};
   try {
-    const auto json = nlohmann::json::parse(readFile(path));
+    const auto json = parseJson(readFile(path));
     const unsigned version = json.at("version");
     if (version > settingsVersion)
       throw UserError(fmt::format("{}: these settings are of version {}, from a newer mirscope; "

@@ -1,5 +1,4 @@
-/// Looks at a machine function just after a pass, with the analyses that the pass kept valid.
-/// Nothing is computed for this, and no analysis lives longer for it.
+/// Copies LLVM's live intervals and assignments just after a pass, sharing what did not change.
 #pragma once
 
 #include "capture/fingerprint.h"
@@ -13,10 +12,6 @@ namespace mirscope::capture {
 
 class FunctionTracker;
 
-/// Runs LLVM's machine verifier. `pass` is null for the input.
-std::vector<Complaint> verify(const FunctionTracker &tracker, llvm::Pass *pass);
-
-/// Copies LLVM's live intervals and assignments, sharing what did not change.
 class LivenessReader {
 public:
   /// Null where LLVM has none. Without `mayHaveChanged`, the last result will do if there is one.

@@ -1,0 +1,17 @@
+/// Runs LLVM's machine verifier just after a pass, and reads its report.
+#pragma once
+
+#include "trace/pass.h"
+
+namespace llvm {
+class Pass;
+} // namespace llvm
+
+namespace mirscope::capture {
+
+class FunctionTracker;
+
+/// `pass` is null for the input.
+std::vector<Complaint> verify(const FunctionTracker &tracker, llvm::Pass *pass);
+
+} // namespace mirscope::capture
