@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Callable
 
 from gen_kernel import kernel
-from measure import Cost, fastest, run_once
+from measure import Cost, fastest, fastest_of_each, run_once
 
 LLC = "llc-22"
 FLAGS = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx908"]
@@ -75,9 +75,8 @@ def measure_input(source: Path, programs: Path, work: Path) -> Figures:
     mirscope, trace, log = programs / "mirscope", work / "t.mirtrace", work / "changed.log"
     llc: list[str | Path] = [LLC, *FLAGS, source, "-o", "/dev/null"]
     record: list[str | Path] = [mirscope, "record", source, "-o", trace]
-    plain = fastest(llc)
-    unverified = fastest([*record, "--no-verify", "--", *FLAGS])
-    verified = fastest([*record, "--", *FLAGS])
+    plain, unverified, verified = fastest_of_each(
+        llc, [*record, "--no-verify", "--", *FLAGS], [*record, "--", *FLAGS])
     run_once([*llc, "-print-changed"], stderr=log)
     return Figures(
         plain, unverified, verified, trace.stat().st_size, log.stat().st_size,

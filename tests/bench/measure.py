@@ -52,6 +52,14 @@ def run_once(command: Sequence[str | Path], stderr: Path | None = None) -> Cost:
         return Cost(seconds, sum(peaks.values()), out.read())
 
 
+def fastest_of_each(*commands: Sequence[str | Path]) -> list[Cost]:
+    """The best of two to five rounds. Taking turns, the commands share any slow spell."""
+    rounds: list[list[Cost]] = []
+    while len(rounds) < 2 or (len(rounds) < 5 and sum(c.seconds for r in rounds for c in r) < 90):
+        rounds.append([run_once(command) for command in commands])
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds)]
+
+
 def fastest(command: Sequence[str | Path]) -> Cost:
     """The best of up to five runs, or of as many as start within ten seconds."""
     runs = [run_once(command)]

@@ -15,6 +15,20 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
+TEST(Opening, ACommandInTheFrameThatATraceArrivesSeesNothingOfTheLastOne) {
+  gui::Headless window;
+  gui::App &app = window.app();
+  window.open(spillRequest());
+  ASSERT_FALSE(app.findings.of({}).list.empty());
+  Trace inputOnly = app.trace();
+  inputOnly.runs[0].functions[0].passes.resize(1);
+  app.document.adopt(inputOnly);
+  app.commands.request("stop.generate");
+  window.settle();
+  EXPECT_THAT(app.messages.error(), testing::Not(HasSubstr("::")));
+  EXPECT_TRUE(app.document.stops().empty());
+}
+
 TEST(Opening, ThePickerOpensATypedPathAndSaysWhenThereIsNone) {
   HeadlessWindow window(std::nullopt);
   window.press("Ctrl+O");

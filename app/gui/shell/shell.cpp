@@ -178,12 +178,21 @@ void Shell::update() {
     unsettle();
   }
   for (const auto &action : app_.commands.takeDeferred()) {
+    // The findings, the views and the panels must not be those of a trace that is gone.
+    if (followed_ != app_.document.generation())
+      follow();
     app_.messages.inform({});
     guarded(action);
     arrival_.update();
     navigation.commit(app_.trace());
     unsettle();
   }
+  follow();
+}
+
+void Shell::follow() {
+  followed_ = app_.document.generation();
+  const Navigation &navigation = app_.navigation;
   arrival_.notePlace();
   const auto beside = navigation.beside();
   app_.scene.update(app_.jobs, app_.document,

@@ -65,6 +65,8 @@ private:
   FrameInput takeInput();
   bool runKey(const KeyPress &press);
   void update();
+  /// Brings all that depends on the trace and the position up to date.
+  void follow();
   void guarded(const std::function<void()> &action);
   void askToClose(std::size_t firstPanel, const std::function<void()> &action);
   void unsettle();
@@ -74,6 +76,7 @@ private:
   Surroundings surroundings_;
   App app_;
   Arrival arrival_;
+  Generation followed_{};
   Workbench workbench_;
   FilePicker picker_;
 
