@@ -1,278 +1,34 @@
 #include "trace/encoder.h"
 
-#include "trace/delta.h"
+#include "trace/pass_encoder.h"
 #include "trace/record_fields.h"
-#include "trace/text.h"
-
-#include <deque>
 
 namespace mirscope {
 namespace {
-
-template <class Id> std::int64_t numberOf(const std::optional<Id> &id) {
-  return id ? static_cast<std::int64_t>(*id) : absent;
-}
 
 std::string dump(const char *kind, Json fields) {
   fields["record"] = kind;
   return fields.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// Numbers each call stack of a run, and each frame, where it first appears.
-class StackTable {
-public:
-  std::int64_t number(const CallStackRef &stack) {
-    if (!stack)
-      return absent;
-    const auto [known, added] = stacks_.try_emplace(stack, stacks_.size());
-    if (added)
-      newStacks_.list([&] {
-        for (const std::string &name : *stack) {
-          const auto [frame, fresh] = frames_.try_emplace(name, frames_.size());
-          if (fresh)
-            newFrames_.value(name);
-          newStacks_.value(frame->second);
-        }
-      });
-    return known->second;
-  }
-
-  void writeNew(JsonWriter &out) {
-    out.fieldUnlessEmpty("frames", std::exchange(newFrames_, {}));
-    out.fieldUnlessEmpty("stacks", std::exchange(newStacks_, {}));
-  }
-
-private:
-  FlatMap<CallStackRef, std::int64_t> stacks_;
-  FlatMap<std::string, std::size_t> frames_;
-  JsonWriter newFrames_;
-  JsonWriter newStacks_;
-};
-
-/// Numbers each version of a function's instructions where it first appears.
-class VersionTable {
-public:
-  /// Where a function has two pools, a version may be stored twice, which does no harm.
-  std::int64_t number(const Instr *instr) {
-    bySerial_.resize(std::max(bySerial_.size(), instr->serial() + 1));
-    auto &[known, number] = bySerial_[instr->serial()];
-    if (std::exchange(known, instr) != instr) {
-      number = count_++;
-      fresh_.push_back(instr);
-    }
-    return number;
-  }
-
-  void writeNew(JsonWriter &out) {
-    if (fresh_.empty())
-      return;
-    JsonWriter ids;
-    JsonWriter insideBundle;
-    JsonWriter sources;
-    std::size_t textBytes = 0;
-    for (std::size_t i = 0; i < fresh_.size(); ++i) {
-      // Neighbours have close ids, so differences compress far better.
-      const auto id = static_cast<std::int64_t>(fresh_[i]->id());
-      ids.value(id - std::exchange(lastId_, id));
-      textBytes += fresh_[i]->text().size();
-      if (fresh_[i]->insideBundle())
-        insideBundle.value(i);
-      if (!fresh_[i]->source().empty())
-        sources.row(i, fresh_[i]->source());
-    }
-    out.expect(2 * textBytes);
-    out.key("versions").object([&] {
-      out.field("id", ids).key("text").list([&] {
-        for (const Instr *instr : fresh_)
-          out.value(instr->text());
-      });
-    });
-    out.fieldUnlessEmpty("insideBundle", insideBundle).fieldUnlessEmpty("sources", sources);
-    fresh_ = {};
-  }
-
-private:
-  std::deque<std::pair<const Instr *, std::int64_t>> bySerial_;
-  std::int64_t count_ = 0;
-  std::vector<const Instr *> fresh_;
-  std::int64_t lastId_ = 0;
-};
-
-/// Writes the edits of one pass, each number as its difference from that of the last edit of the
-/// same kind.
-class EditEncoder {
-public:
-  EditEncoder(VersionTable &versions, StackTable &stacks) : versions_(versions), stacks_(stacks) {}
-
-  void encode(const std::vector<Edit> &edits, JsonWriter &out) {
-    std::array<EditRow, std::variant_size_v<decltype(Edit::action)>> last{};
-    out.key("edits").list([&] {
-      for (const Edit &edit : edits) {
-        const EditRow now = std::visit([&](const auto &it) { return this->row(it); }, edit.action);
-        const EditRow previous = std::exchange(last.at(edit.action.index()), now);
-        out.value(edit.action.index());
-        for (std::size_t i = 0; i < now.size(); ++i)
-          out.value(now[i] - previous[i]);
-        out.value(stacks_.number(edit.stack));
-      }
-    });
-    out.fieldUnlessEmpty("headers", headers_);
-    stacks_.writeNew(out);
-  }
-
-private:
-  using EditRow = std::array<std::int64_t, editWidth - 2>;
-
-  static EditRow placed(std::int64_t subject, const InstrPlace &place, std::int64_t clonedFrom) {
-    return {subject, static_cast<std::int64_t>(place.block), numberOf(place.after), clonedFrom};
-  }
-  static EditRow alone(std::int64_t subject) { return {subject, absent, absent, absent}; }
-
-  EditRow row(const InsertInstr &edit) {
-    return placed(versions_.number(edit.instr), edit.place, numberOf(edit.clonedFrom));
-  }
-  static EditRow row(const EraseInstr &edit) { return alone(static_cast<std::int64_t>(edit.id)); }
-  static EditRow row(const MoveInstr &edit) {
-    return placed(static_cast<std::int64_t>(edit.id), edit.place, absent);
-  }
-  EditRow row(const ChangeInstr &edit) { return alone(versions_.number(edit.instr)); }
-  EditRow row(const PlaceBlock &edit) {
-    headers_.value(*edit.header);
-    return {headerCount_++, absent, numberOf(edit.after), absent};
-  }
-  static EditRow row(const EraseBlock &edit) { return alone(static_cast<std::int64_t>(edit.id)); }
-
-  VersionTable &versions_;
-  StackTable &stacks_;
-  JsonWriter headers_;
-  std::int64_t headerCount_ = 0;
-};
-
-void encodeIr(const IrRef &earlier, const IrText &ir, JsonWriter &out) {
-  const Delta<std::string_view> delta =
-      makeDelta(split(earlier ? earlier->text : std::string_view(), '\n'), split(ir.text, '\n'));
-  out.field("runs", delta.runs).field("fresh", delta.fresh);
-  out.field("instrs", ir.instrs).field("phis", ir.phis);
-}
-
-void encodeLiveness(const CapturedLiveness &last, const CapturedLiveness &now, JsonWriter &out) {
-  FlatMap<Reg, const CapturedInterval *> earlier;
-  earlier.reserve(last.intervals.size());
-  for (const auto &interval : last.intervals)
-    earlier.emplace(interval->reg, interval.get());
-  JsonWriter changed;
-  for (const auto &interval : now.intervals) {
-    const CapturedInterval *old = std::exchange(earlier[interval->reg], nullptr);
-    if (old != interval.get() && (old == nullptr || *old != *interval))
-      changed.row(mirName(interval->reg), interval->ranges);
-  }
-  JsonWriter ended;
-  for (const auto &interval : last.intervals)
-    if (earlier.at(interval->reg) != nullptr)
-      ended.value(mirName(interval->reg));
-  out.fieldUnlessEmpty("intervals", changed).fieldUnlessEmpty("ended", ended);
-  if (now.assignments != last.assignments)
-    out.key("assignments").list([&] {
-      for (const Assignment &assignment : now.assignments)
-        out.row(mirName(assignment.virt), mirName(assignment.place));
-    });
-}
-
-/// Writes each pass of one function as its changes from the one before.
-class FunctionEncoder {
-public:
-  void encode(const PassRun &pass, StackTable &stacks, JsonWriter &out) {
-    writeFields(out, pass);
-    if (pass.mir && pass.mir != mir_) {
-      out.key("mir").object([&] { encodeMir(*pass.mir, out); });
-      mir_ = pass.mir;
-    }
-    if (pass.ir && pass.ir != ir_)
-      out.key("ir").object([&] { encodeIr(ir_, *pass.ir, out); });
-    if (!pass.ir && ir_)
-      out.key("ir").null();
-    ir_ = pass.ir;
-    if (!pass.edits.empty())
-      EditEncoder(versions_, stacks).encode(pass.edits, out);
-    if (pass.liveness) {
-      out.key("liveness").object([&] {
-        if (pass.liveness != liveness_)
-          encodeLiveness(*liveness_, *pass.liveness, out);
-      });
-      liveness_ = pass.liveness;
-    }
-    versions_.writeNew(out);
-  }
-
-private:
-  void encodeBlock(const Block &block, const Block *earlier, JsonWriter &out) {
-    static const Block empty;
-    if (earlier != nullptr && earlier->header == block.header)
-      out.field("id", block.header.id);
-    else
-      writeFields(out, block.header);
-    const auto delta = makeDelta((earlier != nullptr ? earlier : &empty)->instrs, block.instrs);
-    out.field("runs", delta.runs).key("fresh").list([&] {
-      for (const Instr *instr : delta.fresh) {
-        const std::int64_t number = versions_.number(instr);
-        out.value(number - std::exchange(lastVersion_, number));
-      }
-    });
-  }
-
-  void encodeMir(const Snapshot &mir, JsonWriter &out) {
-    FlatMap<BlockId, const Block *> earlier;
-    std::vector<BlockId> earlierOrder;
-    if (mir_)
-      for (const BlockRef &block : mir_->blocks) {
-        earlier.emplace(block->header.id, block.get());
-        earlierOrder.push_back(block->header.id);
-      }
-    JsonWriter blocks;
-    std::vector<BlockId> order;
-    for (const BlockRef &block : mir.blocks) {
-      order.push_back(block->header.id);
-      const Block *old = earlier[block->header.id];
-      if (old != block.get() && (old == nullptr || *old != *block))
-        blocks.object([&] { encodeBlock(*block, old, blocks); });
-    }
-    out.fieldUnlessEmpty("blocks", blocks);
-    if (order != earlierOrder)
-      out.field("order", order);
-    if (!mir_ || mir.state != mir_->state)
-      out.field("state", mir.state);
-  }
-
-  SnapshotRef mir_;
-  IrRef ir_;
-  std::shared_ptr<const CapturedLiveness> liveness_ = std::make_shared<const CapturedLiveness>();
-  VersionTable versions_;
-  std::int64_t lastVersion_ = 0;
-};
-
 } // namespace
 
-struct Encoder::RunState {
-  StackTable stacks;
-  std::vector<std::unique_ptr<FunctionEncoder>> functions;
-};
-
-Encoder::Encoder(RecordSink sink) : sink_(std::move(sink)), run_(std::make_unique<RunState>()) {}
+Encoder::Encoder(RecordSink sink)
+    : sink_(std::move(sink)), passes_(std::make_unique<PassEncoder>()) {}
 
 Encoder::~Encoder() = default;
 
 void Encoder::beginTrace() { sink_(dump("mirtrace", {{"version", formatVersion}})); }
 
 void Encoder::beginRun(const RunHeader &header) {
-  run_ = std::make_unique<RunState>();
+  passes_ = std::make_unique<PassEncoder>();
   sink_(dump("run", header));
 }
 
 void Encoder::extendTarget(const TargetTable &entries) { sink_(dump("target", entries)); }
 
 FunctionIndex Encoder::addFunction(const FunctionInfo &info) {
-  const auto index = idAt<FunctionIndex>(run_->functions.size());
-  run_->functions.push_back(std::make_unique<FunctionEncoder>());
+  const FunctionIndex index = passes_->addFunction();
   updateFunction(index, info);
   return index;
 }
@@ -284,20 +40,17 @@ void Encoder::updateFunction(FunctionIndex function, const FunctionInfo &info) {
 }
 
 void Encoder::addPass(FunctionIndex function, const PassRun &pass) {
-  FunctionEncoder &encoder = *run_->functions.at(indexOf(function));
   constexpr std::size_t idleRecordBytes = 400;
   JsonWriter out;
   out.expect(idleRecordBytes);
   out.object([&] {
-    out.field("record", "pass").field("function", function);
-    encoder.encode(pass, run_->stacks, out);
+    out.field("record", "pass");
+    passes_->encode(function, pass, out);
   });
   sink_(out.text());
 }
 
-void Encoder::finishFunction(FunctionIndex function) {
-  run_->functions.at(indexOf(function)).reset();
-}
+void Encoder::finishFunction(FunctionIndex function) { passes_->finishFunction(function); }
 
 void Encoder::addNote(std::string_view note) { sink_(dump("note", {{"text", note}})); }
 

@@ -7,6 +7,8 @@
 
 namespace mirscope {
 
+class PassEncoder;
+
 /// The format that this release writes, and the newest that it reads.
 inline constexpr unsigned formatVersion = 1;
 
@@ -39,9 +41,8 @@ public:
   void walkthrough(const std::vector<Stop> &stops);
 
 private:
-  struct RunState;
   RecordSink sink_;
-  std::unique_ptr<RunState> run_;
+  std::unique_ptr<PassEncoder> passes_;
 };
 
 void encodeTrace(const Trace &trace, const RecordSink &sink);
