@@ -9,6 +9,8 @@
 #include <llvm/CodeGen/LiveIntervals.h>
 #include <llvm/CodeGen/LiveStacks.h>
 #include <llvm/CodeGen/LiveVariables.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/Support/CrashRecoveryContext.h>

@@ -57,7 +57,8 @@ def fastest_of_each(*commands: Sequence[str | Path]) -> list[Cost]:
     rounds: list[list[Cost]] = []
     while len(rounds) < 2 or (len(rounds) < 5 and sum(c.seconds for r in rounds for c in r) < 90):
         rounds.append([run_once(command) for command in commands])
-    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds)]
+    return [min((costs[i] for costs in rounds), key=lambda run: run.seconds)
+            for i in range(len(commands))]
 
 
 def fastest(command: Sequence[str | Path]) -> Cost:

@@ -108,9 +108,11 @@ struct RealWindow::Process : Child {
 RealWindow::RealWindow(const std::vector<std::string> &arguments,
                        const std::filesystem::path &home) {
   const std::filesystem::path folder = home.empty() ? scratch_.path() : home;
+  // Mesa's driver leaks as it is unloaded; the tests with no display look for our own leaks.
   std::vector<std::string> command{"env",
                                    "-u",
                                    "WAYLAND_DISPLAY",
+                                   "LSAN_OPTIONS=detect_leaks=0",
                                    displaySetting(),
                                    "XDG_CONFIG_HOME=" + (folder / "config").string(),
                                    "XDG_STATE_HOME=" + (folder / "state").string(),
