@@ -10,11 +10,10 @@ using namespace mirscope;
 
 int main(int argc, char **argv) {
   const std::string_view name = argc == 2 ? argv[1] : "";
-  if (name != task::record && name != task::describeTarget) {
+  if ((name != task::record && name != task::describeTarget) || !capture::openChannel()) {
     std::fputs("mirscope-worker is started by mirscope; see mirscope --help\n", stderr);
     return 2;
   }
-  capture::openChannel();
   try {
     if (name == task::describeTarget)
       capture::answer(unpackQuestion(readFile("/dev/stdin")));

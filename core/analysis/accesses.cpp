@@ -49,22 +49,22 @@ private:
   }
 
   /// Of like reads in a block with nothing between them, only the last says where a range ends.
-  bool isOutlastedBy(const std::vector<Access> &earlier, const Access &access) const {
+  bool isOutlastedBy(const std::vector<Access> &earlier, const Access &access,
+                     HalfMask halves) const {
     if (!readsFirst_ || earlier.empty() || access.kind != Access::Kind::Read || access.atBlockEnd)
       return false;
     const Access &last = earlier.back();
-    return last.kind == Access::Kind::Read && !last.atBlockEnd && last.halves == access.halves &&
+    return last.kind == Access::Kind::Read && !last.atBlockEnd && last.halves == halves &&
            last.point >= blockStart_;
   }
 
   /// `mark` is the row to list as a def or a use.
   void add(Reg reg, Access access, std::optional<Row> mark) {
     const auto addTo = [&](RegisterAccesses &entry, HalfMask halves) {
-      access.halves = halves;
-      if (isOutlastedBy(entry.accesses, access))
-        entry.accesses.back() = access;
-      else
+      if (!isOutlastedBy(entry.accesses, access, halves))
         entry.accesses.push_back(access);
+      entry.accesses.back().point = access.point;
+      entry.accesses.back().halves = halves;
       std::vector<Row> &rows = access.kind == Access::Kind::Write ? entry.defs : entry.uses;
       if (mark && (rows.empty() || rows.back() != *mark))
         rows.push_back(*mark);
@@ -204,7 +204,7 @@ private:
 
 std::vector<Reg> liveInDwords(const ListedBlock &block) {
   std::vector<Reg> dwords;
-  for (const std::string_view liveIn : block.block->header.liveIns) {
+  for (const std::string_view liveIn : *block.block->header.liveIns) {
     const std::size_t colon = liveIn.find(":0x");
     const Reg reg = parseReg(liveIn.substr(0, colon)).value_or(Reg{});
     const HalfMask halves = colon == std::string_view::npos

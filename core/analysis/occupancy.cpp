@@ -138,7 +138,7 @@ void noteOperands(const Listing &listing, Row row, Usage &usage) {
 }
 
 Usage findUsage(const Listing &listing) {
-  const Strings &info = listing.snapshot().state.info;
+  const Strings &info = *listing.snapshot().state.info;
   Usage usage;
   usage.extent.sgpr = numberIn(info, "numWaveDispatchSGPRs").value_or(0);
   usage.extent.vgpr = numberIn(info, "numWaveDispatchVGPRs").value_or(0);
@@ -223,7 +223,7 @@ std::string Occupancy::describe() const {
 std::optional<Occupancy> findOccupancy(const Run &run, const FunctionInfo &function,
                                        const Listing &listing, const Pressure &pressure) {
   const std::optional<Processor> processor = findProcessor(function.subtarget);
-  const Strings &info = listing.snapshot().state.info;
+  const Strings &info = *listing.snapshot().state.info;
   // With dynamic VGPRs a wave asks for registers as it runs, so the code does not fix their number.
   if (!processor || pressure.uncounted > 0 || listing.size() == 0 ||
       numberIn(info, "dynamicVGPRBlockSize").value_or(0) > 0)

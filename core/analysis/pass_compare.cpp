@@ -21,8 +21,8 @@ std::string labelLine(const BlockHeader &header, BlockNumbers &numbers) {
     if (i < header.probabilities.size() && header.successors.size() > 1)
       line += fmt::format("({:#010x})", header.probabilities[i]);
   }
-  for (std::size_t i = 0; i < header.liveIns.size(); ++i)
-    line += (i == 0 ? " liveins: " : ", ") + header.liveIns[i];
+  for (std::size_t i = 0; i < header.liveIns->size(); ++i)
+    line += (i == 0 ? " liveins: " : ", ") + header.liveIns->at(i);
   return line;
 }
 

@@ -124,7 +124,7 @@ std::vector<Token> labelTokens(const Listing &listing, const ListedBlock &block,
     tokens.push_back({"%" + listing.block(successor).name(), TokenKind::Block});
   }
   separator = "  liveins: ";
-  for (const std::string &liveIn : header.liveIns) {
+  for (const std::string &liveIn : *header.liveIns) {
     tokens.push_back({std::exchange(separator, ", ")});
     tokens.push_back(
         {liveIn, TokenKind::Register, {}, parseReg(liveIn.substr(0, liveIn.find(':')))});

@@ -3,8 +3,6 @@
 #include "capture/mir_text.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
-#include <llvm/CodeGen/TargetRegisterInfo.h>
-#include <llvm/CodeGen/TargetSubtargetInfo.h>
 
 namespace mirscope::capture {
 
@@ -24,17 +22,6 @@ void addLabel(const MachineBasicBlock &block, Fingerprint &print) {
        {block.isMachineBlockAddressTaken(), block.isIRBlockAddressTaken(), block.isEHPad(),
         block.isEHFuncletEntry(), block.isInlineAsmBrIndirectTarget()})
     print.add(flag ? 1 : 2);
-}
-
-std::vector<std::string> liveInsOf(const MachineBasicBlock &block) {
-  std::vector<std::string> names;
-  for (const auto &liveIn : block.liveins_dbg()) {
-    llvm::raw_string_ostream out(names.emplace_back());
-    out << llvm::printReg(liveIn.PhysReg, block.getParent()->getSubtarget().getRegisterInfo());
-    if (!liveIn.LaneMask.all())
-      out << ":0x" << llvm::PrintLaneMask(liveIn.LaneMask);
-  }
-  return names;
 }
 
 } // namespace
@@ -110,24 +97,28 @@ std::vector<bool> BlockTracker::inPlace(const std::vector<BlockId> &order) const
 }
 
 std::vector<BlockId> BlockTracker::sync(bool tellHeaders) {
-  std::vector<BlockId> order;
-  for (const MachineBasicBlock &block : function_)
-    order.push_back(idOf(block));
-  const std::vector<bool> kept = inPlace(order);
+  order_.clear();
+  bool moved = false;
+  for (const MachineBasicBlock &block : function_) {
+    const auto last = order_.empty() ? std::nullopt : std::optional(order_.back());
+    order_.push_back(idOf(block));
+    moved = moved || layout_.following(Layout::Function, last) != order_.back();
+  }
+  const std::vector<bool> kept = moved ? inPlace(order_) : std::vector<bool>();
   std::optional<BlockId> after;
   for (const auto &[at, block] : llvm::enumerate(function_)) {
-    const bool changed = refreshHeader(block, order[at]);
-    if (!kept[at] || (changed && tellHeaders)) {
-      layout_.place(order[at], Layout::Function, after);
-      edits_.push_back({PlaceBlock{header(order[at]), after}});
+    const bool changed = refreshHeader(block, order_[at]);
+    if ((moved && !kept[at]) || (changed && tellHeaders)) {
+      layout_.place(order_[at], Layout::Function, after);
+      edits_.push_back({PlaceBlock{header(order_[at]), after}});
     }
-    after = order[at];
+    after = order_[at];
   }
   std::vector<BlockId> gone;
-  auto expected = order.begin();
+  auto expected = order_.begin();
   for (auto id = layout_.following(Layout::Function, {}); id;
        id = layout_.following(Layout::Function, id)) {
-    if (expected != order.end() && *expected == *id)
+    if (expected != order_.end() && *expected == *id)
       ++expected;
     else
       gone.push_back(*id);
@@ -149,7 +140,8 @@ bool BlockTracker::refreshHeader(const MachineBasicBlock &block, BlockId id) {
   if (header(id) && headers_[indexOf(id)].fingerprint == print)
     return false;
 
-  BlockHeader now{.id = id, .label = printer_.label(block), .liveIns = liveInsOf(block)};
+  BlockHeader now{
+      .id = id, .label = printer_.label(block), .liveIns = Shared(printer_.liveIns(block))};
   now.number =
       idAt<BlockNumber>(isInFunction(block) ? block.getNumber() : function_.getNumBlockIDs());
   if (!isInFunction(block))

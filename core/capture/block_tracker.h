@@ -37,6 +37,8 @@ public:
   /// Brings order and headers up to date. A header that only changed is an edit with `tellHeaders`.
   /// Returns the blocks that have left the function, which are for the caller to erase.
   std::vector<BlockId> sync(bool tellHeaders);
+  /// As of the last `sync`.
+  const std::vector<BlockId> &order() const { return order_; }
   const std::shared_ptr<const BlockHeader> &header(BlockId id) const {
     return headers_[indexOf(id)].header;
   }
@@ -58,6 +60,7 @@ private:
   llvm::DenseMap<const llvm::MachineBasicBlock *, BlockId> ids_;
   std::vector<PrintedHeader> headers_;
   Sequences<Layout, BlockId> layout_;
+  std::vector<BlockId> order_;
 };
 
 } // namespace mirscope::capture

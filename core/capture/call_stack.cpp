@@ -3,6 +3,7 @@
 #include "capture/symbols.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <unwind.h>
 
@@ -84,7 +85,7 @@ public:
   const CallStackRef *find(const Address *firstSlot) const {
     const Node *node = roots_.lookup(firstSlot);
     while (node != nullptr && node->stack == nullptr) {
-      const auto next = std::ranges::find(node->callers, peek(node->slot), &Caller::returnAddress);
+      const auto *next = std::ranges::find(node->callers, peek(node->slot), &Caller::returnAddress);
       node = next == node->callers.end() ? nullptr : next->node;
     }
     return node != nullptr ? node->stack : nullptr;
@@ -100,8 +101,8 @@ public:
       // A frame whose size varies puts its caller's slot elsewhere.
       if (*link == nullptr || (*link)->slot != frame->slot)
         *link = &nodes_.emplace_back(Node{frame->slot});
-      std::vector<Caller> &callers = (*link)->callers;
-      auto caller = std::ranges::find(callers, frame->returnAddress, &Caller::returnAddress);
+      auto &callers = (*link)->callers;
+      auto *caller = std::ranges::find(callers, frame->returnAddress, &Caller::returnAddress);
       if (caller == callers.end())
         caller = callers.insert(caller, Caller{frame->returnAddress});
       link = &caller->node;
@@ -117,7 +118,7 @@ private:
   };
   struct Node {
     const Address *slot = nullptr;
-    std::vector<Caller> callers;
+    llvm::SmallVector<Caller, 1> callers;
     /// Set where the path ends.
     const CallStackRef *stack = nullptr;
   };

@@ -5,15 +5,14 @@
 
 namespace mirscope::capture {
 
-/// Takes standard output for frames, and sends what LLVM prints there to standard error.
-void openChannel();
+/// Takes standard output as the `Ring` for frames, and sends what LLVM prints there to standard
+/// error. Returns false where it is no `Ring`.
+[[nodiscard]] bool openChannel();
 
-/// A short frame waits for the next flush.
 void send(FrameKind kind, std::string_view payload);
-void flushChannel();
 
-/// Flushes, so that whatever ends the worker from now on is blamed on `activity`.
-void announce(const Activity &activity);
+/// Whatever ends the worker from now on is blamed on this `Activity`.
+void announce(const PassName &pass, std::string_view function, bool verifying);
 
 /// Sends a last frame and ends the process. Nothing is unwound, as LLVM is built without
 /// exceptions.

@@ -235,11 +235,11 @@ private:
 void compile(Job job, Plugin (*makePlugin)(const FixChoice &)) {
   initializeLlvm();
   reportFatalFailures();
-  Encoder encoder([](std::string_view record) { send(FrameKind::Record, record); });
+  Encoder encoder([](std::string_view record) { send(FrameKind::Record, record); },
+                  [](std::string_view part) { send(FrameKind::RecordPart, part); });
   job.header.compiler = {Compiler::Origin::Linked, LLVM_VERSION_STRING};
   encoder.beginTrace();
   encoder.beginRun(job.header);
-  flushChannel();
   for (const std::string &note : parseLlcFlags(job.header.flags))
     encoder.addNote(note);
   Compilation(job, encoder, job.header.fix ? makePlugin(*job.header.fix) : Plugin()).run();

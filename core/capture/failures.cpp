@@ -9,18 +9,21 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <unistd.h>
 
 #include <array>
+#include <csetjmp>
 #include <csignal>
 
 namespace mirscope::capture {
 namespace {
 
 SetUpPhase *setUp = nullptr;
+sigjmp_buf *wayBack = nullptr;
 
 void onFatalError(void *, const char *reason, bool) {
   if (setUp != nullptr)
@@ -33,12 +36,26 @@ void onFatalError(void *, const char *reason, bool) {
 
 /// This allocates, which a signal handler should not. The alarm ends it should that go wrong.
 void onSignal(int signal) {
+  if (wayBack != nullptr)
+    siglongjmp(*wayBack, 1);
   constexpr unsigned patienceSeconds = 5;
   alarm(patienceSeconds);
   llvm::errs() << "Call stack, innermost first:\n";
   for (const std::string &name : wholeCallStack())
     llvm::errs() << "  " << name << '\n';
   raise(signal);
+}
+
+void catchSignals() {
+  // The crash may be that the stack has overflowed.
+  static std::array<char, 1 << 18> spareStack;
+  const stack_t stack{spareStack.data(), 0, spareStack.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action = {};
+  action.sa_handler = onSignal;
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
+    sigaction(signal, &action, nullptr);
 }
 
 std::string textOf(const llvm::DiagnosticInfo &diagnostic) {
@@ -75,15 +92,19 @@ struct ErrorReporter final : llvm::DiagnosticHandler {
 
 void reportFatalFailures() {
   llvm::install_fatal_error_handler(onFatalError);
-  // The crash may be that the stack has overflowed.
-  static std::array<char, 1 << 18> spareStack;
-  const stack_t stack{spareStack.data(), 0, spareStack.size()};
-  sigaltstack(&stack, nullptr);
-  struct sigaction action = {};
-  action.sa_handler = onSignal;
-  action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
-    sigaction(signal, &action, nullptr);
+  catchSignals();
+}
+
+// LLVM's CrashRecoveryContext would set and restore six handlers for each call.
+bool survives(llvm::function_ref<void()> work) {
+  sigjmp_buf here;
+  const llvm::SaveAndRestore guarding(wayBack, &here);
+  if (sigsetjmp(here, 0) != 0) {
+    catchSignals();
+    return false;
+  }
+  work();
+  return true;
 }
 
 void reportDiagnostics(llvm::LLVMContext &context) {

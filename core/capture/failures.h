@@ -1,6 +1,8 @@
 /// Tells the driver of LLVM's errors and crashes, without the symbolizer that LLVM would run.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <string>
 
 namespace llvm {
@@ -11,6 +13,9 @@ namespace mirscope::capture {
 
 /// A fatal error is reported and ends the process. A signal prints the call stack first.
 void reportFatalFailures();
+
+/// Returns false where `work` crashed, which then does not end the process. Nothing is unwound.
+bool survives(llvm::function_ref<void()> work);
 
 /// Prints diagnostics as `llc` does, and reports each error without stopping.
 void reportDiagnostics(llvm::LLVMContext &context);

@@ -2,12 +2,14 @@
 
 #include "trace/text.h"
 
-#include <llvm/CodeGen/MIRYamlMapping.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
+
+#include <cstring>
 
 namespace mirscope::capture {
 namespace {
@@ -34,21 +36,11 @@ constexpr auto conventionNames =
                                {conventions::AMDGPU_CS_ChainPreserve, "amdgpu_cs_chain_preserve"}});
 
 unsigned countUnreserved(const llvm::TargetRegisterInfo &registers, const llvm::BitVector &reserved,
-                         llvm::StringRef className) {
+                         const char *className) {
   for (const llvm::TargetRegisterClass *regClass : registers.regclasses())
-    if (registers.getRegClassName(regClass) == className)
+    if (std::strcmp(registers.getRegClassName(regClass), className) == 0)
       return llvm::count_if(*regClass, [&](llvm::MCPhysReg reg) { return !reserved[reg]; });
   return 0;
-}
-
-/// `'$sgpr32'` and `{ reg: '$vgpr0' }` without their YAML.
-std::string plainValue(std::string_view value) {
-  if (consume(value, "{") || consume(value, "["))
-    value = trim(value.substr(0, value.find_last_of("}]")));
-  consume(value, "reg: ");
-  std::string plain(value);
-  std::erase(plain, '\'');
-  return plain;
 }
 
 } // namespace
@@ -122,40 +114,6 @@ Fingerprint stateFingerprint(const llvm::MachineFunction &function) {
   for (int index = 0; index < frame.getObjectIndexEnd(); ++index)
     print.add(frame.getObjectSize(index));
   return print;
-}
-
-std::string targetInfoOf(const llvm::MachineFunction &function) {
-  if (!function.getTarget().getTargetTriple().isAMDGCN())
-    return {};
-  std::unique_ptr<llvm::yaml::MachineFunctionInfo> info(
-      function.getTarget().convertFuncInfoToYAML(function));
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  llvm::yaml::Output yaml(out, nullptr, 0);
-  yaml.setWriteDefaultValues(true);
-  yaml << info;
-  return text;
-}
-
-/// Reads only what LLVM's writer gives for this type: two levels, and lists of scalars.
-decltype(FunctionState::info) flattenInfo(std::string_view yaml) {
-  decltype(FunctionState::info) info;
-  std::string outer;
-  for (const std::string_view line : split(yaml, '\n')) {
-    std::string_view entry = trim(line);
-    const std::size_t colon = entry.find(':');
-    if (consume(entry, "- ")) {
-      std::string &list = info[outer];
-      list.append(list.empty() ? "" : ",").append(plainValue(entry));
-    } else if (colon != std::string_view::npos) {
-      const std::string key(entry.substr(0, colon));
-      const bool nested = line.starts_with(' ');
-      outer = nested ? outer : key;
-      if (std::string value = plainValue(trim(entry.substr(colon + 1))); !value.empty())
-        info[nested ? outer + '.' + key : key] = std::move(value);
-    }
-  }
-  return info;
 }
 
 } // namespace mirscope::capture

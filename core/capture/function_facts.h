@@ -23,12 +23,6 @@ FunctionState stateOf(const llvm::MachineFunction &function);
 /// Differs whenever `stateOf` would.
 Fingerprint stateFingerprint(const llvm::MachineFunction &function);
 
-/// `machineFunctionInfo`, as YAML.
-std::string targetInfoOf(const llvm::MachineFunction &function);
-
-/// Takes a result of `targetInfoOf`. Nested entries are named as `argumentInfo.workItemIDX`.
-decltype(FunctionState::info) flattenInfo(std::string_view yaml);
-
 /// Makes `function` what `info` says, as far as it says anything.
 void applyDescription(const FunctionInfo &info, llvm::Function &function);
 

@@ -24,17 +24,17 @@ void FunctionLog::track(const llvm::MachineFunction &function, IrNumbering &numb
   tracker_ = std::make_unique<FunctionTracker>(function, target_, numbering);
 }
 
-void FunctionLog::readIr(const llvm::Function &function, PassRun &pass) {
-  pass.ir = irTracker_.read(function);
+void FunctionLog::readIr(const llvm::Function &function, IrPrinter &printer, PassRun &pass) {
+  pass.ir = irTracker_.read(function, printer);
   pass.changed = ir_ != nullptr && pass.ir != ir_;
   ir_ = pass.ir;
 }
 
 void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
   const llvm::MachineFunction &function = tracker_->function();
-  Snapshot now{tracker_->sync(), {}, tracker_->pool()};
+  const std::vector<BlockRef> &blocks = tracker_->sync();
   pass.edits = tracker_->takeEdits();
-  if (!mir_ && now.blocks.empty()) {
+  if (!mir_ && blocks.empty()) {
     pass.ir = ir_;
     pass.edits.clear();
     return;
@@ -48,31 +48,25 @@ void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
     irTracker_ = {};
   }
   const auto same = [](const BlockRef &a, const BlockRef &b) { return a == b || *a == *b; };
-  const bool differs = !mir_ || !std::ranges::equal(now.blocks, mir_->blocks, same);
+  const bool differs = !mir_ || !std::ranges::equal(blocks, mir_->blocks, same);
   std::optional<FunctionState> state = readState(differs || claimedChange);
-  if (differs || state) {
-    now.state = state ? std::move(*state) : FunctionState(mir_->state);
-    mir_ = std::make_shared<const Snapshot>(std::move(now));
-  }
+  if (differs || state)
+    mir_ = std::make_shared<const Snapshot>(
+        Snapshot{blocks, state ? std::move(*state) : FunctionState(mir_->state), tracker_->pool()});
   unverified_ = unverified_ || differs;
   pass.mir = mir_;
   pass.changed = differs && pass.kind != PassKind::Input;
 }
 
 /// Empty where the state is as it was.
-std::optional<FunctionState> FunctionLog::readState(bool withInfo) {
+std::optional<FunctionState> FunctionLog::readState(bool mayHaveChanged) {
   const llvm::MachineFunction &function = tracker_->function();
   const Fingerprint print = stateFingerprint(function);
-  bool differs = print != std::exchange(state_, print);
-  if (withInfo) {
-    std::string info = targetInfoOf(function);
-    differs = differs || info != targetInfo_;
-    targetInfo_ = std::move(info);
-  }
-  if (mir_ && !differs)
+  const Shared<TargetInfo> &info = targetInfo_.read(function, mayHaveChanged);
+  if (print == std::exchange(state_, print) && mir_ && info == mir_->state.info)
     return std::nullopt;
   FunctionState state = stateOf(function);
-  state.info = flattenInfo(targetInfo_);
+  state.info = info;
   return state;
 }
 
@@ -85,7 +79,7 @@ bool FunctionLog::verify(llvm::Pass *ran, bool always, PassRun &pass) {
   if (!mir_ || !(always || unverified_) ||
       tracker_->function().getProperties().hasFailsVerification())
     return false;
-  announce({pass.name, name_, true});
+  announce(pass.name, name_, true);
   pass.complaints = capture::verify(*tracker_, ran);
   unverified_ = false;
   return pass.complaints->size() > std::exchange(complaints_, pass.complaints->size());

@@ -4,6 +4,7 @@
 #include "capture/function_tracker.h"
 #include "capture/ir_text.h"
 #include "capture/liveness_reader.h"
+#include "capture/target_info.h"
 #include "capture/target_table.h"
 #include "trace/encoder.h"
 
@@ -26,8 +27,7 @@ public:
   bool hasMir() const { return mir_ != nullptr; }
 
   /// These fill in what `pass` left, and whether that differs.
-  void readIr(const llvm::Function &function, PassRun &pass);
-  /// `machineFunctionInfo` is read again only after a change, seen or claimed.
+  void readIr(const llvm::Function &function, IrPrinter &printer, PassRun &pass);
   void readMir(bool claimedChange, PassRun &pass);
   void readLiveness(llvm::Pass &ran, bool claimedChange, PassRun &pass);
 
@@ -41,7 +41,7 @@ public:
   bool abandoned = false;
 
 private:
-  std::optional<FunctionState> readState(bool withInfo);
+  std::optional<FunctionState> readState(bool mayHaveChanged);
 
   Encoder &encoder_;
   TargetTableBuilder &target_;
@@ -52,7 +52,7 @@ private:
   std::unique_ptr<FunctionTracker> tracker_;
   SnapshotRef mir_;
   Fingerprint state_;
-  std::string targetInfo_;
+  TargetInfoReader targetInfo_;
   LivenessReader liveness_;
   bool unverified_ = true;
   std::size_t complaints_ = 0;

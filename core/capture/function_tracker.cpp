@@ -179,11 +179,12 @@ void FunctionTracker::eraseBlock(BlockId id, const CallStackRef &stack) {
   blocks_.erase(id, stack);
 }
 
-BlockRef FunctionTracker::syncBlock(const MachineBasicBlock &block, bool tellChanges) {
-  const BlockId blockId = *blocks_.find(block);
+const BlockRef &FunctionTracker::syncBlock(const MachineBasicBlock &block, BlockId blockId,
+                                           bool tellChanges) {
   scratch_.clear();
   std::optional<InstrId> last;
   for (const MachineInstr &instr : block.instrs()) {
+    lookahead_.visit(instr);
     std::optional<InstrId> id = order_.following(blockId, last);
     if (!id || instrs_[indexOf(*id)].instr != &instr) {
       id = idOf(instr);
@@ -204,13 +205,14 @@ BlockRef FunctionTracker::syncBlock(const MachineBasicBlock &block, bool tellCha
   return known;
 }
 
-std::vector<BlockRef> FunctionTracker::syncAll(bool tellChanges) {
+const std::vector<BlockRef> &FunctionTracker::syncAll(bool tellChanges) {
   settleEdits();
   const std::vector<BlockId> gone = blocks_.sync(tellChanges);
-  std::vector<BlockRef> blocks;
-  for (const MachineBasicBlock &block : function_)
-    blocks.push_back(syncBlock(block, tellChanges));
-  for (const BlockRef &block : blocks) {
+  synced_.resize(blocks_.order().size());
+  lookahead_.restart();
+  for (const auto &[at, block] : llvm::enumerate(function_))
+    synced_[at] = syncBlock(block, blocks_.order()[at], tellChanges);
+  for (const BlockRef &block : synced_) {
     const auto pastTheEnd = [&] {
       return block->instrs.empty() ? order_.following(block->header.id, {})
                                    : order_.following(block->header.id, block->instrs.back()->id());
@@ -223,7 +225,7 @@ std::vector<BlockRef> FunctionTracker::syncAll(bool tellChanges) {
   for (const BlockId id : gone)
     eraseBlock(id, nullptr);
   closeEdits();
-  return blocks;
+  return synced_;
 }
 
 void FunctionTracker::syncStep(const std::vector<const MachineInstr *> &touched) {

@@ -9,6 +9,7 @@
 
 #include "capture/block_tracker.h"
 #include "capture/hooks.h"
+#include "capture/lookahead.h"
 #include "capture/mir_text.h"
 
 namespace mirscope::capture {
@@ -36,7 +37,7 @@ public:
   bool hasEdits() const { return !edits_.empty() || !unsettled_.empty(); }
 
   /// Reads the whole function, and gives its blocks; unchanged ones are the pointers given before.
-  std::vector<BlockRef> sync() { return syncAll(false); }
+  const std::vector<BlockRef> &sync() { return syncAll(false); }
   /// Reads `touched`, what was inserted and their blocks, and makes edits of what has changed.
   void syncStep(const std::vector<const llvm::MachineInstr *> &touched);
   /// Makes the edits so far final, and reads nothing else.
@@ -74,8 +75,9 @@ private:
   void completeInsertion(InstrId id);
   bool refresh(InstrId id);
   void eraseBlock(BlockId id, const CallStackRef &stack);
-  std::vector<BlockRef> syncAll(bool tellChanges);
-  BlockRef syncBlock(const llvm::MachineBasicBlock &block, bool tellChanges);
+  const std::vector<BlockRef> &syncAll(bool tellChanges);
+  const BlockRef &syncBlock(const llvm::MachineBasicBlock &block, BlockId blockId,
+                            bool tellChanges);
   void closeEdits();
 
   const llvm::MachineFunction &function_;
@@ -87,7 +89,10 @@ private:
   std::vector<Tracked> instrs_;
   std::vector<OpenEdits> open_;
   Sequences<BlockId, InstrId> order_;
+  /// By id, and in layout order.
   std::vector<BlockRef> lastBlocks_;
+  std::vector<BlockRef> synced_;
+  Lookahead lookahead_;
   std::vector<const Instr *> scratch_;
 
   /// Those of the last event, whose place is yet to be read.

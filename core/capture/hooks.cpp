@@ -3,7 +3,9 @@
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/LegacyPassManagers.h>
+#include <llvm/IR/TypeFinder.h>
 #include <llvm/Support/PrettyStackTrace.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/Timer.h>
 
 /// Declares `wrapNAME`, which the linker calls for `symbol`, and `realNAME`, which is LLVM's own.
@@ -23,6 +25,7 @@ using InstrIterator = MachineBasicBlock::instr_iterator;
 namespace {
 
 PassListener *theListener = nullptr;
+const std::vector<llvm::StructType *> *lentTypes = nullptr;
 
 EditListener *editsOf(const MachineFunction *function) {
   return theListener != nullptr && function != nullptr ? theListener->editListener(*function)
@@ -45,6 +48,14 @@ template <auto Pass, auto Value, auto Module> struct CrashEntryReader {
 };
 template struct CrashEntryReader<&CrashEntry::P, &CrashEntry::V, &CrashEntry::M>;
 
+std::vector<llvm::StructType *> &resultOf(llvm::TypeFinder &finder);
+template <auto Types> struct TypeFinderReader {
+  friend std::vector<llvm::StructType *> &resultOf(llvm::TypeFinder &finder) {
+    return finder.*Types;
+  }
+};
+template struct TypeFinderReader<&llvm::TypeFinder::StructTypes>;
+
 PassUnit unitOf(const llvm::Pass &pass) {
   const auto *entry =
       static_cast<const llvm::PrettyStackTraceEntry *>(llvm::SavePrettyStackState());
@@ -63,6 +74,12 @@ PassUnit unitOf(const llvm::Pass &pass) {
 } // namespace
 
 void listen(PassListener *passListener) { theListener = passListener; }
+
+void withStructTypes(const std::vector<llvm::StructType *> &types,
+                     llvm::function_ref<void()> print) {
+  const llvm::SaveAndRestore lending(lentTypes, &types);
+  print();
+}
 
 // clang-format off
 MIRSCOPE_HOOK(GetPassTimer, llvm::Timer *, (llvm::Pass *pass),
@@ -154,6 +171,15 @@ MIRSCOPE_HOOK(Verify, bool,
               "_ZNK4llvm15MachineFunction6verifyEPNS_4PassEPKcPNS_11raw_ostreamEb") {
   return (theListener == nullptr && abortOnError) ||
          realVerify(function, pass, banner, out, abortOnError);
+}
+
+MIRSCOPE_HOOK(FindTypes, void,
+              (llvm::TypeFinder *finder, const llvm::Module &module, bool onlyNamed),
+              "_ZN4llvm10TypeFinder3runERKNS_6ModuleEb") {
+  if (lentTypes != nullptr)
+    resultOf(*finder) = *lentTypes;
+  else
+    realFindTypes(finder, module, onlyNamed);
 }
 // clang-format on
 

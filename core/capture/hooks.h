@@ -7,12 +7,15 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <vector>
+
 namespace llvm {
 class Function;
 class MachineBasicBlock;
 class MachineFunction;
 class MachineInstr;
 class Pass;
+class StructType;
 } // namespace llvm
 
 namespace mirscope::capture {
@@ -57,5 +60,9 @@ public:
 /// Until there is a listener, LLVM's requests to verify a function are granted unseen: the MIR
 /// parser would abort on what the verifier dislikes.
 void listen(PassListener *listener);
+
+/// While `print` runs, a search of the module for struct types finds just these.
+void withStructTypes(const std::vector<llvm::StructType *> &types,
+                     llvm::function_ref<void()> print);
 
 } // namespace mirscope::capture

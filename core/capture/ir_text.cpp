@@ -1,7 +1,11 @@
 #include "capture/ir_text.h"
 
+#include "capture/hooks.h"
+#include "trace/text.h"
+
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/TypeFinder.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace mirscope::capture {
@@ -53,18 +57,36 @@ Fingerprint fingerprintOf(const llvm::Function &function) {
   return print;
 }
 
-IrText printFunction(const llvm::Function &function) {
-  IrText ir;
-  llvm::raw_string_ostream out(ir.text);
+} // namespace
+
+std::string IrPrinter::textOf(const llvm::Function &function) const {
+  std::string text;
+  llvm::raw_string_ostream out(text);
   // Unbuffered, LLVM would count the column anew for each word.
   out.SetBuffered();
-  // Numbering all metadata as MIR does walks the module, so that is kept for debug locations.
-  if (function.getSubprogram() != nullptr)
-    static_cast<const llvm::Value &>(function).print(out);
-  else
-    function.print(out);
+  withStructTypes(structs_, [&] {
+    // Numbering all metadata as MIR does walks the module, so that is kept for debug locations.
+    if (function.getSubprogram() != nullptr)
+      static_cast<const llvm::Value &>(function).print(out);
+    else
+      function.print(out);
+  });
   out.flush();
-  ir.text.erase(0, ir.text.find_first_not_of('\n'));
+  text.erase(0, text.find_first_not_of('\n'));
+  return text;
+}
+
+IrText IrPrinter::print(const llvm::Function &function) {
+  IrText ir{textOf(function)};
+  // A type that has no number prints as its address.
+  if (contains(ir.text, "%\"type 0x")) {
+    llvm::TypeFinder found;
+    found.run(*function.getParent(), false);
+    for (llvm::StructType *type : found)
+      if (!type->hasName() && !llvm::is_contained(structs_, type))
+        structs_.push_back(type);
+    ir.text = textOf(function);
+  }
   for (const llvm::BasicBlock &block : function) {
     ir.instrs += block.size();
     ir.phis += std::distance(block.phis().begin(), block.phis().end());
@@ -72,14 +94,12 @@ IrText printFunction(const llvm::Function &function) {
   return ir;
 }
 
-} // namespace
-
-const IrRef &IrTracker::read(const llvm::Function &function) {
+const IrRef &IrTracker::read(const llvm::Function &function, IrPrinter &printer) {
   const Fingerprint now = fingerprintOf(function);
   if (text_ && now == fingerprint_)
     return text_;
   fingerprint_ = now;
-  if (IrText ir = printFunction(function); !text_ || ir.text != text_->text)
+  if (IrText ir = printer.print(function); !text_ || ir.text != text_->text)
     text_ = std::make_shared<const IrText>(std::move(ir));
   return text_;
 }

@@ -9,14 +9,27 @@
 
 namespace llvm {
 class Function;
+class StructType;
 } // namespace llvm
 
 namespace mirscope::capture {
 
+/// Prints the functions of one module. An unnamed struct type keeps the number that it first had:
+/// LLVM would walk the whole module for each function, to number them anew.
+class IrPrinter {
+public:
+  IrText print(const llvm::Function &function);
+
+private:
+  std::string textOf(const llvm::Function &function) const;
+
+  std::vector<llvm::StructType *> structs_;
+};
+
 class IrTracker {
 public:
   /// The same pointer as last time where the text is the same.
-  const IrRef &read(const llvm::Function &function);
+  const IrRef &read(const llvm::Function &function, IrPrinter &printer);
 
 private:
   Fingerprint fingerprint_;

@@ -112,12 +112,10 @@ std::vector<Assignment> assignmentsOf(llvm::VirtRegMap &map) {
 
 std::shared_ptr<const CapturedLiveness>
 LivenessReader::read(const FunctionTracker &tracker, llvm::Pass &pass, bool mayHaveChanged) {
-  auto *wrapper = validAfter<llvm::LiveIntervalsWrapperPass>(pass);
   const llvm::MachineRegisterInfo &registers = tracker.function().getRegInfo();
-  if (registers.getNumVirtRegs() == 0)
-    known_.clear();
-  if (wrapper == nullptr || registers.getNumVirtRegs() == 0 ||
-      validAfter<llvm::SlotIndexesWrapperPass>(pass) == nullptr)
+  known_.resize(registers.getNumVirtRegs());
+  auto *wrapper = known_.empty() ? nullptr : validAfter<llvm::LiveIntervalsWrapperPass>(pass);
+  if (wrapper == nullptr || validAfter<llvm::SlotIndexesWrapperPass>(pass) == nullptr)
     return last_ = nullptr;
   auto *map = validAfter<llvm::VirtRegMapWrapperLegacy>(pass);
   CapturedLiveness now;
@@ -129,7 +127,6 @@ LivenessReader::read(const FunctionTracker &tracker, llvm::Pass &pass, bool mayH
   const llvm::LiveIntervals &intervals = wrapper->getLIS();
   RangeTranslator translator(tracker, *intervals.getSlotIndexes());
   std::vector<CapturedRange> ranges;
-  known_.resize(registers.getNumVirtRegs());
   for (unsigned number = 0; number < known_.size(); ++number) {
     const llvm::Register reg = llvm::Register::index2VirtReg(number);
     if (registers.reg_nodbg_empty(reg) || !intervals.hasInterval(reg))

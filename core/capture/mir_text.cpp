@@ -3,12 +3,15 @@
 #include "capture/target_table.h"
 
 #include <llvm/ADT/SmallBitVector.h>
+#include <llvm/CodeGen/MIRFormatter.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineModuleSlotTracker.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
+
+#include <fmt/format.h>
 
 #include <cstring>
 
@@ -160,6 +163,17 @@ std::string MirPrinter::label(const llvm::MachineBasicBlock &block) {
   return std::string(text_);
 }
 
+std::vector<std::string> MirPrinter::liveIns(const llvm::MachineBasicBlock &block) {
+  std::vector<std::string> names;
+  for (const auto &liveIn : block.liveins_dbg()) {
+    names.push_back(
+        target_.registerName(*function_.getSubtarget().getRegisterInfo(), liveIn.PhysReg));
+    if (!liveIn.LaneMask.all())
+      llvm::raw_string_ostream(names.back()) << ":0x" << llvm::PrintLaneMask(liveIn.LaneMask);
+  }
+  return names;
+}
+
 void MirPrinter::print(const MachineInstr &instr) {
   text_.clear();
   target_.useOpcode(function_.getSubtarget(), instr.getOpcode());
@@ -203,6 +217,8 @@ void MirPrinter::printOperand(const MachineOperand &operand, llvm::LLT type, boo
       out_ << '(' << type << ')';
   } else if (operand.isImm() && instr.isOperandSubregIdx(index)) {
     MachineOperand::printSubRegIdx(out_, operand.getImm(), subtarget.getRegisterInfo());
+  } else if (operand.isImm() && operand.getTargetFlags() == 0) {
+    subtarget.getInstrInfo()->getMIRFormatter()->printImm(out_, instr, index, operand.getImm());
   } else if (operand.isRegMask()) {
     printRegMask(operand.getRegMask());
   } else {
@@ -239,14 +255,16 @@ void MirPrinter::printRegister(const MachineOperand &operand, bool isResult) {
     text_ += target_.registerName(info, reg);
   else if (const llvm::StringRef name = registers.getVRegName(reg); !name.empty())
     out_ << '%' << name;
-  else
-    out_ << '%' << reg.virtRegIndex();
+  else {
+    const fmt::format_int digits(reg.virtRegIndex());
+    text_.append({"%", {digits.data(), digits.size()}});
+  }
   if (operand.getSubReg() != 0)
-    out_ << '.' << info.getSubRegIndexName(operand.getSubReg());
+    text_.append({".", info.getSubRegIndexName(operand.getSubReg())});
   if (!reg.isVirtual() || !(operand.isDef() || registers.def_empty(reg)))
     return;
   if (const llvm::TargetRegisterClass *regClass = registers.getRegClassOrNull(reg))
-    out_ << ':' << target_.useClass(function_.getSubtarget(), *regClass);
+    text_.append({":", target_.useClass(function_.getSubtarget(), *regClass)});
   else
     out_ << ':' << llvm::printRegClassOrBank(reg, registers, &info);
 }

@@ -13,6 +13,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace llvm {
 class Function;
@@ -57,6 +58,7 @@ public:
   Fingerprint fingerprint(const llvm::MachineInstr &instr) const;
   /// `bb.1.loop (align 64)`
   std::string label(const llvm::MachineBasicBlock &block);
+  std::vector<std::string> liveIns(const llvm::MachineBasicBlock &block);
 
 private:
   void print(const llvm::MachineInstr &instr);

@@ -42,20 +42,20 @@ double Recorder::now() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-std::string Recorder::nameOf(const llvm::Function &function) {
+std::string_view Recorder::nameOf(const llvm::Function &function) {
   if (function.hasName())
-    return function.getName().str();
-  return std::to_string(unnamed_.try_emplace(&function, unnamed_.size()).first->second);
+    return function.getName();
+  return unnamed_.try_emplace(&function, std::to_string(unnamed_.size())).first->second;
 }
 
 FunctionLog *Recorder::logOf(const llvm::Function &function) {
-  const std::string name = nameOf(function);
+  const std::string_view name = nameOf(function);
   if (function.isDeclaration() || (job_.function && name != *job_.function))
     return nullptr;
   const auto [known, added] = logs_.try_emplace(name);
   if (!added)
     return known->second.get();
-  known->second = std::make_unique<FunctionLog>(encoder_, target_, name, function);
+  known->second = std::make_unique<FunctionLog>(encoder_, target_, std::string(name), function);
   FunctionLog &log = *known->second;
   PassRun input{.name = {"input"}, .title = "Input", .kind = PassKind::Input};
   if (!open_.empty())
@@ -69,7 +69,7 @@ FunctionLog *Recorder::logOf(const llvm::Function &function) {
       firstComplaint_ = fmt::format("the input of {}: {}", name, input.complaints->front().message);
   }
   if (!log.hasMir()) {
-    log.readIr(function, input);
+    log.readIr(function, irPrinter_, input);
     numbering_.reset();
   }
   log.write(input);
@@ -93,14 +93,14 @@ void Recorder::recordInput(const llvm::Module &module, llvm::MachineModuleInfo &
   Run names;
   for (const llvm::Function &function : module) {
     if (!function.isDeclaration())
-      names.functions.push_back({{nameOf(function)}});
+      names.functions.push_back({{std::string(nameOf(function))}});
     // MIR may hold IR for a function that it only calls, which would come first and be empty.
     if (job_.header.input.kind != InputKind::Mir || machineModule.getMachineFunction(function))
       logOf(function);
   }
   if (job_.function)
     findFunction(names, job_.function);
-  announce({});
+  send(FrameKind::Running, "");
 }
 
 void Recorder::runPasses(llvm::Module &module) {
@@ -139,7 +139,7 @@ void Recorder::turningTo(llvm::Pass &pass, PassUnit unit) {
   if (pass.getAsPMDataManager() != nullptr || unit.kind == PassUnit::Kind::None)
     return;
   const PassFacts &facts = pipeline_.factsOf(pass);
-  announce({facts.name, unit.function != nullptr ? nameOf(*unit.function) : ""});
+  announce(facts.name, unit.function != nullptr ? nameOf(*unit.function) : "", false);
   if (facts.role == Role::FreesFunction && unit.function != nullptr)
     finish(*unit.function);
   else if (facts.role == Role::Work && unit.kind != PassUnit::Kind::Unknown)
@@ -182,7 +182,7 @@ void Recorder::writeIrPasses(const llvm::Function &function) {
       result.kind = PassKind::Machine;
       log->readMir(false, result);
     } else if (&open == &open_.back()) {
-      log->readIr(function, result);
+      log->readIr(function, irPrinter_, result);
     } else {
       result.ir = log->ir();
     }
@@ -239,7 +239,6 @@ bool Recorder::record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<boo
   const bool hadMir = log.hasMir();
   if (auto slip = hadMir ? stageSlip(pass, facts.name, log.tracker()->function()) : std::nullopt) {
     send(FrameKind::Hint, *slip);
-    flushChannel();
     result.notes.push_back(*slip + ".");
   }
   assembly_.beginFunction();

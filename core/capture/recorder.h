@@ -11,6 +11,8 @@
 #include "capture/step_narrator.h"
 #include "driver/messages.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <chrono>
 
 namespace llvm {
@@ -47,7 +49,7 @@ private:
   };
 
   double now() const;
-  std::string nameOf(const llvm::Function &function);
+  std::string_view nameOf(const llvm::Function &function);
   FunctionLog *logOf(const llvm::Function &function);
   void track(FunctionLog &log, const llvm::MachineFunction &function);
   void finish(const llvm::Function &function);
@@ -62,6 +64,7 @@ private:
   Encoder &encoder_;
   TargetTableBuilder target_;
   IrNumbering numbering_;
+  IrPrinter irPrinter_;
   AssemblyReader assembly_;
   StepNarrator narrator_;
   Pipeline pipeline_;
@@ -71,8 +74,8 @@ private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
   /// By name, as some passes put a new function in the place of an old one. Null once finished.
-  std::map<std::string, std::unique_ptr<FunctionLog>, std::less<>> logs_;
-  llvm::DenseMap<const llvm::Function *, std::size_t> unnamed_;
+  llvm::StringMap<std::unique_ptr<FunctionLog>> logs_;
+  std::map<const llvm::Function *, std::string> unnamed_;
   llvm::DenseMap<const llvm::MachineFunction *, FunctionTracker *> trackers_;
 
   std::vector<OpenPass> open_;

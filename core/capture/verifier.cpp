@@ -1,7 +1,8 @@
 #include "capture/verifier.h"
 
+#include "capture/failures.h"
+#include "capture/fewer_live.h"
 #include "capture/function_tracker.h"
-#include "capture/last_uses.h"
 #include "capture/live_variables_check.h"
 #include "capture/valid_after.h"
 #include "trace/text.h"
@@ -9,11 +10,11 @@
 #include <llvm/CodeGen/LiveIntervals.h>
 #include <llvm/CodeGen/LiveStacks.h>
 #include <llvm/CodeGen/LiveVariables.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/ModuleSlotTracker.h>
-#include <llvm/Support/CrashRecoveryContext.h>
 
 namespace mirscope::capture {
 namespace {
@@ -22,10 +23,8 @@ namespace {
 std::string runVerifier(const llvm::MachineFunction &function, llvm::Pass *pass) {
   std::string report;
   llvm::raw_string_ostream out(report);
-  llvm::CrashRecoveryContext::Enable();
-  if (!llvm::CrashRecoveryContext().RunSafely([&] { function.verify(pass, nullptr, &out, false); }))
+  if (!survives([&] { function.verify(pass, nullptr, &out, false); }))
     out << "\n*** Bad machine code: The verifier crashed before it was done ***\n";
-  llvm::CrashRecoveryContext::Disable();
   return report;
 }
 
@@ -40,17 +39,18 @@ std::string runVerifier(const llvm::MachineFunction &function, llvm::Pass &pass,
   return report;
 }
 
-/// Two of the verifier's checks cost the blocks times the registers. This goes round both, and can
-/// only say that there is no complaint: any complaint comes from the plain verifier.
+/// Three of the verifier's checks cost the blocks times the registers. This goes round them, and
+/// can only say that there is no complaint: any complaint comes from the plain verifier.
 bool isSurelyValid(const llvm::MachineFunction &function, llvm::Pass &pass, Analyses valid) {
   constexpr std::size_t fewBlocks = 16;
-  if (function.size() < fewBlocks || function.getRegInfo().getNumVirtRegs() == 0)
+  const bool large = function.size() >= fewBlocks && function.getRegInfo().getNumVirtRegs() > 0;
+  if (!large && !function.getFrameInfo().isCalleeSavedInfoValid())
     return false;
   if (auto *variables = validAfter<llvm::LiveVariablesWrapperPass>(pass);
       variables != nullptr && !describes(variables->getLV(), function))
     return false;
   valid.erase(&llvm::LiveVariablesWrapperPass::ID);
-  const LastUses marks(function);
+  const FewerLive stricter(function, large);
   return runVerifier(function, pass, std::move(valid)).empty();
 }
 

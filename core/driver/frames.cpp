@@ -2,7 +2,7 @@
 
 #include "trace/text.h"
 
-#include <fmt/compile.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
@@ -26,8 +26,8 @@ std::string frameHeader(FrameKind kind, std::size_t size) {
 
 void FrameReader::read(std::string_view bytes, const Handler &handler) {
   std::string_view rest = unread_.append(bytes);
-  std::size_t size = 0;
   while (rest.size() >= headerBytes) {
+    std::size_t size = 0;
     std::memcpy(&size, &rest[1], sizeof size);
     if (rest.size() - headerBytes < size)
       break;
@@ -35,17 +35,14 @@ void FrameReader::read(std::string_view bytes, const Handler &handler) {
     rest.remove_prefix(headerBytes + size);
   }
   unread_.erase(0, unread_.size() - rest.size());
-  // A record can be tens of megabytes, and growing to that by steps would hold it twice.
-  constexpr std::size_t nextRead = 2 << 20;
-  if (size > unread_.capacity())
-    unread_.reserve(size + nextRead);
 }
 
-std::string Activity::encode() const {
-  if (!pass)
-    return {};
-  return fmt::format(FMT_COMPILE("{}\n{}\n{:d}\n{}"), pass->argument, pass->instance, verifying,
-                     function);
+void Activity::encode(const PassName &pass, std::string_view function, bool verifying,
+                      std::string &payload) {
+  payload.assign(pass.argument).push_back('\n');
+  payload.append(std::to_string(pass.instance))
+      .append(verifying ? "\n1\n" : "\n0\n")
+      .append(function);
 }
 
 Activity Activity::decode(std::string_view payload) {

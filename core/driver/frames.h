@@ -1,4 +1,4 @@
-/// What the worker says on its standard output: frames of a kind, a length and that many bytes.
+/// What the worker says through its `Ring`: frames of a kind, a length and that many bytes.
 /// Both ends come from one build, so this is no stable format.
 #pragma once
 
@@ -9,9 +9,11 @@
 namespace mirscope {
 
 enum class FrameKind : std::uint8_t {
-  /// One record of the trace.
+  /// One record of the trace, or the end of one.
   Record,
-  /// An `Activity` that is about to begin.
+  /// A leading part of a long record.
+  RecordPart,
+  /// An `Activity` that is about to begin; empty for one outside any pass.
   Running,
   /// What `llc` would have written, or the answer to a question.
   Output,
@@ -49,7 +51,8 @@ struct Activity {
   /// The pass has ended, and the verifier is looking at its result.
   bool verifying = false;
 
-  std::string encode() const;
+  static void encode(const PassName &pass, std::string_view function, bool verifying,
+                     std::string &payload);
   static Activity decode(std::string_view payload);
   /// `greedy,2 on gemm`
   std::string describe() const;

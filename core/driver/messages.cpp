@@ -22,11 +22,22 @@ std::string toCbor(const Json &message) {
 
 } // namespace
 
-std::string pack(const Job &job) { return toCbor(job); }
+// The input goes beside its header, in which bitcode would be a list of numbers.
+std::string pack(Job job) {
+  const std::string content = std::exchange(job.header.input.content, {});
+  return toCbor({{"job", job}, {"content", content}});
+}
+
 std::string pack(const TargetQuestion &question) { return toCbor(question); }
 std::string pack(const TargetAnswer &answer) { return toCbor(answer); }
 
-Job unpackJob(std::string_view bytes) { return Json::from_cbor(bytes); }
+Job unpackJob(std::string_view bytes) {
+  const Json message = Json::from_cbor(bytes);
+  Job job = message.at("job");
+  message.at("content").get_to(job.header.input.content);
+  return job;
+}
+
 TargetQuestion unpackQuestion(std::string_view bytes) { return Json::from_cbor(bytes); }
 TargetAnswer unpackAnswer(std::string_view bytes) { return Json::from_cbor(bytes); }
 

@@ -25,7 +25,7 @@ struct Job {
   bool refuseSlips = false;
 };
 
-std::string pack(const Job &job);
+std::string pack(Job job);
 std::string pack(const TargetQuestion &question);
 std::string pack(const TargetAnswer &answer);
 

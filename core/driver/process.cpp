@@ -1,5 +1,6 @@
 #include "driver/process.h"
 
+#include "driver/ring.h"
 #include "trace/error.h"
 
 #include <fmt/format.h>
@@ -84,13 +85,19 @@ public:
     words.insert(words.begin(), process.program.string());
     std::vector<char *> argv(words.size() + 1);
     std::ranges::transform(words, argv.begin(), [](std::string &word) { return word.data(); });
+    // LLVM chases pointers all over its heap, which is quicker in huge pages.
+    std::string hugePages = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
+    std::vector<char *> environment(process.isWorker ? 1 : 0, hugePages.data());
+    for (char **entry = environ; *entry != nullptr; ++entry)
+      environment.push_back(*entry);
+    environment.push_back(nullptr);
     Pipe failure(process);
     const pid_t parent = getpid();
     id_ = fork();
     if (id_ < 0)
       cannotRun(process, errno);
     if (id_ == 0)
-      become(argv.data(), streams, parent, failure.out.get());
+      become(argv.data(), environment.data(), streams, parent, failure.out.get());
     failure.out.reset();
     if (int error = 0; read(failure.in.get(), &error, sizeof error) > 0) {
       finish();
@@ -123,8 +130,8 @@ public:
 
 private:
   /// Other threads may hold locks at the fork, so this makes system calls only.
-  [[noreturn]] static void become(char **argv, std::array<int, 3> streams, pid_t parent,
-                                  int failure) {
+  [[noreturn]] static void become(char **argv, char **environment, std::array<int, 3> streams,
+                                  pid_t parent, int failure) {
     const rlimit noCoreFile{0, 0};
     setrlimit(RLIMIT_CORE, &noCoreFile);
     setpgid(0, 0);
@@ -132,7 +139,7 @@ private:
     for (int stream = 0; std::cmp_less(stream, streams.size()); ++stream)
       dup2(streams[stream], stream);
     if (getppid() == parent)
-      execvp(argv[0], argv);
+      execvpe(argv[0], argv, environment);
     const int error = errno;
     _exit(write(failure, &error, sizeof error) > 0 ? 1 : 2);
   }
@@ -143,23 +150,40 @@ private:
 /// Hands on what the child prints.
 class Streams {
 public:
-  Streams(const Process &process, int output, int error)
-      : process_(process), polled_{{{output, POLLIN, 0}, {error, POLLIN, 0}}} {}
+  explicit Streams(const Process &process) : process_(process), output_(process), error_(process) {
+    if (process.isWorker) {
+      output_.in.reset();
+      output_.out.reset(Ring::makeFile());
+      ring_.emplace(output_.out.get());
+    }
+    polled_ = {{{output_.in.get(), POLLIN, 0}, {error_.in.get(), POLLIN, 0}}};
+    for (const pollfd &stream : polled_)
+      fcntl(stream.fd, F_SETPIPE_SZ, pipeBytes);
+  }
+
+  int childOutput() const { return output_.out.get(); }
+  int childError() const { return error_.out.get(); }
+  void closeChildEnds() {
+    output_.out.reset();
+    error_.out.reset();
+  }
 
   /// Waits a moment for more, and returns whether there was any.
   bool pump() {
-    const bool open = polled_[0].fd >= 0 || polled_[1].fd >= 0;
-    if (poll(polled_.data(), polled_.size(), open ? stopCheckMilliseconds : 1) <= 0)
-      return false;
-    const std::size_t output = deliver(polled_[0], process_.onOutput);
-    const std::size_t error = deliver(polled_[1], process_.onError);
-    if (output > 0 || (error > 0 && process_.heartbeat == Process::Heartbeat::EitherStream))
+    const std::size_t frames = ring_ ? deliver(ring_->read(buffer_), process_.onOutput) : 0;
+    // Only an open pipe can wake us.
+    const bool canWake = !ring_ && (polled_[0].fd >= 0 || polled_[1].fd >= 0);
+    const int patience = canWake ? stopCheckMilliseconds : 1;
+    const bool ready = poll(polled_.data(), polled_.size(), frames > 0 ? 0 : patience) > 0;
+    const std::size_t output = frames + (ready ? deliver(take(polled_[0]), process_.onOutput) : 0);
+    const std::size_t error = ready ? deliver(take(polled_[1]), process_.onError) : 0;
+    if (output > 0 || (error > 0 && !process_.isWorker))
       lastHeard_ = Clock::now();
-    // Waking for each small write costs the child more than the write does.
-    constexpr std::size_t fewBytes = 4096;
+    // Looking after each small write costs the child more than the write does.
+    constexpr std::size_t fewBytes = 1 << 15;
     if (output + error > 0 && output + error < fewBytes)
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    return true;
+    return ready || frames > 0;
   }
 
   bool silentTooLong() const {
@@ -167,21 +191,27 @@ public:
   }
 
 private:
-  std::size_t deliver(pollfd &stream, const std::function<void(std::string_view)> &receiver) {
+  std::string_view take(pollfd &stream) {
     if (stream.revents == 0)
-      return 0;
+      return {};
     const ssize_t size = read(stream.fd, buffer_.data(), buffer_.size());
     if (size == 0 || (size < 0 && errno != EINTR))
       stream.fd = -1;
-    if (size <= 0)
-      return 0;
-    if (receiver)
-      receiver(std::string_view(buffer_).substr(0, size));
-    return size;
+    return std::string_view(buffer_).substr(0, std::max<ssize_t>(size, 0));
+  }
+
+  static std::size_t deliver(std::string_view bytes,
+                             const std::function<void(std::string_view)> &receiver) {
+    if (!bytes.empty() && receiver)
+      receiver(bytes);
+    return bytes.size();
   }
 
   const Process &process_;
-  std::array<pollfd, 2> polled_;
+  Pipe output_;
+  Pipe error_;
+  std::optional<Ring> ring_;
+  std::array<pollfd, 2> polled_{};
   std::string buffer_ = std::string(pipeBytes, '\0');
   Clock::time_point lastHeard_ = Clock::now();
 };
@@ -204,16 +234,11 @@ std::string ProcessExit::describe() const {
 ProcessExit runProcess(const Process &process) {
   Descriptor input;
   storeInput(process, input);
-  Pipe output(process);
-  Pipe error(process);
-  fcntl(output.in.get(), F_SETPIPE_SZ, pipeBytes);
-  fcntl(error.in.get(), F_SETPIPE_SZ, pipeBytes);
-  Child child(process, {input.get(), output.out.get(), error.out.get()});
+  Streams streams(process);
+  Child child(process, {input.get(), streams.childOutput(), streams.childError()});
   input.reset();
-  output.out.reset();
-  error.out.reset();
+  streams.closeChildEnds();
 
-  Streams streams(process, output.in.get(), error.in.get());
   for (bool ended = false; !process.stop.stop_requested();) {
     if (!streams.pump()) {
       // One more round after the end picks up what was written just before it.

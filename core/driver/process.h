@@ -27,9 +27,10 @@ struct Process {
   std::function<void(std::string_view bytes)> onOutput;
   std::function<void(std::string_view bytes)> onError;
   std::stop_token stop;
-  /// How long it may go without printing to `heartbeat`.
+  /// How long it may go without printing. The worker's standard error does not count.
   std::optional<std::chrono::milliseconds> silenceLimit;
-  enum class Heartbeat : std::uint8_t { EitherStream, Output } heartbeat = Heartbeat::EitherStream;
+  /// The standard output of our own worker is a `Ring`, not a pipe.
+  bool isWorker = false;
 };
 
 struct ProcessExit {

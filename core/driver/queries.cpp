@@ -9,9 +9,8 @@
 #include <fmt/format.h>
 
 namespace mirscope {
-namespace {
 
-std::string ask(std::string_view task, std::string_view question) {
+TargetAnswer describeTarget(const TargetQuestion &question) {
   FrameReader reader;
   std::string answer;
   const auto take = [&](FrameKind kind, std::string_view payload) {
@@ -22,20 +21,15 @@ std::string ask(std::string_view task, std::string_view question) {
   };
   const ProcessExit exit =
       runProcess({.program = workerPath(),
-                  .arguments = {std::string(task)},
-                  .input = question,
-                  .onOutput = [&](std::string_view bytes) { reader.read(bytes, take); }});
+                  .arguments = {std::string(task::describeTarget)},
+                  .input = pack(question),
+                  .onOutput = [&](std::string_view bytes) { reader.read(bytes, take); },
+                  .isWorker = true});
   if (!exit.succeeded())
     throw UserError(fmt::format("LLVM {} when asked about the target; check -mtriple, -mcpu and "
                                 "-mattr",
                                 exit.describe()));
-  return answer;
-}
-
-} // namespace
-
-TargetAnswer describeTarget(const TargetQuestion &question) {
-  return unpackAnswer(ask(task::describeTarget, pack(question)));
+  return unpackAnswer(answer);
 }
 
 std::vector<std::string> passesForStage(const FunctionState &state) {

@@ -108,6 +108,8 @@ public:
   }
 
 private:
+  static constexpr std::size_t longRecordBytes = 1 << 26;
+
   struct Error {
     std::string activity;
     std::string message;
@@ -117,7 +119,13 @@ private:
     switch (kind) {
     case FrameKind::Record:
       begun_ = true;
-      sink_(payload);
+      sink_(record_.empty() ? payload : record_.append(payload));
+      record_.clear();
+      break;
+    case FrameKind::RecordPart:
+      // Growing by steps would hold a record twice, and memory that is never written costs nothing.
+      record_.reserve(longRecordBytes);
+      record_ += payload;
       break;
     case FrameKind::Running:
       running_ = payload;
@@ -149,6 +157,7 @@ private:
   const Observer &observer_;
   FrameReader reader_;
   Throttle progressThrottle_{std::chrono::milliseconds(50)};
+  std::string record_;
   std::string running_;
   std::string hint_;
   std::string output_;
@@ -196,7 +205,7 @@ Run streamRecords(const Request &request, const Input &input, const RecordSink &
                   .onError = [&](std::string_view bytes) { listener.readDiagnostics(bytes); },
                   .stop = observer.stop,
                   .silenceLimit = std::chrono::seconds(request.passTimeoutSeconds),
-                  .heartbeat = Process::Heartbeat::Output});
+                  .isWorker = true});
 
   listener.throwIfRejected(exit, input);
   Encoder encoder(tee);

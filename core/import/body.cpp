@@ -116,10 +116,11 @@ private:
   }
 
   void readLiveIns(std::string_view list) {
-    BlockHeader &header = block().header;
+    std::vector<std::string> names = *block().header.liveIns;
     for (const std::string_view item : split(list, ','))
       if (!trim(item).empty())
-        header.liveIns.emplace_back(trim(item));
+        names.emplace_back(trim(item));
+    block().header.liveIns = Shared(std::move(names));
   }
 
   void readInstr(std::string_view line, InstrLine parts) {

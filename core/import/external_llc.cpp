@@ -217,11 +217,13 @@ private:
         onInput(joined(withoutPassChoice(flags_), {"-run-pass=machineinstr-printer", maskFlag()})));
     for (MirFunction &function : readMirFile(answer.out)) {
       // The other entries change as passes run, and a dump would not tell.
-      std::erase_if(function.state.info, [](const auto &entry) {
+      TargetInfo info = *function.state.info;
+      std::erase_if(info, [](const auto &entry) {
         const bool placeholder = entry.second.ends_with("_reg");
         return placeholder || (!entry.first.ends_with("Reg") && entry.first != "wwmReservedRegs" &&
                                entry.first != "isEntryFunction" && entry.first != "ldsSize");
       });
+      function.state.info = Shared(std::move(info));
       known[function.info.name] = {function.info, function.state};
     }
     return answer.succeeded ? answer.err : "";

@@ -56,9 +56,12 @@ LoggedFunction::LoggedFunction(FunctionInfo function, FunctionState known, PassC
 }
 
 FunctionState LoggedFunction::readState(std::string_view head) {
+  if (!info.callingConvention.empty() && !known_.info->contains("isEntryFunction")) {
+    TargetInfo entries = *known_.info;
+    entries["isEntryFunction"] = isEntry(info.callingConvention) ? "true" : "false";
+    known_.info = Shared(std::move(entries));
+  }
   FunctionState state{.info = known_.info};
-  if (!info.callingConvention.empty())
-    state.info.try_emplace("isEntryFunction", isEntry(info.callingConvention) ? "true" : "false");
   for (std::string_view line : split(head, '\n')) {
     line = trim(line);
     if (line.starts_with(dumpOpening)) {

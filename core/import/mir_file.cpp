@@ -78,7 +78,8 @@ std::string_view fieldOf(std::string_view item, std::string_view key) {
   return {};
 }
 
-void readFunctionInfo(std::string_view value, FunctionState &state) {
+TargetInfo readTargetInfo(std::string_view value) {
+  TargetInfo info;
   for (const Entry &entry : readEntries(value)) {
     std::string_view text = trim(entry.value);
     std::vector<std::string_view> items =
@@ -87,8 +88,9 @@ void readFunctionInfo(std::string_view value, FunctionState &state) {
       items.push_back(entry.value);
     std::ranges::transform(items, items.begin(), scalarOf);
     if (!contains(entry.value, "{") && !items.empty())
-      state.info[std::string(entry.key)] = fmt::format("{}", fmt::join(items, ","));
+      info[std::string(entry.key)] = fmt::format("{}", fmt::join(items, ","));
   }
+  return info;
 }
 
 void readProperty(const Entry &entry, MirFunction &function) {
@@ -136,7 +138,7 @@ void readDocument(std::string_view text, std::vector<MirFunction> &functions) {
     else if (entry.key == "body")
       function.body = entry.value.substr(std::min(entry.value.find('\n'), entry.value.size()));
     else if (entry.key == "machineFunctionInfo")
-      readFunctionInfo(entry.value, function.state);
+      function.state.info = Shared(readTargetInfo(entry.value));
     else if (entry.key == "liveins" || entry.key == "registers" || entry.key == "stack")
       for (const std::string_view item : itemsOf(entry.value))
         readListItem(entry.key, item, function);

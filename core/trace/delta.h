@@ -8,7 +8,9 @@
 
 #include "trace/flat_map.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -19,22 +21,44 @@ template <class Item> struct Delta {
   std::vector<Item> fresh;
 };
 
+/// Finds items in the earlier sequence. Most come soon after the last, so it is indexed only once
+/// one does not.
+template <class Item> class EarlierItems {
+public:
+  explicit EarlierItems(const std::vector<Item> &items) : items_(items) {}
+
+  std::optional<std::size_t> find(const Item &item, std::size_t from) {
+    constexpr std::size_t near = 32;
+    for (std::size_t i = from; i < std::min(from + near, items_.size()); ++i)
+      if (items_[i] == item)
+        return i;
+
+    if (places_.empty()) {
+      places_.reserve(items_.size());
+      for (std::size_t i = 0; i < items_.size(); ++i)
+        places_.emplace(items_[i], i);
+    }
+    const auto place = places_.find(item);
+    return place == places_.end() ? std::nullopt : std::optional(place->second);
+  }
+
+private:
+  const std::vector<Item> &items_;
+  FlatMap<Item, std::size_t> places_;
+};
+
+/// An item for which `isNew` holds is not looked for.
 template <class Item>
-Delta<Item> makeDelta(const std::vector<Item> &earlier, const std::vector<Item> &now) {
+Delta<Item> makeDelta(const std::vector<Item> &earlier, const std::vector<Item> &now, auto isNew) {
   Delta<Item> delta;
-  FlatMap<Item, std::size_t> places;
+  EarlierItems<Item> places(earlier);
   std::size_t next = 0;
   bool copying = false;
   for (const Item &item : now) {
     const bool follows = next < earlier.size() && earlier[next] == item;
     if (!follows) {
-      if (places.empty()) {
-        places.reserve(earlier.size());
-        for (std::size_t i = 0; i < earlier.size(); ++i)
-          places.emplace(earlier[i], i);
-      }
-      const auto place = places.find(item);
-      if (place == places.end()) {
+      const auto place = isNew(item) ? std::nullopt : places.find(item, next);
+      if (!place) {
         if (copying || delta.runs.empty())
           delta.runs.insert(delta.runs.end(), {-1, 0});
         ++delta.runs.back();
@@ -42,7 +66,7 @@ Delta<Item> makeDelta(const std::vector<Item> &earlier, const std::vector<Item> 
         copying = false;
         continue;
       }
-      next = place->second;
+      next = *place;
     }
     if (!follows || !copying)
       delta.runs.insert(delta.runs.end(), {static_cast<std::int64_t>(next), 0});

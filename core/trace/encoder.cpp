@@ -13,8 +13,9 @@ std::string dump(const char *kind, Json fields) {
 
 } // namespace
 
-Encoder::Encoder(RecordSink sink)
-    : sink_(std::move(sink)), passes_(std::make_unique<PassEncoder>()) {}
+Encoder::Encoder(RecordSink sink, RecordSink leadingParts)
+    : sink_(std::move(sink)), leadingParts_(std::move(leadingParts)),
+      passes_(std::make_unique<PassEncoder>()) {}
 
 Encoder::~Encoder() = default;
 
@@ -34,15 +35,14 @@ FunctionIndex Encoder::addFunction(const FunctionInfo &info) {
 }
 
 void Encoder::updateFunction(FunctionIndex function, const FunctionInfo &info) {
-  Json record = info;
-  record["function"] = function;
-  sink_(dump("function", std::move(record)));
+  JsonWriter out;
+  out.object(
+      [&] { writeFields(out.field("record", "function").field("function", function), info); });
+  sink_(out.text());
 }
 
 void Encoder::addPass(FunctionIndex function, const PassRun &pass) {
-  constexpr std::size_t idleRecordBytes = 400;
-  JsonWriter out;
-  out.expect(idleRecordBytes);
+  JsonWriter out(leadingParts_);
   out.object([&] {
     out.field("record", "pass");
     passes_->encode(function, pass, out);

@@ -19,7 +19,8 @@ using RecordSink = std::function<void(std::string_view record)>;
 /// `beginTrace` and `walkthrough` belong to the run that was begun last.
 class Encoder {
 public:
-  explicit Encoder(RecordSink sink);
+  /// With `leadingParts`, a long record goes there in parts, and only its end to `sink`.
+  explicit Encoder(RecordSink sink, RecordSink leadingParts = {});
   Encoder(const Encoder &) = delete;
   Encoder &operator=(const Encoder &) = delete;
   ~Encoder();
@@ -42,6 +43,7 @@ public:
 
 private:
   RecordSink sink_;
+  RecordSink leadingParts_;
   std::unique_ptr<PassEncoder> passes_;
 };
 

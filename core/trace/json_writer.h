@@ -4,9 +4,12 @@
 ///   out.object([&] { out.field("runs", runs).field("id", id); });      {"runs":[0,2],"id":7}
 #pragma once
 
-#include <fmt/format.h>
-#include <nlohmann/json_fwd.hpp>
+#include "trace/shared.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
 #include <optional>
 #include <ranges>
 #include <string>
@@ -15,10 +18,14 @@ namespace mirscope {
 
 class JsonWriter {
 public:
-  const std::string &text() const { return text_; }
-  bool empty() const { return text_.empty(); }
-  /// Makes room for up to this much more, so that a long text is not copied as it grows.
-  void expect(std::size_t bytes) { text_.reserve(text_.size() + bytes); }
+  using Overflow = std::function<void(std::string_view leadingPart)>;
+
+  JsonWriter() = default;
+  /// Hands a long text to `overflow` as it goes, and keeps only the rest.
+  explicit JsonWriter(const Overflow &overflow) : overflow_(overflow ? &overflow : nullptr) {}
+
+  std::string_view text() const { return {text_.data(), text_.size()}; }
+  bool empty() const { return text_.size() == 0; }
 
   template <class Fill> void object(Fill fill) { enclose('{', fill, '}'); }
   template <class Fill> void list(Fill fill) { enclose('[', fill, ']'); }
@@ -26,9 +33,9 @@ public:
     list([&] { (value(items), ...); });
   }
 
+  /// The names of fields are ours, and need no escapes.
   JsonWriter &key(std::string_view name) {
-    value(name);
-    text_ += ':';
+    put("\"", name, "\":");
     return *this;
   }
   template <class Value> JsonWriter &field(std::string_view name, const Value &content) {
@@ -42,10 +49,8 @@ public:
   /// An id is its number, another writer is the list of its values, and a structure is what
   /// `writeJson` makes of it.
   template <class Value> void value(const Value &content) {
-    if constexpr (std::is_same_v<Value, nlohmann::json>)
-      writeTree(content);
-    else if constexpr (std::is_same_v<Value, JsonWriter>)
-      list([&] { text_ += content.text_; });
+    if constexpr (std::is_same_v<Value, JsonWriter>)
+      put("[", content.text(), "]");
     else if constexpr (std::is_convertible_v<Value, std::string_view>)
       writeString(content);
     else if constexpr (std::is_same_v<Value, bool>)
@@ -54,8 +59,11 @@ public:
       writeNumber(content);
     else if constexpr (requires { typename Value::mapped_type; })
       object([&] {
-        for (const auto &[name, item] : content)
-          field(name, item);
+        for (const auto &[name, item] : content) {
+          value(name);
+          text_.push_back(':');
+          value(item);
+        }
       });
     else if constexpr (std::ranges::range<Value>)
       list([&] {
@@ -71,18 +79,23 @@ public:
     else
       null();
   }
+  template <class Items> void value(const Shared<Items> &content) { value(*content); }
   void null() { put("null"); }
 
 private:
-  void put(std::string_view token) {
-    if (!text_.empty() && text_.back() != '{' && text_.back() != '[' && text_.back() != ':')
-      text_ += ',';
-    text_ += token;
+  /// One token, after a comma where that is due. Inlined, the short pieces are single stores.
+  [[gnu::always_inline]] void put(std::string_view first, std::string_view second = "",
+                                  std::string_view third = "") {
+    char *at = makeRoom(first.size() + second.size() + third.size());
+    at = std::copy(first.begin(), first.end(), at);
+    at = std::copy(second.begin(), second.end(), at);
+    std::copy(third.begin(), third.end(), at);
   }
+  char *makeRoom(std::size_t bytes);
   template <class Fill> void enclose(char open, Fill fill, char close) {
     put({&open, 1});
     fill();
-    text_ += close;
+    text_.push_back(close);
   }
   template <class Number> void writeNumber(Number number) {
     if constexpr (std::is_enum_v<Number>) {
@@ -93,9 +106,9 @@ private:
     }
   }
   void writeString(std::string_view text);
-  void writeTree(const nlohmann::json &tree);
 
-  std::string text_;
+  fmt::memory_buffer text_;
+  const Overflow *overflow_ = nullptr;
 };
 
 } // namespace mirscope

@@ -4,6 +4,8 @@
 #include "trace/captured_liveness.h"
 #include "trace/edit.h"
 
+#include <array>
+
 namespace mirscope {
 
 /// How far a datum can be trusted.
@@ -16,8 +18,11 @@ enum class Provenance : std::uint8_t {
   Inferred
 };
 
-/// "captured", "recomputed" or "inferred".
-std::string_view provenanceName(Provenance provenance);
+inline constexpr std::array<std::string_view, 3> provenanceNames{"captured", "recomputed",
+                                                                 "inferred"};
+inline std::string_view provenanceName(Provenance provenance) {
+  return provenanceNames.at(indexOf(provenance));
+}
 
 struct PassName {
   /// As `llc` takes it: `greedy`.
@@ -40,8 +45,9 @@ enum class PassKind : std::uint8_t {
   Assembly
 };
 
-/// "input", "ir", "machine", "fix" or "assembly".
-std::string_view passKindName(PassKind kind);
+inline constexpr std::array<std::string_view, 5> passKindNames{"input", "ir", "machine", "fix",
+                                                               "assembly"};
+inline std::string_view passKindName(PassKind kind) { return passKindNames.at(indexOf(kind)); }
 
 struct Complaint {
   /// The verifier's headline: `Using an undefined physical register`.

@@ -47,6 +47,10 @@ private:
 /// Numbers each version of a function's instructions where it first appears.
 class VersionTable {
 public:
+  bool has(const Instr *instr) const {
+    return instr->serial() < bySerial_.size() && bySerial_[instr->serial()].first == instr;
+  }
+
   /// Where a function has two pools, a version may be stored twice, which does no harm.
   std::int64_t number(const Instr *instr) {
     bySerial_.resize(std::max(bySerial_.size(), instr->serial() + 1));
@@ -64,18 +68,15 @@ public:
     JsonWriter ids;
     JsonWriter insideBundle;
     JsonWriter sources;
-    std::size_t textBytes = 0;
     for (std::size_t i = 0; i < fresh_.size(); ++i) {
       // Neighbours have close ids, so differences compress far better.
       const auto id = static_cast<std::int64_t>(fresh_[i]->id());
       ids.value(id - std::exchange(lastId_, id));
-      textBytes += fresh_[i]->text().size();
       if (fresh_[i]->insideBundle())
         insideBundle.value(i);
       if (!fresh_[i]->source().empty())
         sources.row(i, fresh_[i]->source());
     }
-    out.expect(2 * textBytes);
     out.key("versions").object([&] {
       out.field("id", ids).key("text").list([&] {
         for (const Instr *instr : fresh_)
@@ -145,7 +146,8 @@ private:
 
 void encodeIr(const IrRef &earlier, const IrText &ir, JsonWriter &out) {
   const Delta<std::string_view> delta =
-      makeDelta(split(earlier ? earlier->text : std::string_view(), '\n'), split(ir.text, '\n'));
+      makeDelta(split(earlier ? earlier->text : std::string_view(), '\n'), split(ir.text, '\n'),
+                [](std::string_view) { return false; });
   out.field("runs", delta.runs).field("fresh", delta.fresh);
   out.field("instrs", ir.instrs).field("phis", ir.phis);
 }
@@ -156,26 +158,33 @@ public:
   void encode(const std::shared_ptr<const CapturedLiveness> &now, JsonWriter &out) {
     if (now == last_)
       return;
-    FlatMap<Reg, const CapturedInterval *> earlier;
-    earlier.reserve(registers_.size());
-    if (last_)
-      for (const auto &interval : last_->intervals)
-        earlier.emplace(interval->reg, interval.get());
-    JsonWriter changed;
-    FlatMap<Reg, bool> present;
-    std::vector<Reg> registers;
+    // Both lists are in the order of LLVM's numbers, which a named register does not show.
+    std::map<Reg, const CapturedInterval *> unmatched;
+    std::vector<const CapturedInterval *> fresh;
+    auto old = last_->intervals.begin();
     for (const auto &interval : now->intervals) {
-      const CapturedInterval *old = earlier[interval->reg];
-      if (old != interval.get() && (old == nullptr || *old != *interval))
+      for (; old != last_->intervals.end() && *old != interval && (*old)->reg < interval->reg;
+           ++old)
+        unmatched.emplace((*old)->reg, old->get());
+      const bool paired =
+          old != last_->intervals.end() && (*old == interval || (*old)->reg == interval->reg);
+      if (!paired || (*old != interval && **old != *interval))
+        fresh.push_back(interval.get());
+      old += paired ? 1 : 0;
+    }
+    for (; old != last_->intervals.end(); ++old)
+      unmatched.emplace((*old)->reg, old->get());
+    JsonWriter changed;
+    for (const CapturedInterval *interval : fresh) {
+      const auto was = unmatched.extract(interval->reg);
+      if (!was || *was.mapped() != *interval)
         changed.row(mirName(interval->reg), interval->ranges);
-      present[registers.emplace_back(interval->reg)] = true;
     }
     JsonWriter ended;
-    for (const Reg reg : std::exchange(registers_, std::move(registers)))
-      if (!present.contains(reg))
-        ended.value(mirName(reg));
+    for (const auto &[reg, interval] : unmatched)
+      ended.value(mirName(reg));
     out.fieldUnlessEmpty("intervals", changed).fieldUnlessEmpty("ended", ended);
-    if (!last_ || now->assignments != last_->assignments)
+    if (now->assignments != last_->assignments)
       out.key("assignments").list([&] {
         for (const Assignment &assignment : now->assignments)
           out.row(mirName(assignment.virt), mirName(assignment.place));
@@ -183,12 +192,8 @@ public:
     last_ = now;
   }
 
-  /// Frees the ranges, so any that come later are written whole.
-  void release() { last_ = nullptr; }
-
 private:
   std::shared_ptr<const CapturedLiveness> last_ = std::make_shared<const CapturedLiveness>();
-  std::vector<Reg> registers_;
 };
 
 /// Writes each pass of one function as its changes from the one before.
@@ -209,8 +214,6 @@ public:
       EditEncoder(versions_, stacks).encode(pass.edits, out);
     if (pass.liveness)
       out.key("liveness").object([&] { liveness_.encode(pass.liveness, out); });
-    else if (pass.mir && pass.mir->state.properties.contains("NoVRegs"))
-      liveness_.release();
     versions_.writeNew(out);
   }
 
@@ -221,7 +224,8 @@ private:
       out.field("id", block.header.id);
     else
       writeFields(out, block.header);
-    const auto delta = makeDelta((earlier != nullptr ? earlier : &empty)->instrs, block.instrs);
+    const auto delta = makeDelta((earlier != nullptr ? earlier : &empty)->instrs, block.instrs,
+                                 [&](const Instr *instr) { return !versions_.has(instr); });
     out.field("runs", delta.runs).key("fresh").list([&] {
       for (const Instr *instr : delta.fresh) {
         const std::int64_t number = versions_.number(instr);
@@ -231,24 +235,26 @@ private:
   }
 
   void encodeMir(const Snapshot &mir, JsonWriter &out) {
-    FlatMap<BlockId, const Block *> earlier;
-    std::vector<BlockId> earlierOrder;
-    if (mir_)
-      for (const BlockRef &block : mir_->blocks) {
-        earlier.emplace(block->header.id, block.get());
-        earlierOrder.push_back(block->header.id);
-      }
+    const auto idOf = [](const BlockRef &block) { return block->header.id; };
+    const std::span<const BlockRef> earlier = mir_ ? mir_->blocks : std::span<const BlockRef>();
+    const bool sameOrder = std::ranges::equal(earlier, mir.blocks, {}, idOf, idOf);
+    FlatMap<BlockId, const Block *> byId;
+    if (!sameOrder)
+      for (const BlockRef &block : earlier)
+        byId.emplace(idOf(block), block.get());
     JsonWriter blocks;
-    std::vector<BlockId> order;
-    for (const BlockRef &block : mir.blocks) {
-      order.push_back(block->header.id);
-      const Block *old = earlier[block->header.id];
-      if (old != block.get() && (old == nullptr || *old != *block))
-        blocks.object([&] { encodeBlock(*block, old, blocks); });
+    for (std::size_t i = 0; i < mir.blocks.size(); ++i) {
+      const Block &block = *mir.blocks[i];
+      const Block *old = sameOrder ? earlier[i].get() : byId[block.header.id];
+      if (old != &block && (old == nullptr || *old != block))
+        blocks.object([&] { encodeBlock(block, old, blocks); });
     }
     out.fieldUnlessEmpty("blocks", blocks);
-    if (order != earlierOrder)
-      out.field("order", order);
+    if (!sameOrder)
+      out.key("order").list([&] {
+        for (const BlockRef &block : mir.blocks)
+          out.value(idOf(block));
+      });
     if (!mir_ || mir.state != mir_->state)
       out.field("state", mir.state);
   }

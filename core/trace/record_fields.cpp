@@ -13,23 +13,39 @@ namespace mirscope {
   void from_json(const Json &in, std::add_lvalue_reference_t<Type> value) {                        \
     MIRSCOPE_JSON_EACH(MIRSCOPE_JSON_READ, __VA_ARGS__)                                            \
   }
-#define MIRSCOPE_JSON(Type, ...)                                                                   \
-  void to_json(Json &out, const Type &value){MIRSCOPE_JSON_EACH(                                   \
-      MIRSCOPE_JSON_BUILD, __VA_ARGS__)} MIRSCOPE_JSON_READER(Type, __VA_ARGS__)
-#define MIRSCOPE_JSON_STREAMED(Type, ...)                                                          \
+#define MIRSCOPE_JSON_BUILDER(Type, ...)                                                           \
+  void to_json(Json &out, const Type &value) {                                                     \
+    MIRSCOPE_JSON_EACH(MIRSCOPE_JSON_BUILD, __VA_ARGS__)                                           \
+  }
+#define MIRSCOPE_JSON_WRITER(Type, ...)                                                            \
   void writeFields(JsonWriter &out, const Type &value) {                                           \
     MIRSCOPE_JSON_EACH(MIRSCOPE_JSON_WRITE, __VA_ARGS__)                                           \
   }                                                                                                \
   void writeJson(JsonWriter &out, const Type &value) {                                             \
     out.object([&] { writeFields(out, value); });                                                  \
-  }                                                                                                \
-  MIRSCOPE_JSON_READER(Type, __VA_ARGS__)
+  }
+#define MIRSCOPE_JSON(...) MIRSCOPE_JSON_READER(__VA_ARGS__) MIRSCOPE_JSON_BUILDER(__VA_ARGS__)
+#define MIRSCOPE_JSON_STREAMED(...)                                                                \
+  MIRSCOPE_JSON_READER(__VA_ARGS__) MIRSCOPE_JSON_WRITER(__VA_ARGS__)
+#define MIRSCOPE_JSON_BOTH_WAYS(...) MIRSCOPE_JSON(__VA_ARGS__) MIRSCOPE_JSON_WRITER(__VA_ARGS__)
 
 namespace {
 
 template <class Value> void readField(const Json &in, const char *key, Value &value) {
   if (const auto found = in.find(key); found != in.end())
     found->get_to(value);
+}
+
+template <class Items> void readField(const Json &in, const char *key, Shared<Items> &value) {
+  value = Shared(in.value(key, Items()));
+}
+
+/// A name that a later release added reads as `otherwise`.
+template <class Enum>
+Enum readName(const Json &in, const char *key, std::span<const std::string_view> names,
+              Enum otherwise) {
+  const auto found = std::ranges::find(names, in.value(key, ""));
+  return found == names.end() ? otherwise : idAt<Enum>(found - names.begin());
 }
 
 long long microseconds(double seconds) { return std::llround(seconds * 1e6); }
@@ -43,14 +59,6 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Bank, {{Bank::Unknown, "unknown"},
                                     {Bank::Av, "av"},
                                     {Bank::Stack, "stack"},
                                     {Bank::Special, "special"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Provenance, {{Provenance::Inferred, "inferred"},
-                                          {Provenance::Captured, "captured"},
-                                          {Provenance::Recomputed, "recomputed"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(PassKind, {{PassKind::Machine, "machine"},
-                                        {PassKind::Input, "input"},
-                                        {PassKind::Ir, "ir"},
-                                        {PassKind::Fix, "fix"},
-                                        {PassKind::Assembly, "assembly"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(InputKind, {{InputKind::Mir, "mir"},
                                          {InputKind::Ir, "ir"},
                                          {InputKind::Bitcode, "bitcode"},
@@ -105,8 +113,8 @@ MIRSCOPE_JSON(OperandInfo, regClass, tiedTo)
 MIRSCOPE_JSON(OpcodeInfo, traits, operands, implicitUses, implicitDefs)
 MIRSCOPE_JSON(RegClassInfo, bank, bits)
 MIRSCOPE_JSON(TargetTable, opcodes, classes, regMasks)
-MIRSCOPE_JSON(Subtarget, triple, cpu, features, waveSize, sgprLimit, vgprLimit, agprLimit)
-MIRSCOPE_JSON(FunctionInfo, name, subtarget, callingConvention, attributes)
+MIRSCOPE_JSON_BOTH_WAYS(Subtarget, triple, cpu, features, waveSize, sgprLimit, vgprLimit, agprLimit)
+MIRSCOPE_JSON_BOTH_WAYS(FunctionInfo, name, subtarget, callingConvention, attributes)
 MIRSCOPE_JSON_STREAMED(StackObject, number, bytes, isSpillSlot)
 MIRSCOPE_JSON_STREAMED(FunctionState, properties, liveIns, stack, info)
 MIRSCOPE_JSON_STREAMED(BlockHeader, id, number, label, successors, probabilities, liveIns)
@@ -143,9 +151,10 @@ void from_json(const Json &in, PassRun &value) {
   in.at("pass").get_to(value.name.argument);
   readField(in, "instance", value.name.instance);
   readField(in, "title", value.title);
-  readField(in, "kind", value.kind);
+  value.kind = readName(in, "kind", passKindNames, PassKind::Machine);
   readField(in, "changed", value.changed);
-  readField(in, "identity", value.identity);
+  if (in.contains("identity"))
+    value.identity = readName(in, "identity", provenanceNames, Provenance::Inferred);
   if (const auto time = in.find("microseconds"); time != in.end())
     value.time = PassTime{time->at(0).get<double>() / 1e6, time->at(1).get<double>() / 1e6};
   readField(in, "complaints", value.complaints);

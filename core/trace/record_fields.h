@@ -34,6 +34,7 @@ MIRSCOPE_DECLARE_JSON(Reg);
 #undef MIRSCOPE_DECLARE_JSON
 
 /// What a trace holds many of is written with no tree in between.
+void writeFields(JsonWriter &out, const FunctionInfo &value);
 void writeJson(JsonWriter &out, const FunctionState &value);
 void from_json(const Json &in, FunctionState &value);
 void writeJson(JsonWriter &out, const BlockHeader &value);

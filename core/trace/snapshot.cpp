@@ -23,9 +23,9 @@ void printHeader(const BlockHeader &header, const BlockNumbers &numbers, std::st
   }
   if (!successors.empty())
     out += fmt::format("  successors: {}\n", fmt::join(successors, ", "));
-  if (!header.liveIns.empty())
-    out += fmt::format("  liveins: {}\n", fmt::join(header.liveIns, ", "));
-  if (!successors.empty() || !header.liveIns.empty())
+  if (!header.liveIns->empty())
+    out += fmt::format("  liveins: {}\n", fmt::join(*header.liveIns, ", "));
+  if (!successors.empty() || !header.liveIns->empty())
     out += '\n';
 }
 

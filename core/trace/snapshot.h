@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/instr.h"
+#include "trace/shared.h"
 
 #include <map>
 #include <memory>
@@ -20,7 +21,7 @@ struct BlockHeader {
   /// Out of 2^31, one for each successor; empty where LLVM has none.
   std::vector<std::uint32_t> probabilities;
   /// As MIR writes them: `$vgpr0`, `$sgpr4_sgpr5:0x0000000000000003`.
-  std::vector<std::string> liveIns;
+  Shared<std::vector<std::string>> liveIns;
 
   bool operator==(const BlockHeader &) const = default;
 };
@@ -43,6 +44,9 @@ struct StackObject {
   bool operator==(const StackObject &) const = default;
 };
 
+/// Entries of `machineFunctionInfo` under their MIR names; a list is joined by commas.
+using TargetInfo = std::map<std::string, std::string, std::less<>>;
+
 /// What a function holds besides its blocks.
 struct FunctionState {
   /// LLVM's names: `IsSSA`, `NoPHIs`, `TracksLiveness`, `NoVRegs`, `Selected`, ...
@@ -50,8 +54,7 @@ struct FunctionState {
   /// The physical registers that are live on entry, as MIR writes them.
   std::vector<std::string> liveIns;
   std::vector<StackObject> stack;
-  /// Entries of `machineFunctionInfo` under their MIR names; a list is joined by commas.
-  std::map<std::string, std::string, std::less<>> info;
+  Shared<TargetInfo> info;
 
   bool operator==(const FunctionState &) const = default;
 };

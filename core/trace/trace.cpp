@@ -7,16 +7,6 @@
 
 namespace mirscope {
 
-std::string_view provenanceName(Provenance provenance) {
-  constexpr std::array<std::string_view, 3> names{"captured", "recomputed", "inferred"};
-  return names.at(indexOf(provenance));
-}
-
-std::string_view passKindName(PassKind kind) {
-  constexpr std::array<std::string_view, 5> names{"input", "ir", "machine", "fix", "assembly"};
-  return names.at(indexOf(kind));
-}
-
 std::string_view fixModeName(FixMode mode) {
   constexpr std::array<std::string_view, 3> names{"off", "on", "review"};
   return names.at(indexOf(mode));

@@ -8,6 +8,7 @@
 #include <zstd.h>
 
 #include <fstream>
+#include <utility>
 
 namespace mirscope {
 namespace {
@@ -15,8 +16,10 @@ namespace {
 /// Versions of an instruction repeat each other across passes, which lie megabytes apart.
 constexpr int windowLog = 24;
 constexpr int compressionLevel = 3;
-/// A cut loses at most about this much before the record that it falls in.
-constexpr std::size_t flushEvery = 4096;
+/// A cut loses the block that it falls in. Small blocks are slow and compress badly, so they grow
+/// with the file.
+constexpr std::size_t smallestBlock = 4096;
+constexpr std::size_t blockShare = 256;
 constexpr std::size_t maxRecordBytes = std::size_t{2} << 30U;
 
 /// Feeds the decoder until the stream ends, and throws where it ends badly.
@@ -69,10 +72,10 @@ TraceFileWriter::TraceFileWriter(const std::filesystem::path &path)
 void TraceFileWriter::write(std::string_view record) {
   compress(record, Boundary::None);
   unflushed_ += record.size();
-  const bool flush = unflushed_ >= flushEvery;
+  const bool flush = unflushed_ >= std::max(smallestBlock, flushed_ / blockShare);
   compress("\n", flush ? Boundary::Block : Boundary::None);
   if (flush)
-    unflushed_ = 0;
+    flushed_ += std::exchange(unflushed_, 0);
 }
 
 void TraceFileWriter::commit() {

@@ -27,6 +27,7 @@ private:
   AtomicFile file_;
   std::shared_ptr<ZSTD_CCtx_s> context_;
   std::string buffer_;
+  std::size_t flushed_ = 0;
   std::size_t unflushed_ = 0;
 };
 

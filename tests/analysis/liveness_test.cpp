@@ -189,7 +189,7 @@ TEST(Liveness, PhysicalRegistersAreLiveIntoTheBlocksThatLlvmSays) {
           !covers(interval.segments, pointAt(block.label, Slot::Start)))
         continue;
       EXPECT_TRUE(std::ranges::any_of(
-          block.block->header.liveIns,
+          *block.block->header.liveIns,
           [&](const std::string &liveIn) {
             return parseReg(liveIn.substr(0, liveIn.find(':')))->overlaps(interval.reg);
           }))

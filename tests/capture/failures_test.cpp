@@ -56,7 +56,7 @@ Trace recordAndInterfere(std::size_t records, const std::function<void()> &inter
     if (records-- == 0)
       interfere();
   };
-  // It writes more than a pipe holds, so it cannot end while the sink keeps us.
+  // It writes more than the ring holds, so it cannot end while the sink keeps us.
   static const Input kernel = inputFile(generateKernel(scratch, 5000));
   streamRecords({.flags = {{"-mcpu=gfx908"}}, .verify = false, .passTimeoutSeconds = 5}, kernel,
                 sink, observer);

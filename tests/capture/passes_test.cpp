@@ -168,8 +168,8 @@ TEST(Functions, HaveTheirSubtargetStateAndSourceLines) {
   EXPECT_EQ(kernel.info.callingConvention, "amdgpu_kernel");
   EXPECT_EQ(kernel.info.subtarget.waveSize, 32U);
   const FunctionState &state = kernel.passes.back()->mir->state;
-  EXPECT_EQ(state.info.at("isEntryFunction"), "true");
-  EXPECT_EQ(state.info.at("stackPtrOffsetReg"), "$sgpr32");
+  EXPECT_EQ(state.info->at("isEntryFunction"), "true");
+  EXPECT_EQ(state.info->at("stackPtrOffsetReg"), "$sgpr32");
   EXPECT_THAT(state.properties, Contains("NoVRegs"));
   EXPECT_TRUE(run.target->regMasks.contains("csr_amdgpu"));
   std::set<std::string_view> sources;

@@ -1,4 +1,4 @@
-/// Functions with enough blocks that the recorder tries its quick way to a clean verdict.
+/// Functions for which the recorder tries its quick way to a clean verdict.
 #include "capture/recording.h"
 #include "support/programs.h"
 #include "trace/text.h"
@@ -114,6 +114,35 @@ TEST(VerifierOfManyBlocks, LeavesNoKillFlagBehind) {
       runLlc({"-mtriple=amdgcn", flags[0], flags[1], "-x", "mir", "-o", "-"}, input.content).out;
   EXPECT_THAT(messagesOf(passNamed(run, "dead-mi-elimination")), testing::IsEmpty());
   expectBody(*run.functions.at(0).passes.back()->mir, bodiesIn(expected).at("f"));
+}
+
+TEST(VerifierAfterThePrologue, TakesJustTheCalleeSavedRegistersAsLive) {
+  const std::string pass = "-run-pass=dead-mi-elimination";
+  std::vector<std::size_t> counts;
+  for (const char *reg : {"$vgpr40", "$vgpr3"}) {
+    Input input =
+        mirFunction(fmt::format("bb.0:\n  $vgpr9 = IMPLICIT_DEF\n  S_ENDPGM 0, implicit {}", reg));
+    input.content.insert(input.content.find("body:"),
+                         "frameInfo: {isCalleeSavedInfoValid: true}\n");
+    const Messages expected = llcComplaints(input, pass);
+    const auto run = recordRun(input, {"-mcpu=gfx900", pass});
+    EXPECT_EQ(messagesOf(passNamed(run, "dead-mi-elimination")), expected) << reg;
+    counts.push_back(expected.size());
+  }
+  EXPECT_THAT(counts, testing::ElementsAre(0, 1));
+}
+
+TEST(Verifier, ThatCrashesSaysSoEachTimeAndTheRunGoesOn) {
+  Input input = mirFunction("bb.0:\n  %0:vgpr_32 = PHI %0\n  S_ENDPGM 0");
+  EXPECT_GT(runLlc({"-mtriple=amdgcn", "-x", "mir", "-run-pass=none"}, input.content).status, 128);
+  std::string second = input.content;
+  input.content += second.replace(second.find("name: f"), 7, "name: g");
+  const auto run = recordRun(input, {"-mcpu=gfx900", "-run-pass=none"});
+  EXPECT_EQ(run.outcome.status, Outcome::Status::Done);
+  ASSERT_EQ(run.functions.size(), 2U);
+  for (const FunctionTrace &function : run.functions)
+    EXPECT_THAT(messagesOf(*function.passes.front()),
+                testing::Contains("The verifier crashed before it was done"));
 }
 
 } // namespace

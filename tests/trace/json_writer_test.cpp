@@ -16,10 +16,20 @@ TEST(JsonWriter, WritesAnyBytesAsTheLibraryDoes) {
     for (char &c : text)
       c = static_cast<char>(random() % 20 == 0 ? random() : ' ' + (random() % 95));
     JsonWriter out;
-    out.object([&] { out.key(text).row(text, text); });
+    out.value(std::map<std::string, std::vector<std::string>>{{text, {text, text}}});
     const nlohmann::json expected{{text, nlohmann::json::array({text, text})}};
     ASSERT_EQ(out.text(), expected.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   }
+}
+
+TEST(JsonWriter, HandsOnALongTextInPartsThatJoinUp) {
+  const std::vector<std::vector<int>> rows(200'000, {1, 22});
+  std::string joined;
+  const JsonWriter::Overflow overflow = [&](std::string_view part) { joined += part; };
+  JsonWriter out(overflow);
+  out.value(rows);
+  EXPECT_GT(joined.size(), out.text().size());
+  EXPECT_TRUE(joined.append(out.text()) == nlohmann::json(rows).dump());
 }
 
 TEST(JsonWriter, NestsListsMapsIdsAndOtherWriters) {

@@ -179,14 +179,15 @@ TEST(TraceFile, AFailedSaveLeavesTheEarlierFileWhole) {
 TEST(Delta, AnySequenceComesBackFromAnyOther) {
   std::mt19937 random(1);
   const auto sequence = [&] {
-    std::vector<unsigned> items(random() % 12);
-    std::ranges::generate(items, [&] { return static_cast<unsigned>(random() % 8); });
+    std::vector<unsigned> items(random() % 80);
+    std::ranges::generate(items, [&] { return static_cast<unsigned>(random() % 50); });
     return items;
   };
   for (int i = 0; i < 2000; ++i) {
     const std::vector<unsigned> earlier = sequence();
     const std::vector<unsigned> now = sequence();
-    ASSERT_EQ(applyDelta(earlier, makeDelta(earlier, now)), now);
+    ASSERT_EQ(applyDelta(earlier, makeDelta(earlier, now, [](auto item) { return item % 7 == 0; })),
+              now);
   }
 }
 

@@ -172,8 +172,8 @@ std::vector<std::string> explainBlock(const Listing &listing, BlockIndex index) 
                                 listing.block(*block.loopHeader).name(), block.loopDepth));
   if (!block.reachable)
     lines.emplace_back("Cannot be reached");
-  if (!block.block->header.liveIns.empty())
-    lines.push_back(fmt::format("Live in: {}", fmt::join(block.block->header.liveIns, ", ")));
+  if (!block.block->header.liveIns->empty())
+    lines.push_back(fmt::format("Live in: {}", fmt::join(*block.block->header.liveIns, ", ")));
   return lines;
 }
 

@@ -20,14 +20,14 @@ std::vector<Reg> findFrameRegisters(const FunctionState &state) {
   for (const auto &[key, usual] : {std::pair("scratchRSrcReg", Reg::physical(RegFile::Sgpr, 0, 4)),
                                    std::pair("stackPtrOffsetReg", Reg::physical(RegFile::Sgpr, 32)),
                                    std::pair("frameOffsetReg", Reg::physical(RegFile::Sgpr, 33))}) {
-    const auto entry = state.info.find(key);
-    if (entry != state.info.end())
+    const auto entry = state.info->find(key);
+    if (entry != state.info->end())
       found.push_back(parseListedReg(entry->second).value_or(usual));
-    else if (state.info.empty())
+    else if (state.info->empty())
       found.push_back(usual);
   }
   for (const char *key : {"vgprForAGPRCopy", "longBranchReservedReg"})
-    if (const auto entry = state.info.find(key); entry != state.info.end())
+    if (const auto entry = state.info->find(key); entry != state.info->end())
       found.push_back(parseListedReg(entry->second).value_or(Reg{}));
   return found;
 }
@@ -52,7 +52,7 @@ Words operator+(Words first, const Words &second) {
 Builder::Builder(Program &program, std::set<std::uint32_t> spillSlots)
     : program_(program), spillSlots_(std::move(spillSlots)) {
   const Snapshot &snapshot = listing().snapshot();
-  for (const auto *names : {&snapshot.state.liveIns, &snapshot.blocks.front()->header.liveIns})
+  for (const auto *names : {&snapshot.state.liveIns, &*snapshot.blocks.front()->header.liveIns})
     for (const std::string &name : *names)
       if (const auto reg = parseListedReg(name))
         liveIns_.push_back(*reg);
@@ -60,7 +60,8 @@ Builder::Builder(Program &program, std::set<std::uint32_t> spillSlots)
   for (const StackObject &object : snapshot.state.stack)
     if (object.isSpillSlot)
       spillSlots_.insert(object.number);
-  if (const auto entry = snapshot.state.info.find("scavengeFI"); entry != snapshot.state.info.end())
+  if (const auto entry = snapshot.state.info->find("scavengeFI");
+      entry != snapshot.state.info->end())
     if (const auto reg = parseListedReg(entry->second); reg && reg->isStack())
       spillSlots_.insert(reg->number);
 
