@@ -15,6 +15,7 @@ dependencies:
   - libxml2-devel
   - fmt
   - mimalloc
+  - tbb-devel
   - tsl_robin_map
   - nlohmann_json
   - cli11

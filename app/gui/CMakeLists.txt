@@ -2,6 +2,7 @@ find_package(glfw3 3.3 REQUIRED)
 set(OpenGL_GL_PREFERENCE LEGACY)
 find_package(OpenGL REQUIRED)
 find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
 
 # Debian and conda-forge describe ImGui in different ways, so it is found by its files.
 find_path(IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
@@ -20,5 +21,5 @@ target_link_libraries(mirscope_gui
          mirscope_graph
          mirscope_export mirscope_walkthrough
          ${IMGUI_LIBRARY} $<$<BOOL:${STB_LIBRARY}>:${STB_LIBRARY}> ${CMAKE_DL_LIBS}
-  PRIVATE glfw OpenGL::GL PNG::PNG nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE glfw OpenGL::GL PNG::PNG nlohmann_json::nlohmann_json TBB::tbb Threads::Threads)
 mirscope_build_as_one(mirscope_gui)

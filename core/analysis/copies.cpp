@@ -156,25 +156,28 @@ private:
     });
     for (std::size_t i = 0; i < flow_.nodes.size(); ++i)
       if (const Strands::Seat seat = strands_.seats[i]; seat.isTaken())
-        nodes[seat.strand][seat.position] =
-            makeNode(flow_.nodes[i], strands_.strands[seat.strand].dwords, sources[i]);
+        fillNode(nodes[seat.strand][seat.position], flow_.nodes[i],
+                 strands_.strands[seat.strand].dwords, sources[i]);
     return nodes;
   }
 
-  ChainNode makeNode(const ValueFlow::Node &node, unsigned dwords,
-                     std::span<const std::uint32_t> sources) {
+  void fillNode(ChainNode &made, const ValueFlow::Node &node, unsigned dwords,
+                std::span<const std::uint32_t> sources) {
     NodeIndices &kept = storage_->sources;
     const std::size_t first = kept.size();
     for (const std::uint32_t source : sources)
       if (std::ranges::count(std::span(kept).subspan(first), source) == 0)
         kept.push_back(source);
     const Place &place = flow_.placeOf(node);
-    return {.role = node.role,
-            .bank = banks_.of(place.reg),
-            .row = node.row,
-            .place = {shortest(place.reg.part(0, dwords)), place.lane},
-            .isRealMove = node.isRealMove,
-            .sources = std::span(kept).subspan(first)};
+    if (place.reg.file != last_.file || place.reg.number != last_.number)
+      lastBank_ = banks_.of(last_ = place.reg);
+    made.role = node.role;
+    made.bank = lastBank_;
+    made.row = node.row;
+    made.place.reg = shortest(place.reg.part(0, dwords));
+    made.place.lane = place.lane;
+    made.isRealMove = node.isRealMove;
+    made.sources = std::span(kept).subspan(first);
   }
 
   /// `%5` for `%5.sub0` where that is all of it.
@@ -187,6 +190,9 @@ private:
 
   const Listing &listing_;
   AssignedBanks banks_;
+  /// Neighbouring nodes are mostly dwords of one register.
+  Reg last_;
+  Bank lastBank_ = Bank::Unknown;
   ValueFlow flow_;
   Strands strands_;
   std::shared_ptr<CopyChains::Storage> storage_ = std::make_shared<CopyChains::Storage>();

@@ -38,7 +38,8 @@ public:
         banks_(after, pass.liveness.get()) {
     for (const Edit &edit : pass.edits)
       if (const auto *insert = std::get_if<InsertInstr>(&edit.action))
-        insertions_.emplace(insert->instr->id(), &edit);
+        if (const Edit *&first = insertions_[indexOf(insert->instr->id())]; first == nullptr)
+          first = &edit;
   }
 
   std::vector<InsertedCopy> run(const Diff &diff) {
@@ -87,8 +88,7 @@ private:
 
   std::optional<InsertedCopy> classify(Row row, bool replacesMove) const {
     const Instr &instr = *after_.instr(row);
-    const auto found = insertions_.find(instr.id());
-    const Edit *edit = found == insertions_.end() ? nullptr : found->second;
+    const Edit *edit = insertions_.get(indexOf(instr.id()));
     const bool cloned = edit != nullptr && std::get<InsertInstr>(edit->action).clonedFrom;
     InsertedCopy copy{.row = row,
                       .loopDepth = after_.loopDepth(row),
@@ -122,7 +122,7 @@ private:
   const Listing &before_;
   const Listing &after_;
   AssignedBanks banks_;
-  FlatMap<InstrId, const Edit *> insertions_;
+  NumberMap<const Edit *> insertions_;
 };
 
 } // namespace

@@ -6,7 +6,7 @@
 namespace mirscope {
 
 LiveRangeSolver::LiveRangeSolver(const Listing &listing)
-    : listing_(listing), facts_(listing.blocks().size()) {}
+    : listing_(listing), facts_(listing.blocks().size()), listedFor_(facts_.size()) {}
 
 Segments LiveRangeSolver::subRange(const RegisterAccesses &entry, HalfMask halves) {
   events_.clear();
@@ -18,7 +18,6 @@ Segments LiveRangeSolver::subRange(const RegisterAccesses &entry, HalfMask halve
 
 Segments LiveRangeSolver::mainRange(const RegisterAccesses &entry) {
   events_.clear();
-
   for (const Access &access : entry.accesses) {
     if (access.kind != Access::Kind::Forget)
       events_.push_back(access);
@@ -60,19 +59,34 @@ Segments LiveRangeSolver::solve(const RegisterAccesses &entry, Unwritten unwritt
   else
     for (const BlockIndex block : touched_)
       facts(block).definedIn = facts(block).neededIn;
-  std::ranges::sort(touched_);
+  sortTouched();
   Segments segments;
   for (const BlockIndex block : touched_)
     addSegments(block, segments);
   return segments;
 }
 
+void LiveRangeSolver::sortTouched() {
+  constexpr std::size_t fewBlocksForEach = 16;
+  if (facts_.size() > fewBlocksForEach * touched_.size()) {
+    std::ranges::sort(touched_);
+    return;
+  }
+  touched_.clear();
+  for (std::size_t i = 0; i < facts_.size(); ++i)
+    if (facts_[i].stamp == stamp_)
+      touched_.push_back(idAt<BlockIndex>(i));
+}
+
 void LiveRangeSolver::spreadNeeds(const RegisterAccesses &entry) {
+  if (entry.liveInto)
+    for (const BlockIndex index : *entry.liveInto)
+      listedFor_[indexOf(index)] = stamp_;
   while (!work_.empty()) {
     const BlockIndex index = work_.back();
     work_.pop_back();
     // A read of a tuple may take in a dword that holds nothing of interest; LLVM's list knows.
-    if (entry.liveInto && !std::ranges::binary_search(*entry.liveInto, index)) {
+    if (entry.liveInto && listedFor_[indexOf(index)] != stamp_) {
       facts(index).neededIn = false;
       continue;
     }

@@ -35,6 +35,7 @@ private:
 
   BlockFacts &facts(BlockIndex block);
   Segments solve(const RegisterAccesses &entry, Unwritten unwritten);
+  void sortTouched();
   void spreadNeeds(const RegisterAccesses &entry);
   void spreadDefinitions();
   void addSegments(BlockIndex block, Segments &segments);
@@ -42,6 +43,8 @@ private:
   const Listing &listing_;
   std::vector<Access> events_;
   std::vector<BlockFacts> facts_;
+  /// By block: the last solve whose register it lists as live in.
+  std::vector<std::uint32_t> listedFor_;
   std::vector<BlockIndex> touched_;
   std::vector<BlockIndex> work_;
   std::uint32_t stamp_ = 0;

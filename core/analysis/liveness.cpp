@@ -8,16 +8,16 @@
 namespace mirscope {
 namespace {
 
-/// The coarsest division of a register that no access cuts across.
-std::vector<HalfMask> partition(const std::vector<Access> &accesses, HalfMask all) {
-  std::vector<HalfMask> parts{all};
+/// Cuts a register wherever an access begins or ends.
+void partition(const std::vector<Access> &accesses, HalfMask all, std::vector<HalfMask> &parts) {
+  HalfMask starts = 1;
   for (const Access &access : accesses)
-    for (std::size_t i = access.halves == all ? 0 : parts.size(); i-- > 0;)
-      if (const HalfMask inside = parts[i] & access.halves; inside != 0 && inside != parts[i]) {
-        parts.push_back(parts[i] & ~inside);
-        parts[i] = inside;
-      }
-  return parts;
+    starts |= access.halves ^ (access.halves << 1U);
+  parts.clear();
+  for (HalfMask rest = all; rest != 0; rest &= ~parts.back()) {
+    starts &= starts - 1;
+    parts.push_back(rest & halfMask(0, std::countr_zero(starts)));
+  }
 }
 
 /// Joins the subranges that are alike, and drops them all where they say no more than the whole.
@@ -36,12 +36,14 @@ void simplifySubRanges(Interval &interval) {
   interval.subRanges = std::move(distinct);
 }
 
-Interval solveRegister(RegisterAccesses &entry, LiveRangeSolver &solver) {
+/// `parts` is only room to work in.
+Interval solveRegister(RegisterAccesses &entry, LiveRangeSolver &solver,
+                       std::vector<HalfMask> &parts) {
   Interval interval{.reg = entry.reg,
                     .info = entry.info,
                     .defs = std::move(entry.defs),
                     .uses = std::move(entry.uses)};
-  const std::vector<HalfMask> parts = partition(entry.accesses, interval.allHalves());
+  partition(entry.accesses, interval.allHalves(), parts);
   if (entry.reg.isVirtual() || parts.size() == 1)
     interval.segments = solver.mainRange(entry);
   if (parts.size() == 1)
@@ -146,8 +148,9 @@ Bank Interval::bank() const {
 std::span<const Interval> Liveness::overlapping(Reg reg) const {
   const auto first = std::ranges::partition_point(intervals, [reg](const Interval &interval) {
     const Reg other = interval.reg;
-    return !other.overlaps(reg) && std::tuple(other.file, other.number, other.firstHalf) <
-                                       std::tuple(reg.file, reg.number, reg.firstHalf);
+    if (other.file != reg.file || other.number != reg.number)
+      return std::pair(other.file, other.number) < std::pair(reg.file, reg.number);
+    return other.firstHalf < reg.firstHalf && !other.overlaps(reg);
   });
   return {first, std::find_if(first, intervals.end(),
                               [reg](const Interval &it) { return !it.reg.overlaps(reg); })};
@@ -158,8 +161,9 @@ Liveness recomputeLiveness(const Listing &listing) {
   LiveRangeSolver solver(listing);
   std::vector<RegisterAccesses> registers = findAccesses(listing);
   liveness.intervals.reserve(registers.size());
+  std::vector<HalfMask> parts;
   for (RegisterAccesses &entry : registers) {
-    Interval interval = solveRegister(entry, solver);
+    Interval interval = solveRegister(entry, solver, parts);
     if (!liveness.intervals.empty() && continuesTuple(liveness.intervals.back(), interval)) {
       liveness.intervals.back().reg.halves += 2;
       liveness.intervals.back().info.bits += 32;

@@ -177,8 +177,8 @@ private:
         masks.writes.push_back(event);
     }
     done_[indexOf(index)] = true;
-    for (const BlockIndex to : block.successors) {
-      State next = state;
+    for (const BlockIndex &to : block.successors) {
+      State next = &to == &block.successors.back() ? std::exchange(state, {}) : state;
       move(next, program_.blocks[indexOf(to)].phis, index);
       if (done_[indexOf(to)])
         checkBackEdge(to, next);

@@ -87,7 +87,7 @@ private:
   }
 
   void need(const Place &place) {
-    if (program_.cells.emplace(place, idAt<Cell>(program_.cells.size())).second)
+    if (program_.cells.try_emplace(place, idAt<Cell>(program_.cells.size())).second)
       work_.push_back(place);
   }
 

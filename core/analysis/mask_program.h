@@ -35,7 +35,7 @@ struct MaskBlock {
 
 struct MaskProgram {
   Reg exec;
-  std::map<Place, Cell> cells;
+  FlatMap<Place, Cell> cells;
   std::vector<MaskBlock> blocks;
 
   std::optional<Cell> cellOf(const Place &place) const;

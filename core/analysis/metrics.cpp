@@ -127,7 +127,6 @@ std::string Jump::describe() const {
 }
 
 std::optional<Jump> Metrics::biggestJump(Metric metric) const {
-
   std::optional<Jump> biggest;
   for (std::size_t i = 1; i < passes.size(); ++i) {
     const std::optional<unsigned> from = passes[i - 1][metric];

@@ -93,9 +93,12 @@ private:
     if (!from || !to)
       return;
     const unsigned dwords = std::min(from->dwords(), to->dwords());
-    moves_.dwords.reserve(dwords);
-    for (unsigned i = 0; i < dwords; ++i)
-      moves_.dwords.push_back({{from->part(i)}, {to->part(i)}, edge});
+    moves_.dwords.resize(moves_.dwords.size() + dwords);
+    for (unsigned i = 0; DwordMove &move : std::span(moves_.dwords).last(dwords)) {
+      move.from.reg = from->part(i);
+      move.to.reg = to->part(i++);
+      move.edge = edge;
+    }
   }
 
   void readForm(MoveForm form) {

@@ -60,3 +60,9 @@ bool isMoveOpcode(std::string_view opcode);
 bool crossesBanks(Bank from, Bank to);
 
 } // namespace mirscope
+
+template <> struct std::hash<mirscope::Place> {
+  std::size_t operator()(const mirscope::Place &place) const noexcept {
+    return std::hash<mirscope::Reg>()(place.reg) + (std::size_t{place.lane.value_or(0)} << 24U);
+  }
+};

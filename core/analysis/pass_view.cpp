@@ -42,13 +42,15 @@ bool allocationHasBegun(const FunctionTrace &function, PassIndex upTo) {
 std::vector<std::size_t> findTouched(const Listing &before, const Listing &after, const Diff &diff,
                                      const Liveness &liveness, const CapturedLiveness *earlier) {
   std::vector<bool> touched(liveness.intervals.size());
+  FlatMap<Reg, bool> seen;
   const auto touch = [&](const Instr &instr, const Instr *other) {
     const std::vector<bool> changed =
         other != nullptr ? changedOperands(instr, *other) : std::vector<bool>();
     for (std::size_t i = 0; i < instr.operands().size(); ++i) {
       const Operand &operand = instr.operands()[i];
       if ((operand.isReg() || operand.kind == OperandKind::StackSlot) &&
-          (other == nullptr ? !operand.isImplicit : changed[i]))
+          (other == nullptr ? !operand.isImplicit : changed[i]) &&
+          seen.try_emplace(operand.reg()).second)
         for (const Interval &interval : liveness.overlapping(operand.reg()))
           touched[static_cast<std::size_t>(&interval - liveness.intervals.data())] = true;
     }

@@ -13,9 +13,10 @@ namespace {
 
 class Replay {
 public:
-  Replay(const Snapshot &before, const EditedIds &edited, const Snapshot &result)
+  Replay(const Snapshot &before, std::span<const Edit> edits, const Snapshot &result)
       : state_(before.state), result_(result) {
-
+    const EditedIds edited(edits);
+    places_.reserve(edits.size());
     for (const BlockRef &block : before.blocks) {
       WorkingBlock &working = add(blocks_.end(), block->header);
       for (const Instr *instr : block->instrs)
@@ -142,7 +143,7 @@ SnapshotRef replayEdits(const SnapshotRef &before, std::span<const Edit> edits,
                         const Snapshot &result) {
   if (edits.empty())
     return before;
-  Replay replay(before ? *before : Snapshot{}, EditedIds(edits), result);
+  Replay replay(before ? *before : Snapshot{}, edits, result);
   for (const Edit &edit : edits)
     std::visit(replay, edit.action);
   return replay.finish();

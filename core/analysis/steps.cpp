@@ -16,22 +16,22 @@ namespace {
 
 std::vector<const Instr *> findSubjects(const SnapshotRef &before, const std::vector<Edit> &edits) {
   const EditedIds edited(edits);
-  FlatMap<InstrId, const Instr *> current;
+  NumberMap<const Instr *> current;
   if (before && !edits.empty())
     for (const BlockRef &block : before->blocks)
       for (const Instr *instr : block->instrs)
         if (edited.mayContain(instr->id()))
-          current.emplace(instr->id(), instr);
+          current[indexOf(instr->id())] = instr;
   std::vector<const Instr *> subjects;
   subjects.reserve(edits.size());
   for (const Edit &edit : edits)
     subjects.push_back(std::visit(
         [&]<class Action>(const Action &action) -> const Instr * {
           if constexpr (requires { action.instr; })
-            return current[action.instr->id()] = action.instr;
+            return current[indexOf(action.instr->id())] = action.instr;
           else if constexpr (std::is_same_v<Action, EraseInstr> ||
                              std::is_same_v<Action, MoveInstr>)
-            return current[action.id];
+            return current.get(indexOf(action.id));
           else
             return nullptr;
         },

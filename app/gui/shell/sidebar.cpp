@@ -156,8 +156,9 @@ void Sidebar::draw() {
         i == indexOf(app_.position().pass) || breaksVerifier(function, idAt<PassIndex>(i)))
       passes.push_back(idAt<PassIndex>(i));
 
-  if (app_.scene.listed() || (stepsOf_ && &stepsOf_->pass() != &app_.pass()))
-    stepsOf_ = app_.scene.listed();
+  const PassViewRef &stepped = app_.position().step ? app_.scene.listed() : app_.scene.analysed();
+  if (stepped || (stepsOf_ && &stepsOf_->pass() != &app_.pass()))
+    stepsOf_ = stepped;
   const std::size_t steps = stepsOf_ && app_.pass().mir ? stepsOf_->steps().size() : 0;
   const std::tuple place(app_.position(), app_.settings.changedPassesOnly ? 1 : 0, steps);
   if (std::exchange(followed_, place) != followed_)

@@ -3,7 +3,7 @@
 #include "gui/state/messages.h"
 
 #include <algorithm>
-#include <sys/resource.h>
+#include <pthread.h>
 #include <utility>
 
 namespace mirscope::gui {
@@ -118,10 +118,11 @@ void Jobs::enqueue(std::function<void()> action) {
     wake_();
 }
 
-// On Linux this affects only the calling thread, and each job has its own.
+// Each job has its own thread. With a mere nice value its core would count as busy, and the threads
+// of a view would wake up together on another.
 void runAtLowPriority() {
-  constexpr int lowest = 19;
-  setpriority(PRIO_PROCESS, 0, lowest);
+  const sched_param none{};
+  pthread_setschedparam(pthread_self(), SCHED_IDLE, &none);
 }
 
 } // namespace mirscope::gui

@@ -1,6 +1,7 @@
 #include "gui/state/scene.h"
 
-#include <future>
+#include <tbb/parallel_invoke.h>
+#include <tbb/task_group.h>
 
 namespace mirscope::gui {
 namespace {
@@ -15,27 +16,25 @@ PassViewRef makeView(const Trace &trace, const Position &position,
                                                             function.pass(*baseline).mir)
                          : std::make_shared<const PassView>(run, position.function, position.pass,
                                                             position.step, neighbour);
-  auto earlier = std::async(std::launch::async, [&] {
-    view->before();
-    view->steps();
-  });
-  view->after();
+  tbb::parallel_invoke([&] { view->before(); }, [&] { view->after(); });
   view->diff();
-  earlier.get();
   return view;
 }
 
+/// The longest come first, and no more run at once than there are cores.
 void analyse(const PassView &view, const std::stop_token &stop) {
-  auto copies = std::async(std::launch::async, [&] { view.copies(); });
-  auto exec = std::async(std::launch::async, [&] {
-    view.exec();
-    view.inserted();
+  tbb::task_group tasks;
+  const std::stop_callback cancel(stop, [&] { tasks.cancel(); });
+  const auto start = [&](auto result) { tasks.run([&view, result] { (view.*result)(); }); };
+  start(&PassView::copies);
+  start(&PassView::steps);
+  start(&PassView::exec);
+  start(&PassView::inserted);
+  tasks.run_and_wait([&] {
+    view.recomputedLiveness();
+    start(&PassView::pressure);
+    start(&PassView::touchedIntervals);
   });
-  view.touchedIntervals();
-  if (!stop.stop_requested())
-    view.pressure();
-  copies.get();
-  exec.get();
 }
 
 } // namespace

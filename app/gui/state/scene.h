@@ -16,7 +16,8 @@ namespace mirscope::gui {
 
 class Scene {
 public:
-  /// Null until `before`, `after`, `diff` and `steps` cost nothing to call.
+  /// Null until `before`, `after` and `diff` cost nothing to call; part way through a pass, `steps`
+  /// too.
   const PassViewRef &listed() const { return listed_; }
   /// Null until every result costs nothing to call.
   const PassViewRef &analysed() const { return analysed_; }

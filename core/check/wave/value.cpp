@@ -55,6 +55,11 @@ Value ValueStore::blend(Value other, Value chosen, LaneMask lanes) {
     return chosen;
   if (lanes == 0)
     return other;
+  // Most moves find the lanes that are off as they would leave them, and so need no new pieces.
+  bool keepsNothing = true;
+  eachPair(other, chosen, ~lanes, [&](LaneMask, Word a, Word b) { keepsNothing &= a == b; });
+  if (keepsNothing)
+    return chosen;
   const auto keep = [this](LaneMask some, Word word) { add(some, word); };
   each(chosen, lanes, keep);
   each(other, ~lanes, keep);
