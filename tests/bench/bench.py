@@ -8,10 +8,11 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Callable
 
 from gen_kernel import kernel
-from measure import Cost, fastest, fastest_of_each, run_once
+from measure import Command, Runs, cpu_ratio, in_turns, run_once
 
 LLC = "llc-22"
 FLAGS = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx908"]
@@ -20,28 +21,34 @@ MB = 1e6
 
 @dataclass(frozen=True)
 class Figures:
-    llc: Cost
-    unverified: Cost
-    verified: Cost
+    llc: Runs
+    unverified: Runs
+    verified: Runs
+    check: Runs
+    # Of record --no-verify with its worker, against llc.
+    cpu_ratio: float
     trace_bytes: int
     log_bytes: int
-    read_log: Cost
-    check: Cost
-    window: Cost
+    read_log: Runs
+    window: Runs
 
     def of_window(self, name: str) -> float:
-        return float(json.loads(self.window.output)[name])
+        return median(float(json.loads(cost.output)[name]) for cost in self.window.costs)
 
     def milliseconds(self, name: str, digits: int = 0) -> str:
-        median, worst = (1000 * self.of_window(f"{name}_{which}") for which in ("median", "worst"))
-        return f"{median:.{digits}f} / {worst:.{digits}f} ms"
+        usual, worst = (1000 * self.of_window(f"{name}_{which}") for which in ("median", "worst"))
+        return f"{usual:.{digits}f} / {worst:.{digits}f} ms"
+
+
+def spread(ratios: list[float]) -> str:
+    return f"{median(ratios):.2f}x ({min(ratios):.1f} to {max(ratios):.1f})"
 
 
 ROWS: list[tuple[str, Callable[[Figures], str]]] = [
     ("Plain `llc`", lambda f: f"{f.llc.seconds:.2f} s, {f.llc.peak_bytes / MB:.0f} MB"),
-    ("`record --no-verify` against `llc`",
-     lambda f: f"{f.unverified.seconds / f.llc.seconds:.2f}x"),
-    ("`record` against `llc`", lambda f: f"{f.verified.seconds / f.llc.seconds:.2f}x"),
+    ("`record --no-verify` against `llc`", lambda f: spread(f.unverified.against(f.llc))),
+    ("The same in CPU time", lambda f: f"{f.cpu_ratio:.2f}x"),
+    ("`record` against `llc`", lambda f: spread(f.verified.against(f.llc))),
     ("Memory of `record` against `llc`",
      lambda f: f"{f.verified.peak_bytes / f.llc.peak_bytes:.2f}x"),
     ("Trace against the `-print-changed` log",
@@ -54,14 +61,16 @@ ROWS: list[tuple[str, Callable[[Figures], str]]] = [
     ("Step to a pass: all columns", lambda f: f.milliseconds("step")),
     ("Building a frame", lambda f: f.milliseconds("frame", 2)),
     ("Window memory after every pass", lambda f: f"{f.window.peak_bytes / MB:.0f} MB"),
-    ("`check` against `llc`", lambda f: f"{f.check.seconds / f.llc.seconds:.2f}x"),
+    ("`check` against `llc`", lambda f: spread(f.check.against(f.llc))),
     ("Importing that log", lambda f: f"{f.log_bytes / MB / f.read_log.seconds:.0f} MB/s, "
                                      f"{f.read_log.peak_bytes / MB:.0f} MB"),
 ]
 
 GROWTH: list[tuple[str, Callable[[Figures], float]]] = [
     ("plain llc, time", lambda f: f.llc.seconds),
-    ("what record --no-verify adds, time", lambda f: f.unverified.seconds - f.llc.seconds),
+    ("record --no-verify, time", lambda f: f.unverified.seconds),
+    ("what that adds to llc, CPU time", lambda f: (f.cpu_ratio - 1) * f.llc.seconds),
+    ("record, time", lambda f: f.verified.seconds),
     ("opening, time", lambda f: f.of_window("opened")),
     ("median step, time", lambda f: f.of_window("step_median")),
     ("check, time", lambda f: f.check.seconds),
@@ -73,16 +82,18 @@ GROWTH: list[tuple[str, Callable[[Figures], float]]] = [
 
 def measure_input(source: Path, programs: Path, work: Path) -> Figures:
     mirscope, trace, log = programs / "mirscope", work / "t.mirtrace", work / "changed.log"
-    llc: list[str | Path] = [LLC, *FLAGS, source, "-o", "/dev/null"]
-    record: list[str | Path] = [mirscope, "record", source, "-o", trace]
-    plain, unverified, verified = fastest_of_each(
-        llc, [*record, "--no-verify", "--", *FLAGS], [*record, "--", *FLAGS])
+    llc: Command = [LLC, *FLAGS, source, "-o", "/dev/null"]
+    record: Command = [mirscope, "record", source, "-o", trace]
+    unverified: Command = [*record, "--no-verify", "--", *FLAGS]
+    cpu = median(cpu_ratio(unverified, llc) for _ in range(3))
+    plain, fast, verified, check = in_turns(
+        llc, unverified, [*record, "--", *FLAGS], [mirscope, "check", trace, "-j", "1"],
+        budget_seconds=120)
     run_once([*llc, "-print-changed"], stderr=log)
-    return Figures(
-        plain, unverified, verified, trace.stat().st_size, log.stat().st_size,
-        read_log=fastest([mirscope, "show", log, "--view", "passes", "--json", "--", *FLAGS]),
-        check=fastest([mirscope, "check", trace, "-j", "1"]),
-        window=run_once([programs / "bench_window", trace]))
+    show: Command = [mirscope, "show", log, "--view", "passes", "--json", "--", *FLAGS]
+    return Figures(plain, fast, verified, check, cpu, trace.stat().st_size, log.stat().st_size,
+                   read_log=in_turns(show, budget_seconds=5)[0],
+                   window=in_turns([programs / "bench_window", trace], budget_seconds=20)[0])
 
 
 def measure_long_log(programs: Path, work: Path) -> str:
@@ -94,7 +105,8 @@ def measure_long_log(programs: Path, work: Path) -> str:
         for copy in range(math.ceil(500 * MB / len(text))):
             out.write(text.replace("gemm", f"gemm{copy}"))
     size = log.stat().st_size / MB
-    cost = fastest([programs / "mirscope", "show", log, "--view", "pressure", "--", *FLAGS])
+    [cost] = in_turns([programs / "mirscope", "show", log, "--view", "pressure", "--", *FLAGS],
+                      budget_seconds=5)
     return (f"Importing a -print-after-all log of {size:.0f} MB: {size / cost.seconds:.0f} MB/s, "
             f"{cost.peak_bytes / MB:.0f} MB")
 

@@ -1,11 +1,15 @@
 """Runs a program and measures its time and memory, with those of the programs that it starts."""
+import os
 import subprocess
 import tempfile
 import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Sequence
+
+Command = Sequence[str | Path]
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ def note_peaks(pid: int, peaks: dict[int, int]) -> None:
         pass  # It has ended since it was listed.
 
 
-def run_once(command: Sequence[str | Path], stderr: Path | None = None) -> Cost:
+def run_once(command: Command, stderr: Path | None = None) -> Cost:
     """Standard error goes to `stderr` where given. Exit status 1 is a finding, not a failure."""
     peaks: dict[int, int] = {}
     ended = threading.Event()
@@ -52,18 +56,42 @@ def run_once(command: Sequence[str | Path], stderr: Path | None = None) -> Cost:
         return Cost(seconds, sum(peaks.values()), out.read())
 
 
-def fastest_of_each(*commands: Sequence[str | Path]) -> list[Cost]:
-    """The best of two to five rounds. Taking turns, the commands share any slow spell."""
+@dataclass(frozen=True)
+class Runs:
+    """One command's cost in each round."""
+    costs: Sequence[Cost]
+
+    @property
+    def seconds(self) -> float:
+        return median(cost.seconds for cost in self.costs)
+
+    @property
+    def peak_bytes(self) -> int:
+        return max(cost.peak_bytes for cost in self.costs)
+
+    def against(self, other: "Runs") -> list[float]:
+        return [a.seconds / b.seconds for a, b in zip(self.costs, other.costs, strict=True)]
+
+
+def in_turns(*commands: Command, budget_seconds: float) -> list[Runs]:
+    """Five rounds, or up to fifteen in the budget. The commands of a round share a slow spell."""
     rounds: list[list[Cost]] = []
-    while len(rounds) < 2 or (len(rounds) < 5 and sum(c.seconds for r in rounds for c in r) < 90):
+    end = time.perf_counter() + budget_seconds
+    while len(rounds) < 5 or (len(rounds) < 15 and time.perf_counter() < end):
         rounds.append([run_once(command) for command in commands])
-    return [min((costs[i] for costs in rounds), key=lambda run: run.seconds)
-            for i in range(len(commands))]
+    return [Runs(costs) for costs in zip(*rounds)]
 
 
-def fastest(command: Sequence[str | Path]) -> Cost:
-    """The best of up to five runs, or of as many as start within ten seconds."""
-    runs = [run_once(command)]
-    while len(runs) < 5 and sum(run.seconds for run in runs) < 10:
-        runs.append(run_once(command))
-    return min(runs, key=lambda run: run.seconds)
+def cpu_ratio(command: Command, other: Command) -> float:
+    """Runs both at once on one core, where whatever slows one slows the other."""
+    on_one_core: Command = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    seconds = []
+    for process in [subprocess.Popen([*on_one_core, *words], stdout=subprocess.DEVNULL,
+                                     stderr=subprocess.DEVNULL) for words in (command, other)]:
+        before = os.times()
+        if process.wait() != 0:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        after = os.times()
+        seconds.append(after.children_user + after.children_system
+                       - before.children_user - before.children_system)
+    return seconds[0] / seconds[1]
