@@ -6,7 +6,7 @@
 #include "driver/flags.h"
 #include "load/load.h"
 #include "load/source.h"
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <fmt/format.h>
 

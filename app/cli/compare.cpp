@@ -4,7 +4,7 @@
 #include "load/load.h"
 #include "load/source.h"
 #include "report/comparison.h"
-#include "trace/error.h"
+#include "support/error.h"
 #include "trace/lookup.h"
 
 #include <fmt/format.h>

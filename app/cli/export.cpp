@@ -1,11 +1,11 @@
-#include "catalog/catalog.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "export/formats.h"
+#include "fix_catalog/catalog.h"
 #include "gui/shell/screenshot.h"
 #include "load/load.h"
-#include "trace/atomic_file.h"
-#include "trace/error.h"
+#include "support/atomic_file.h"
+#include "support/error.h"
 
 #include <fmt/format.h>
 

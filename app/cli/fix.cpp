@@ -1,11 +1,11 @@
 // `mirscope fix`: runs one of the historical fixes and prints what it decided, step by step.
 
-#include "catalog/catalog.h"
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "fix_catalog/catalog.h"
 #include "load/load.h"
-#include "trace/text.h"
-#include "trace/trace_file.h"
+#include "support/text.h"
+#include "trace/format/trace_file.h"
 
 #include <fmt/format.h>
 

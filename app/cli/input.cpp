@@ -1,6 +1,6 @@
 #include "cli/input.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <array>
 #include <cstdio>

@@ -1,10 +1,10 @@
-#include "catalog/catalog.h"
 #include "cli/commands.h"
 #include "cli/input.h"
-#include "gui/platform/desktop.h"
+#include "fix_catalog/catalog.h"
+#include "gui/shell/desktop.h"
 #include "load/load.h"
 #include "report/view.h"
-#include "trace/error.h"
+#include "support/error.h"
 #include "trace/lookup.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
-#include "trace/error.h"
+#include "support/error.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <CLI/CLI.hpp>
 

@@ -1,11 +1,11 @@
 #include "gui/shell/screenshot.h"
-#include "catalog/catalog.h"
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "fix_catalog/catalog.h"
 #include "load/load.h"
-#include "trace/error.h"
+#include "support/error.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <fmt/format.h>
 

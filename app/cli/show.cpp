@@ -2,7 +2,7 @@
 #include "cli/input.h"
 #include "load/load.h"
 #include "report/view.h"
-#include "trace/error.h"
+#include "support/error.h"
 #include "trace/lookup.h"
 
 #include <fmt/format.h>

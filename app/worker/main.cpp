@@ -1,8 +1,8 @@
 #include "capture/channel.h"
 #include "capture/worker.h"
 #include "fixes/plugin.h"
-#include "trace/atomic_file.h"
-#include "trace/error.h"
+#include "support/atomic_file.h"
+#include "support/error.h"
 
 #include <cstdio>
 

@@ -1,2 +1,2 @@
-mirscope_library(analysis mirscope_trace)
+mirscope_library(analysis mirscope_align mirscope_passes mirscope_trace)
 mirscope_build_as_one(mirscope_analysis)

@@ -1,5 +1,7 @@
 #include "analysis/pass_view.h"
 
+#include "passes/passes.h"
+
 #include <algorithm>
 #include <mutex>
 
@@ -32,11 +34,8 @@ struct SnapshotResults {
 };
 
 bool allocationHasBegun(const FunctionTrace &function, PassIndex upTo) {
-  return std::any_of(
-      function.passes.data(), function.passes.data() + indexOf(upTo) + 1, [](const PassRef &pass) {
-        const std::string &name = pass->name.argument;
-        return name == "greedy" || name.starts_with("regalloc") || name == "virtregrewriter";
-      });
+  return std::any_of(function.passes.data(), function.passes.data() + indexOf(upTo) + 1,
+                     [](const PassRef &pass) { return allocatesRegisters(pass->name.argument); });
 }
 
 std::vector<std::size_t> findTouched(const Listing &before, const Listing &after, const Diff &diff,

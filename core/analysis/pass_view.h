@@ -1,11 +1,11 @@
 /// All the views of one moment in a trace. The window, the terminal and the exports draw from this.
 #pragma once
 
-#include "analysis/copies.h"
-#include "analysis/exec.h"
-#include "analysis/inserted.h"
-#include "analysis/pressure.h"
-#include "analysis/steps.h"
+#include "analysis/copies/copies.h"
+#include "analysis/copies/inserted.h"
+#include "analysis/exec/exec.h"
+#include "analysis/liveness/pressure.h"
+#include "analysis/steps/steps.h"
 
 namespace mirscope {
 

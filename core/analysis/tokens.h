@@ -7,7 +7,7 @@
 /// operands that every instance of the opcode has.
 #pragma once
 
-#include "analysis/listing.h"
+#include "mir/listing.h"
 
 namespace mirscope {
 

@@ -1,7 +1,7 @@
 #include "capture/assembly.h"
 
 #include "capture/function_tracker.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <llvm/CodeGen/AsmPrinter.h>
 #include <llvm/CodeGen/AsmPrinterHandler.h>

@@ -1,6 +1,7 @@
 #include "capture/block_tracker.h"
 
 #include "capture/mir_text.h"
+#include "support/ascending.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
 
@@ -73,26 +74,15 @@ void BlockTracker::erase(BlockId id, const CallStackRef &stack) {
 /// The longest run of `order` that the layout has in the same order, so that moving one block
 /// is one edit and not one for each block that it passed.
 std::vector<bool> BlockTracker::inPlace(const std::vector<BlockId> &order) const {
-  std::vector<std::size_t> rank(headers_.size());
+  std::vector<std::optional<std::size_t>> rank(headers_.size());
   std::size_t placed = 0;
   for (auto id = layout_.following(Layout::Function, {}); id;
        id = layout_.following(Layout::Function, id))
-    rank[indexOf(*id)] = ++placed;
-  const auto rankAt = [&](std::size_t at) { return rank[indexOf(order[at])]; };
-  std::vector<std::size_t> runEnds;
-  std::vector<std::optional<std::size_t>> before(order.size());
-  for (std::size_t at = 0; at < order.size(); ++at) {
-    if (rankAt(at) == 0)
-      continue;
-    const auto end = std::ranges::lower_bound(runEnds, rankAt(at), {}, rankAt);
-    if (end != runEnds.begin())
-      before[at] = end[-1];
-    (end == runEnds.end() ? runEnds.emplace_back() : *end) = at;
-  }
+    rank[indexOf(*id)] = placed++;
   std::vector<bool> kept(order.size());
-  for (auto at = runEnds.empty() ? std::nullopt : std::optional(runEnds.back()); at;
-       at = before[*at])
-    kept[*at] = true;
+  for (const std::uint32_t at : longestAscending(
+           order.size(), placed, [&](std::size_t i) { return rank[indexOf(order[i])]; }))
+    kept[at] = true;
   return kept;
 }
 

@@ -1,7 +1,7 @@
 #include "capture/channel.h"
 
-#include "driver/ring.h"
-#include "trace/error.h"
+#include "support/error.h"
+#include "support/ring.h"
 
 #include <unistd.h>
 

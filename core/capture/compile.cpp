@@ -4,7 +4,7 @@
 #include "capture/recorder.h"
 #include "capture/slips.h"
 #include "capture/worker.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>

@@ -2,7 +2,7 @@
 
 #include "capture/call_stack.h"
 #include "capture/channel.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -18,12 +18,14 @@
 #include <array>
 #include <csetjmp>
 #include <csignal>
+#include <map>
 
 namespace mirscope::capture {
 namespace {
 
 SetUpPhase *setUp = nullptr;
 sigjmp_buf *wayBack = nullptr;
+std::map<const llvm::Function *, std::string> untakenErrors;
 
 void onFatalError(void *, const char *reason, bool) {
   if (setUp != nullptr)
@@ -58,6 +60,11 @@ void catchSignals() {
     sigaction(signal, &action, nullptr);
 }
 
+const llvm::Function *functionOf(const llvm::DiagnosticInfo &diagnostic) {
+  const auto *unsupported = llvm::dyn_cast<llvm::DiagnosticInfoUnsupported>(&diagnostic);
+  return unsupported != nullptr ? &unsupported->getFunction() : nullptr;
+}
+
 std::string textOf(const llvm::DiagnosticInfo &diagnostic) {
   std::string text;
   llvm::raw_string_ostream out(text);
@@ -82,10 +89,12 @@ struct ErrorReporter final : llvm::DiagnosticHandler {
                  << text << '\n';
     if (diagnostic.getSeverity() != llvm::DS_Error)
       return true;
-    if (setUp == nullptr)
+    if (setUp == nullptr) {
       send(FrameKind::Error, text);
-    else if (setUp->firstError_.empty())
+      untakenErrors.try_emplace(functionOf(diagnostic), text);
+    } else if (setUp->firstError_.empty()) {
       setUp->firstError_ = text;
+    }
     return true;
   }
 };
@@ -109,6 +118,11 @@ bool survives(llvm::function_ref<void()> work) {
 
 void reportDiagnostics(llvm::LLVMContext &context) {
   context.setDiagnosticHandler(std::make_unique<ErrorReporter>());
+}
+
+std::string takeError(const llvm::Function *function) {
+  const auto error = untakenErrors.extract(function);
+  return error ? error.mapped() : "";
 }
 
 SetUpPhase::SetUpPhase() { setUp = this; }

@@ -6,6 +6,7 @@
 #include <string>
 
 namespace llvm {
+class Function;
 class LLVMContext;
 } // namespace llvm
 
@@ -19,6 +20,10 @@ bool survives(llvm::function_ref<void()> work);
 
 /// Prints diagnostics as `llc` does, and reports each error without stopping.
 void reportDiagnostics(llvm::LLVMContext &context);
+
+/// The first error since the last call that names `function`, or with null, that names none. Empty
+/// where there was none.
+std::string takeError(const llvm::Function *function);
 
 /// While this lives, the first error is kept for the caller, and a fatal one is the user's fault.
 class SetUpPhase {

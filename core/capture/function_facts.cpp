@@ -1,6 +1,6 @@
 #include "capture/function_facts.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineFunction.h>

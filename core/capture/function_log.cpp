@@ -2,7 +2,7 @@
 
 #include "capture/channel.h"
 #include "capture/function_facts.h"
-#include "capture/verifier.h"
+#include "capture/verify/verifier.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
 
@@ -50,10 +50,10 @@ void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
   const auto same = [](const BlockRef &a, const BlockRef &b) { return a == b || *a == *b; };
   const bool differs = !mir_ || !std::ranges::equal(blocks, mir_->blocks, same);
   std::optional<FunctionState> state = readState(differs || claimedChange);
+  unverified_ |= differs || (state && state->properties != mir_->state.properties);
   if (differs || state)
     mir_ = std::make_shared<const Snapshot>(
         Snapshot{blocks, state ? std::move(*state) : FunctionState(mir_->state), tracker_->pool()});
-  unverified_ = unverified_ || differs;
   pass.mir = mir_;
   pass.changed = differs && pass.kind != PassKind::Input;
 }
@@ -76,9 +76,18 @@ void FunctionLog::readLiveness(llvm::Pass &ran, bool claimedChange, PassRun &pas
 }
 
 bool FunctionLog::verify(llvm::Pass *ran, bool always, PassRun &pass) {
-  if (!mir_ || !(always || unverified_) ||
-      tracker_->function().getProperties().hasFailsVerification())
+  if (!mir_ || tracker_->function().getProperties().hasFailsVerification())
     return false;
+  // The verifier also checks the analyses that are there, so it may have more to say of the same
+  // code.
+  const std::vector<const void *> analyses = verifiedAnalyses(ran);
+  const bool newIntervals =
+      pass.liveness && (!intervals_ || intervals_->intervals != pass.liveness->intervals);
+  if (!always && !unverified_ && !newIntervals &&
+      std::ranges::all_of(analyses, [&](auto id) { return llvm::is_contained(analyses_, id); }))
+    return false;
+  analyses_ = analyses;
+  intervals_ = pass.liveness;
   announce(pass.name, name_, true);
   pass.complaints = capture::verify(*tracker_, ran);
   unverified_ = false;

@@ -6,7 +6,7 @@
 #include "capture/liveness_reader.h"
 #include "capture/target_info.h"
 #include "capture/target_table.h"
-#include "trace/encoder.h"
+#include "trace/format/encoder.h"
 
 namespace mirscope::capture {
 
@@ -54,6 +54,9 @@ private:
   Fingerprint state_;
   TargetInfoReader targetInfo_;
   LivenessReader liveness_;
+  /// What the verifier saw last, besides the code.
+  std::vector<const void *> analyses_;
+  std::shared_ptr<const CapturedLiveness> intervals_;
   bool unverified_ = true;
   std::size_t complaints_ = 0;
 };

@@ -1,7 +1,7 @@
 #include "capture/ir_text.h"
 
 #include "capture/hooks.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>

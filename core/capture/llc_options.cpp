@@ -2,8 +2,8 @@
 
 #include "capture/channel.h"
 #include "driver/flag_safety.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/CodeGen/LinkAllAsmWriterComponents.h>

@@ -2,7 +2,7 @@
 
 #include "capture/assembly.h"
 #include "capture/llc_options.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/CodeGen/TargetPassConfig.h>

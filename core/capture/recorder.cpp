@@ -1,6 +1,7 @@
 #include "capture/recorder.h"
 
 #include "capture/channel.h"
+#include "capture/failures.h"
 #include "capture/slips.h"
 #include "trace/lookup.h"
 
@@ -19,6 +20,13 @@ using Role = PassFacts::Role;
 
 PassRun blankRun(const PassFacts &facts, PassKind kind) {
   return {.name = facts.name, .title = facts.title, .kind = kind};
+}
+
+/// While a pass runs on one function, an error that names none is in that one.
+std::string takeErrorOfRunning(const llvm::Function &function) {
+  std::string named = takeError(&function);
+  std::string unnamed = takeError(nullptr);
+  return named.empty() ? unnamed : named;
 }
 
 /// A loop manager checks the loop after each pass, under the name of the loop analysis. That ends
@@ -164,6 +172,7 @@ void Recorder::closeIrPasses() {
     for (const llvm::Function &function : *module_)
       writeIrPasses(function);
     writeRemovals();
+    takeError(nullptr);
   }
   open_.clear();
   openUnit_ = {};
@@ -175,6 +184,8 @@ void Recorder::writeIrPasses(const llvm::Function &function) {
     return;
   for (const OpenPass &open : open_) {
     PassRun result = blankRun(*open.facts, PassKind::Ir);
+    result.error =
+        openUnit_.function != nullptr ? takeErrorOfRunning(function) : takeError(&function);
     // The time of a module pass belongs to no one function.
     if (openUnit_.function != nullptr || logs_.size() == 1)
       result.time = open.time;
@@ -192,7 +203,7 @@ void Recorder::writeIrPasses(const llvm::Function &function) {
                       open_.back().facts->name.argument));
     if (result.changed || openUnit_.function == nullptr)
       numbering_.reset();
-    if (!log->hasMir() || result.changed)
+    if (!log->hasMir() || result.changed || !result.error.empty())
       log->write(result);
   }
 }
@@ -252,6 +263,7 @@ bool Recorder::record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<boo
   if (facts.role == Role::Analysis && !claimedChange && !log.tracker()->hasEdits())
     return false;
 
+  result.error = takeErrorOfRunning(log.tracker()->function().getFunction());
   log.readMir(claimedChange, result);
   log.readLiveness(pass, claimedChange, result);
   if (facts.kind == PassKind::Assembly)

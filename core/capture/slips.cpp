@@ -1,8 +1,9 @@
 #include "capture/slips.h"
 
 #include "capture/function_facts.h"
+#include "mir/file.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
@@ -40,21 +41,11 @@ std::string cpuAdvice(const llvm::Function &function) {
 }
 
 /// The number of the first line of `function` that uses an AGPR or an MFMA.
-std::optional<std::size_t> firstMatrixLine(const std::vector<std::string_view> &lines,
-                                           const llvm::Function &function) {
-  bool inFunction = false;
-  bool inBody = false;
-  for (const auto &[index, line] : llvm::enumerate(lines)) {
-    std::string_view code = trim(line.substr(0, line.find_first_of(";#")));
-    if (line.starts_with("name:") && consume(code, "name:")) {
-      inFunction = llvm::StringRef(code).trim(" '\"") == function.getName();
-      inBody = false;
-    }
-    inBody = inBody || line.starts_with("body:");
+std::optional<std::size_t> firstMatrixLine(std::string_view file, const MirDocument *function) {
+  for (const std::string_view line : split(function != nullptr ? function->body : "", '\n'))
     for (const char *word : {"$agpr", ":agpr_", ":areg_", "V_MFMA_", "V_ACCVGPR_"})
-      if (inFunction && inBody && contains(code, word))
-        return index + 1;
-  }
+      if (contains(line.substr(0, line.find_first_of(";#")), word))
+        return 1 + std::count(file.begin(), line.begin(), '\n');
   return std::nullopt;
 }
 
@@ -90,7 +81,7 @@ std::optional<std::string> unknownCpu(const llvm::TargetMachine &target) {
 
 std::optional<std::string> missingMatrixUnit(const Input &input, const llvm::Module &module,
                                              const llvm::MachineModuleInfo &machineModule) {
-  std::vector<std::string_view> lines;
+  std::optional<MirFile> file;
   for (const llvm::Function &function : module) {
     const llvm::StringRef name = function.getName();
     if (name.starts_with("llvm.amdgcn.mfma.") || name.starts_with("llvm.amdgcn.smfmac."))
@@ -100,9 +91,9 @@ std::optional<std::string> missingMatrixUnit(const Input &input, const llvm::Mod
     if (machine == nullptr || !module.getTargetTriple().isAMDGCN() ||
         machine->getSubtarget().checkFeatures("+mai-insts"))
       continue;
-    if (lines.empty())
-      lines = split(input.content, '\n');
-    if (const auto line = firstMatrixLine(lines, function))
+    if (!file)
+      file = scanMirFile(input.content);
+    if (const auto line = firstMatrixLine(input.content, file->find(function.getName())))
       return fmt::format("{}:{}: AGPR operands and MFMA need a CPU that has them, and {}",
                          input.name, *line, cpuAdvice(function));
   }

@@ -1,6 +1,6 @@
 #include "capture/symbols.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Object/ELF.h>

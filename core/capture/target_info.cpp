@@ -1,6 +1,6 @@
 #include "capture/target_info.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <llvm/CodeGen/MIRYamlMapping.h>
 #include <llvm/CodeGen/MachineFunction.h>

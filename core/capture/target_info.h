@@ -4,7 +4,7 @@
 /// most passes do on a small function. That is put off until the object's bytes have changed.
 #pragma once
 
-#include "trace/snapshot.h"
+#include "mir/snapshot.h"
 
 namespace llvm {
 class MachineFunction;

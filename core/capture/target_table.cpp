@@ -99,6 +99,8 @@ void TargetTableBuilder::useOpcode(const llvm::TargetSubtargetInfo &subtarget, u
   const llvm::TargetInstrInfo &instrs = *subtarget.getInstrInfo();
   const llvm::TargetRegisterInfo &registers = *subtarget.getRegisterInfo();
   const llvm::MCInstrDesc &description = instrs.get(opcode);
+  if (!roles_ && isGcn(subtarget))
+    roles_.emplace(instrs);
   OpcodeInfo info{traitsOf(description, isGcn(subtarget))};
   for (unsigned index = 0; index < description.getNumOperands(); ++index) {
     OperandInfo &operand = info.operands.emplace_back();
@@ -106,6 +108,8 @@ void TargetTableBuilder::useOpcode(const llvm::TargetSubtargetInfo &subtarget, u
       operand.regClass = useClass(subtarget, *registers.getRegClass(id));
     if (const int tie = description.getOperandConstraint(index, llvm::MCOI::TIED_TO); tie >= 0)
       operand.tiedTo = tie;
+    if (roles_)
+      roles_->describe(opcode, index, operand);
   }
   for (const llvm::MCPhysReg reg : description.implicit_uses())
     info.implicitUses.push_back(registerName(registers, reg));

@@ -4,7 +4,8 @@
 /// them against opcodes and classes whose kind is plain from their names.
 #pragma once
 
-#include "trace/target.h"
+#include "capture/operand_roles.h"
+#include "mir/target.h"
 
 namespace llvm {
 class TargetRegisterClass;
@@ -33,6 +34,7 @@ public:
 
 private:
   TargetTable fresh_;
+  std::optional<OperandRoles> roles_;
   std::vector<unsigned> singleRegisters_;
   std::vector<bool> opcodes_;
   std::vector<bool> regMasks_;

@@ -1,6 +1,6 @@
 #include "check/cause.h"
 
-#include "analysis/diff.h"
+#include "analysis/compare/diff.h"
 
 #include <algorithm>
 

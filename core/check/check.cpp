@@ -4,7 +4,8 @@
 #include "check/patterns.h"
 #include "check/sides.h"
 #include "check/simulation.h"
-#include "trace/text.h"
+#include "passes/passes.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -18,18 +19,27 @@ using namespace check;
 class FunctionChecker {
 public:
   FunctionChecker(const Run &run, RunIndex runIndex, FunctionIndex index)
-      : run_(run), function_(run.function(index)), position_{runIndex, index}, sides_(run, index) {}
+      : run_(run), function_(run.function(index)), position_{runIndex, index}, sides_(run, index),
+        firstError_(findFirstError()) {}
 
   PassCheck check(PassIndex pass) {
     position_.pass = pass;
     PassCheck result{position_};
+    result.changedCode = function_.pass(pass).changed;
+    if (pass >= firstError_) {
+      result.reason = "LLVM had reported an error in the function";
+      return result;
+    }
     const ProgramRef before = sides_.before(pass);
     const ProgramRef after = sides_.after(pass);
-    if (function_.mirBefore(pass) == nullptr)
-      result.reason = function_.irBefore(pass) != nullptr ||
-                              function_.pass(pass).name.argument.ends_with("isel")
-                          ? "instruction selection"
-                          : "the trace lacks the code before the pass";
+    if (!result.changedCode)
+      result.verdict = Verdict::NoDifference;
+    else if (function_.mirBefore(pass) == nullptr)
+      result.reason =
+          function_.irBefore(pass) != nullptr ||
+                  hasRole(function_.pass(pass).name.argument, PassRole::SelectsInstructions)
+              ? "instruction selection"
+              : "the trace lacks the code before the pass";
     else if (!before->obstacle.empty() || !after->obstacle.empty())
       result.reason = before->obstacle.empty() ? after->obstacle : before->obstacle;
     else
@@ -41,8 +51,9 @@ public:
       result.reason.clear();
     } else if (after->obstacle.empty()) {
       result.findings = findWritesAboveRestore(*before->listing, *after);
-      std::ranges::move(findCopiesOfUndefined(*before->listing, *after->listing),
-                        std::back_inserter(result.findings));
+      std::ranges::move(
+          findCopiesOfUndefined(*before->listing, *after->listing, function_.irBefore(pass)),
+          std::back_inserter(result.findings));
     }
     for (Finding &finding : result.findings)
       label(finding);
@@ -50,6 +61,13 @@ public:
   }
 
 private:
+  /// What a compiler does to carry on after an error is not meant to be right.
+  PassIndex findFirstError() const {
+    const auto found = std::ranges::find_if(
+        function_.passes, [](const PassRef &pass) { return !pass->error.empty(); });
+    return idAt<PassIndex>(found - function_.passes.begin());
+  }
+
   void compare(const ProgramRef &before, const ProgramRef &after, PassCheck &result) const {
     const Pairing pairing(before, after, toleranceOf(function_.pass(position_.pass).name));
     Simulation simulation =
@@ -58,9 +76,10 @@ private:
     result.reason = simulation.reason;
     if (simulation.finding)
       result.findings.push_back(std::move(*simulation.finding));
-    if (result.verdict != Verdict::NoDifference)
+    if (result.verdict != Verdict::NoDifference && result.reason != reordersMemory)
       return;
-    result.reason = findBlindSpot(pairing);
+    if (const std::string_view blindSpot = findBlindSpot(pairing); !blindSpot.empty())
+      result.reason = blindSpot;
     if (result.reason.empty() && sides_.guessesWaveSize())
       result.reason = "the wave size is inferred, as the processor is unknown";
     if (!result.reason.empty())
@@ -70,13 +89,13 @@ private:
   /// The allocator may use what an earlier snapshot showed to be undefined, and this one does not.
   bool agreesWithEarlierCode(const ProgramRef &after, unsigned seed) const {
     constexpr unsigned mostSnapshots = 16;
-    if (!allocatesRegisters(function_.pass(position_.pass).name))
+    if (!allocatesRegisters(function_.pass(position_.pass).name.argument))
       return false;
     Sides earlier(run_, position_.function);
     unsigned tried = 0;
     for (std::size_t index = indexOf(position_.pass); index-- > 1 && tried < mostSnapshots;) {
       const auto pass = idAt<PassIndex>(index);
-      if (!needsCheck(function_.pass(pass)))
+      if (!function_.pass(pass).changed || !needsCheck(function_.pass(pass)))
         continue;
       ++tried;
       const ProgramRef before = earlier.before(pass);
@@ -110,12 +129,14 @@ private:
   const FunctionTrace &function_;
   Position position_;
   Sides sides_;
+  PassIndex firstError_;
 };
 
 } // namespace
 
 bool needsCheck(const PassRun &pass) {
-  return pass.changed && (pass.kind == PassKind::Machine || pass.kind == PassKind::Fix);
+  return (pass.changed || (pass.complaints && !pass.complaints->empty())) &&
+         (pass.kind == PassKind::Machine || pass.kind == PassKind::Fix);
 }
 
 PassCheck checkPass(const Run &run, const Position &position) {
@@ -135,7 +156,12 @@ CheckReport checkRun(const Run &run, RunIndex index, const CheckObserver &observ
         return report;
       if (!needsCheck(*run.functions[function].passes[pass]))
         continue;
-      report.passes.push_back(checker.check(idAt<PassIndex>(pass)));
+      PassCheck check = checker.check(idAt<PassIndex>(pass));
+      if (!check.changedCode && check.findings.empty()) {
+        --total;
+        continue;
+      }
+      report.passes.push_back(std::move(check));
       if (observer.checked)
         observer.checked(report.passes.back(), report.passes.size(), total);
     }

@@ -24,7 +24,8 @@ struct CheckObserver {
   std::function<void(const PassCheck &check, std::size_t done, std::size_t total)> checked;
 };
 
-/// Whether this is a machine pass or a fix that changed the function.
+/// Whether this is a machine pass or a fix that changed the function, or that the verifier
+/// complains of.
 bool needsCheck(const PassRun &pass);
 
 /// `position.run` only labels the result. The pass must be one that `needsCheck`.

@@ -1,7 +1,7 @@
 #include "check/file_pair.h"
 
-#include "trace/align.h"
-#include "trace/error.h"
+#include "align/align.h"
+#include "support/error.h"
 
 #include <fmt/format.h>
 

@@ -16,7 +16,10 @@ std::string_view verdictName(Verdict verdict) {
   return names.at(indexOf(verdict));
 }
 
-void CheckCounts::add(Verdict verdict) {
+void CheckCounts::add(const PassCheck &pass) {
+  const Verdict verdict = pass.verdict;
+  if (!pass.changedCode)
+    return;
   if (verdict == Verdict::Differs || verdict == Verdict::NoDifference)
     ++checked;
   else if (verdict == Verdict::PartlyChecked)
@@ -44,7 +47,7 @@ std::vector<const Finding *> CheckReport::findings() const {
 CheckCounts CheckReport::counts() const {
   CheckCounts counts;
   for (const PassCheck &pass : passes)
-    counts.add(pass.verdict);
+    counts.add(pass);
   return counts;
 }
 

@@ -102,6 +102,8 @@ struct PassCheck {
   /// Why it is not fully checked, as a phrase that many passes share. Empty where it is.
   std::string reason;
   std::vector<Finding> findings;
+  /// False for a pass that left the code alone, and is here only for a complaint of the verifier.
+  bool changedCode = true;
 };
 
 /// `Differs` and `NoDifference` are checked; `NothingObserved` is not.
@@ -110,7 +112,7 @@ struct CheckCounts {
   std::size_t partlyChecked = 0;
   std::size_t notChecked = 0;
 
-  void add(Verdict verdict);
+  void add(const PassCheck &pass);
   std::size_t total() const { return checked + partlyChecked + notChecked; }
 };
 

@@ -92,11 +92,12 @@ std::string History::name(StepIndex step) const {
   if (own.operands().empty() || !own.operands().front().isReg())
     return std::string(own.opcode());
   const Operand &first = own.operands().front();
-  if (op.isSpill)
+  if (op.isSpill())
     return fmt::format("the {} of {}", first.isDef ? "reload" : "spill", compactName(first.reg()));
-  if (op.action != Action::Move || !first.isDef || first.reg().file == RegFile::Exec)
+  if (op.action != Action::Move || op.moveKind == isa::MoveKind::None || !first.isDef ||
+      first.reg().file == RegFile::Exec)
     return std::string(own.opcode());
-  return fmt::format("the {} {}", own.opcode() == "PHI" ? "PHI of" : "copy to",
+  return fmt::format("the {} {}", op.moveKind == isa::MoveKind::Phi ? "PHI of" : "copy to",
                      compactName(first.reg()));
 }
 

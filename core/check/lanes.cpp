@@ -1,10 +1,10 @@
 #include "check/lanes.h"
 
+#include "align/sequence.h"
 #include "check/cause.h"
 #include "check/pass_rules.h"
 #include "check/sides.h"
-#include "trace/align_sequence.h"
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <algorithm>
 

@@ -9,8 +9,8 @@
 /// values, such as a wait, has no moment.
 #pragma once
 
-#include "analysis/listing.h"
 #include "check/finding.h"
+#include "mir/listing.h"
 #include "trace/trace.h"
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "check/pairing.h"
 
-#include "check/wave/opcodes.h"
+#include "isa/decoder.h"
 
 #include <numeric>
 #include <unordered_set>
@@ -11,6 +11,14 @@ namespace {
 constexpr Role rewrittenRole{mark::rewritten, mark::provenance};
 constexpr Role passingRole{0, mark::provenance};
 
+/// The main operation before `last` of the same instruction, where that has two.
+std::optional<OpIndex> earlierMain(const Program &program, OpIndex last) {
+  for (std::size_t i = indexOf(last); i-- > 0 && program.ops[i].row == program.op(last).row;)
+    if (program.ops[i].isMain)
+      return idAt<OpIndex>(i);
+  return std::nullopt;
+}
+
 /// Calls `visit(before, after)` for the main operations of each instruction that both sides have.
 template <class Visit> void eachCommon(const Program &before, const Program &after, Visit visit) {
   const Listing &earlier = *before.listing;
@@ -20,8 +28,11 @@ template <class Visit> void eachCommon(const Program &before, const Program &aft
     const bool isNext = guess < earlier.end() && earlier.instr(guess) == instr;
     const auto found =
         isNext || instr == nullptr ? std::optional(guess) : earlier.rowOf(instr->id());
-    if (instr != nullptr && found && after.mainOps[row] && before.mainOps[indexOf(*found)])
-      visit(*before.mainOps[indexOf(*found)], *after.mainOps[row]);
+    if (instr != nullptr && found)
+      for (auto first = before.mainOps[indexOf(*found)], second = after.mainOps[row];
+           first && second;
+           first = earlierMain(before, *first), second = earlierMain(after, *second))
+        visit(*first, *second);
     guess = found ? rowAfter(*found) : guess;
   }
 }
@@ -37,29 +48,6 @@ bool hasFrameIndex(const Instr &instr) {
 /// ask.
 std::uint32_t familyOf(const Op &op) {
   return op.action == Action::Compare ? mix(op.reads, op.isVector ? 1 : 0) : op.signature;
-}
-
-enum class Offsets : std::uint8_t { Incomparable, Equal, Differ };
-
-/// Of two loads or stores with one opcode. Their last immediates are cache policy.
-Offsets compareOffsets(const Instr &before, const Instr &after) {
-  if (before.opcode() != after.opcode() ||
-      startsWithAny(after.opcode(), {"DS_PARAM_LOAD", "DS_DIRECT_LOAD"}) ||
-      !startsWithAny(after.opcode(), {"GLOBAL_", "FLAT_", "SCRATCH_", "DS_", "S_LOAD_", "BUFFER_"}))
-    return Offsets::Incomparable;
-  const auto explicitCount = [](const Instr &instr) {
-    const auto isImplicit = [](const Operand &operand) { return operand.isImplicit; };
-    return std::ranges::find_if(instr.operands(), isImplicit) - instr.operands().begin();
-  };
-  const std::ptrdiff_t policies = after.opcode().starts_with("BUFFER_") ? 2 : 1;
-  for (std::ptrdiff_t i = 0; i < std::min(explicitCount(before), explicitCount(after)) - policies;
-       ++i) {
-    const Operand &earlier = before.operands()[i];
-    const Operand &later = after.operands()[i];
-    if (earlier.isImm() && later.isImm() && earlier.imm() != later.imm())
-      return Offsets::Differ;
-  }
-  return Offsets::Equal;
 }
 
 Reg resultOf(const Program &program, const Op &op) {
@@ -120,7 +108,7 @@ void Pairing::pair(OpIndex before, OpIndex after) {
   Link link{before};
   if (earlier.action != later.action || earlier.signature != later.signature ||
       earlier.reads != later.reads || losesFrameIndex) {
-    const bool isOpaque = earlier.action == Action::Opaque || later.action == Action::Opaque;
+    const bool isOpaque = earlier.action == Action::Compute || later.action == Action::Compute;
     if (!isTolerant() || (!losesFrameIndex && (!isOpaque || movesAddress(earlier, later))))
       link.kind = Link::Kind::Altered;
     else
@@ -134,7 +122,9 @@ void Pairing::pair(OpIndex before, OpIndex after) {
 /// Whether a load or store has its registers as they were, and another offset.
 bool Pairing::movesAddress(const Op &before, const Op &after) const {
   if (before.reads != after.reads ||
-      compareOffsets(before_->instr(before), after_->instr(after)) != Offsets::Differ)
+      before_->instr(before).opcode() != after_->instr(after).opcode() ||
+      isa::settingOf(*before_->listing, before.row, OperandRole::Offset) ==
+          isa::settingOf(*after_->listing, after.row, OperandRole::Offset))
     return false;
   for (std::size_t i = 0; i < after.reads; ++i) {
     const Cell &from = before_->cell(before_->reads(before)[i].cell);
@@ -158,15 +148,10 @@ Link Pairing::rewrite(OpIndex before, OpIndex after) const {
   };
   const Op &earlier = before_->op(before);
   const Op &later = after_->op(after);
-  Link link{.before = before,
-            .kind = Link::Kind::Rewritten,
-            .reads = match(before_->reads(earlier), after_->reads(later)),
-            .writes = match(before_->writes(earlier), after_->writes(later))};
-  const Instr &oldInstr = before_->instr(earlier);
-  if (earlier.reads == later.reads && !hasFrameIndex(oldInstr) &&
-      compareOffsets(oldInstr, after_->instr(later)) == Offsets::Equal)
-    std::iota(link.reads.begin(), link.reads.end(), std::uint16_t{0});
-  return link;
+  return {.before = before,
+          .kind = Link::Kind::Rewritten,
+          .reads = match(before_->reads(earlier), after_->reads(later)),
+          .writes = match(before_->writes(earlier), after_->writes(later))};
 }
 
 void Pairing::pairByResult() {

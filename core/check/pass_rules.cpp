@@ -1,7 +1,8 @@
 #include "check/pass_rules.h"
 
-#include "check/wave/opcodes.h"
-#include "trace/text.h"
+#include "isa/decoder.h"
+#include "passes/passes.h"
+#include "support/text.h"
 
 namespace mirscope::check {
 namespace {
@@ -9,13 +10,8 @@ namespace {
 constexpr std::string_view unseen = "waits, hazards, memory order and mode bits are invisible";
 
 bool isInvisible(const Instr &instr) {
-  return startsWithAny(instr.opcode(),
-                       {"S_WAIT",       "S_NOP",         "V_NOP",           "DS_NOP",
-                        "S_DELAY_ALU",  "S_CLAUSE",      "S_SETREG",        "S_DENORM_MODE",
-                        "S_ROUND_MODE", "S_SETPRIO",     "S_SET_VGPR_MSB",  "S_BARRIER",
-                        "S_SENDMSG",    "S_DCACHE",      "S_INST_PREFETCH", "ATOMIC_FENCE",
-                        "BUFFER_WB",    "BUFFER_INV",    "BUFFER_GL",       "GLOBAL_INV",
-                        "GLOBAL_WB",    "S_SET_GPR_IDX", "S_ALLOC_VGPR"});
+  const isa::Opcode &opcode = isa::describe(instr);
+  return opcode.has(isa::Quirk::Unmodelled) || opcode.has(isa::Quirk::OrdersMemory);
 }
 
 bool differsInImmediates(const Instr &a, const Instr &b) {
@@ -25,14 +21,18 @@ bool differsInImmediates(const Instr &a, const Instr &b) {
   return a.opcode() != b.opcode() || !std::ranges::equal(a.operands(), b.operands(), isSame);
 }
 
-/// Whether `side` has an invisible instruction that `other` lacks.
+/// Whether `side` has an invisible instruction or a hint that `other` lacks.
 bool hasOwnInvisible(const Listing &side, const Listing &other) {
   for (Row row{}; row < side.end(); ++row) {
     const Instr *instr = side.instr(row);
-    if (instr == nullptr || !isInvisible(*instr))
+    const auto twin = instr != nullptr ? other.rowOf(instr->id()) : std::nullopt;
+    if (instr == nullptr || (twin && other.instr(*twin) == instr))
       continue;
-    const auto twin = other.rowOf(instr->id());
-    if (!twin || differsInImmediates(*instr, *other.instr(*twin)))
+    if (isInvisible(*instr) && (!twin || differsInImmediates(*instr, *other.instr(*twin))))
+      return true;
+    if (twin && instr->opcode() == other.instr(*twin)->opcode() &&
+        isa::settingOf(side, row, OperandRole::Hint) !=
+            isa::settingOf(other, *twin, OperandRole::Hint))
       return true;
   }
   return false;
@@ -41,52 +41,7 @@ bool hasOwnInvisible(const Listing &side, const Listing &other) {
 } // namespace
 
 Tolerance toleranceOf(const PassName &pass) {
-  const bool onlyMoves = isOneOf(pass.argument, {"amdgpu-nsa-reassign",
-                                                 "amdgpu-reserve-wwm-regs",
-                                                 "block-placement",
-                                                 "branch-folder",
-                                                 "dead-mi-elimination",
-                                                 "detect-dead-lanes",
-                                                 "early-machinelicm",
-                                                 "early-tailduplication",
-                                                 "greedy",
-                                                 "liveintervals",
-                                                 "livevars",
-                                                 "machine-cp",
-                                                 "machine-latecleanup",
-                                                 "machine-scheduler",
-                                                 "machine-sink",
-                                                 "machinelicm",
-                                                 "opt-phis",
-                                                 "phi-node-elimination",
-                                                 "postmisched",
-                                                 "post-RA-sched",
-                                                 "postra-machine-sink",
-                                                 "processimpdefs",
-                                                 "regallocbasic",
-                                                 "regallocfast",
-                                                 "register-coalescer",
-                                                 "rename-independent-subregs",
-                                                 "rewrite-partial-reg-uses",
-                                                 "si-fix-vgpr-copies",
-                                                 "si-form-memory-clauses",
-                                                 "si-i1-copies",
-                                                 "si-lower-control-flow",
-                                                 "si-lower-sgpr-spills",
-                                                 "si-lower-wwm-copies",
-                                                 "si-opt-vgpr-liverange",
-                                                 "si-post-ra-bundler",
-                                                 "si-pre-allocate-wwm-regs",
-                                                 "simple-register-coalescing",
-                                                 "stack-slot-coloring",
-                                                 "tailduplication",
-                                                 "unreachable-mbb-elimination",
-                                                 "virtregrewriter"});
-  return onlyMoves ? Tolerance::Strict : Tolerance::Tolerant;
-}
-
-bool allocatesRegisters(const PassName &pass) {
-  return startsWithAny(pass.argument, {"greedy", "regalloc", "virtregrewriter"});
+  return hasRole(pass.argument, PassRole::OnlyMoves) ? Tolerance::Strict : Tolerance::Tolerant;
 }
 
 std::string_view findBlindSpot(const Pairing &pairing) {
@@ -98,7 +53,7 @@ std::string_view findBlindSpot(const Pairing &pairing) {
     return unseen;
   for (std::size_t i = 0; i < after.ops.size(); ++i) {
     const Op &op = after.ops[i];
-    if (op.isSpill && !after.instr(op).opcode().starts_with("SI_") &&
+    if (op.isSpill() && isa::describe(after.instr(op)).form != isa::Form::SpillPseudo &&
         pairing.link(idAt<OpIndex>(i)) == nullptr)
       return "spill addresses and callee-saved registers are invisible";
   }

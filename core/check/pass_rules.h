@@ -9,9 +9,6 @@ namespace mirscope::check {
 /// A pass that is not known to only move values is tolerant.
 Tolerance toleranceOf(const PassName &pass);
 
-/// Whether it works from liveness that may be older than the text, and know more to be undefined.
-bool allocatesRegisters(const PassName &pass);
-
 /// Why a clean simulation says too little of these edits: they add or drop waits, for one. Empty
 /// where it says enough.
 std::string_view findBlindSpot(const Pairing &pairing);

@@ -1,6 +1,7 @@
 #include "check/patterns.h"
 
-#include "check/wave/opcodes.h"
+#include "isa/opcode.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -32,8 +33,8 @@ const Instr *findInstr(const Snapshot &snapshot, InstrId id) {
 bool isRestore(const Program &program, const Op &op) {
   const auto writes = program.writes(op);
   const auto reads = program.reads(op);
-  return op.action == Action::Logic && op.variant == truth::either && isExec(writes.front().cell) &&
-         startsWithAny(program.instr(op).opcode(), {"S_OR_B", "SI_END_CF"}) &&
+  return op.action == Action::Logic && isExec(writes.front().cell) &&
+         isa::describe(program.instr(op)).mayRestoreExec() &&
          std::ranges::any_of(reads, isExec, &Access::cell);
 }
 
@@ -57,8 +58,8 @@ bool verifierAccepts(const FunctionTrace &function, PassIndex pass) {
 }
 
 std::vector<Finding> findNewComplaints(const FunctionTrace &function, PassIndex pass) {
-  const std::vector<Complaint> *complaints = complaintsAfter(function, pass);
-  if (complaints == nullptr || complaints->empty())
+  const auto &complaints = function.pass(pass).complaints;
+  if (!complaints || complaints->empty())
     return {};
   std::set<std::string_view> known;
   for (std::size_t i = 0; i < indexOf(pass); ++i)
@@ -111,7 +112,12 @@ std::vector<Finding> findWritesAboveRestore(const Listing &before, const Program
   return findings;
 }
 
-std::vector<Finding> findCopiesOfUndefined(const Listing &before, const Listing &after) {
+std::vector<Finding> findCopiesOfUndefined(const Listing &before, const Listing &after,
+                                           const IrRef &ir) {
+  // Such a copy is also the right way to select a `freeze`.
+  if (before.size() == 0 && (!ir || contains(ir->text, " = freeze ") ||
+                             !containsAny(ir->text, {"[ undef, ", "[ poison, "})))
+    return {};
   std::set<Reg> undefined;
   std::set<Reg> phiInputs;
   std::vector<const Instr *> copies;
@@ -120,11 +126,11 @@ std::vector<Finding> findCopiesOfUndefined(const Listing &before, const Listing 
     if (instr == nullptr || instr->operands().empty() || !instr->operands()[0].reg().isVirtual())
       continue;
     const std::string_view opcode = instr->opcode();
-    if (opcode == "IMPLICIT_DEF" && !before.rowOf(instr->id()))
+    if (isa::isImplicitDef(opcode) && !before.rowOf(instr->id()))
       undefined.insert(instr->operands()[0].reg());
-    else if (opcode == "COPY" && instr->operands().size() > 1 && !undefined.empty())
+    else if (isa::isPlainCopy(opcode) && instr->operands().size() > 1 && !undefined.empty())
       copies.push_back(instr);
-    else if (opcode == "PHI")
+    else if (isa::isPhi(opcode))
       for (const Operand &operand : instr->operands())
         if (operand.isUse())
           phiInputs.insert(operand.reg());

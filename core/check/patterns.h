@@ -11,7 +11,7 @@
 
 namespace mirscope::check {
 
-/// What the verifier first said after this pass, or after those that followed and changed nothing.
+/// What the verifier first said after this pass.
 std::vector<Finding> findNewComplaints(const FunctionTrace &function, PassIndex pass);
 
 /// Whether the verifier ran on the result of this pass and said nothing.
@@ -20,7 +20,9 @@ bool verifierAccepts(const FunctionTrace &function, PassIndex pass);
 /// New vector writes at the top of a join, which miss the lanes that are about to be restored.
 std::vector<Finding> findWritesAboveRestore(const Listing &before, const wave::Program &after);
 
-/// Copies that hide from a PHI that its input is undefined, where the pass made both.
-std::vector<Finding> findCopiesOfUndefined(const Listing &before, const Listing &after);
+/// Copies that hide from a PHI that its input is undefined, where the pass made both. `ir` is what
+/// the pass was given where that was no MIR, and may be null.
+std::vector<Finding> findCopiesOfUndefined(const Listing &before, const Listing &after,
+                                           const IrRef &ir);
 
 } // namespace mirscope::check

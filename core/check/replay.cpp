@@ -10,7 +10,8 @@ constexpr std::size_t searchLimit = 64;
 
 bool isCompared(const Op &op) {
   return op.isComputed() || op.action == Action::Logic || op.action == Action::Select ||
-         op.action == Action::LaneSelect || op.action == Action::Branch;
+         op.action == Action::LaneSelect || op.action == Action::Branch ||
+         op.action == Action::IndexedRead || op.action == Action::IndexedWrite;
 }
 
 } // namespace
@@ -91,8 +92,7 @@ void Replay::compareRead(const Instance &instance, const Link &link, std::size_t
     ++match.faults;
     return;
   }
-  const bool isFolded = pairing_.after().cell(later.cell).isConstant &&
-                        !pairing_.before().cell(earlier.cell).isConstant;
+  const bool isFolded = later.isHalfConstant && !pairing_.before().cell(earlier.cell).isConstant;
   // An addition to a frame index may be split, with a partial sum in one of its own operands.
   const bool isSplit = link.losesFrameIndex && !later.isLaneBit && instance.op.writes > 0 &&
                        instance.op.effect == Effect::None &&
@@ -225,6 +225,17 @@ void Replay::apply(const Instance &instance, const Link &link, const Match &matc
     rewrite_.emplace(&link, match);
     excused_ = true;
   }
+}
+
+bool Replay::keepsMemoryOrder(const Recording &after) const {
+  for (std::size_t i = 0; i < after.memoryEpochs.size(); ++i) {
+    const Op &op = after.op(idAt<StepIndex>(i));
+    if (const auto met = partner(idAt<StepIndex>(i));
+        met && (op.ordersMemory || op.readsMemory) &&
+        after.memoryEpochs[i] != before_.memoryEpochs[indexOf(*met)])
+      return false;
+  }
+  return true;
 }
 
 void Replay::reviewInputs(const Instance &instance, StepIndex step) {

@@ -35,6 +35,8 @@ public:
 
   /// Once the side after the pass has run.
   std::optional<Difference> conclude(const Recording &after);
+  /// Whether each access that is an effect ran between the same stores and fences as before.
+  bool keepsMemoryOrder(const Recording &after) const;
   bool excusedAnything() const { return excused_; }
   /// The recorded step that a step after the pass was compared with.
   std::optional<StepIndex> partner(StepIndex after) const {

@@ -47,6 +47,7 @@ SeedCounts seedCounts(const Program &program) {
 /// What the seeds so far have shown, none of them a difference.
 struct Evidence {
   bool excused = false;
+  bool reordered = false;
   bool observed = false;
   bool finished = false;
   bool onlyUniform = false;
@@ -55,6 +56,7 @@ struct Evidence {
 
   void add(const TrialResult &result) {
     excused |= result.excused;
+    reordered |= result.reordered;
     observed |= result.observed;
     finished |= result.shortfall.empty();
     withdrawn |= result.difference.has_value();
@@ -75,9 +77,23 @@ struct Evidence {
       return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust"};
     if (!reachedAllEdits)
       return {Verdict::PartlyChecked, "no simulated wave reached some of the changed code"};
+    if (reordered)
+      return {Verdict::PartlyChecked, reordersMemory};
     return {Verdict::NoDifference};
   }
 };
+
+/// Tries the strictest comparison first, and a looser one where that finds a difference.
+TrialResult runSeed(Trial &trial, unsigned seed, const Evidence &evidence) {
+  if (evidence.excused)
+    return trial.run(seed, Trial::Depth::Replay);
+  if (!evidence.reordered)
+    if (const TrialResult result = trial.run(seed, Trial::Depth::Ordered); !result.difference)
+      return result;
+  TrialResult result = trial.run(seed, Trial::Depth::Effects);
+  result.reordered = true;
+  return result.difference ? trial.run(seed, Trial::Depth::Replay) : result;
+}
 
 } // namespace
 
@@ -90,10 +106,7 @@ Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned se
   const bool hasIllegalCopies = pairing.before().copiesVectorToScalar && pairing.isTolerant();
   for (unsigned seed = 0; seed < seeds.most && (seed < seeds.least || !coverage.isComplete());
        ++seed) {
-    TrialResult result =
-        trial.run(seed, evidence.excused ? Trial::Depth::Replay : Trial::Depth::Effects);
-    if (result.difference && !evidence.excused)
-      result = trial.run(seed, Trial::Depth::Replay);
+    const TrialResult result = runSeed(trial, seed, evidence);
     if (result.difference && hasIllegalCopies && !Launch::isUniform(seed)) {
       evidence.onlyUniform = true;
       continue;

@@ -10,6 +10,9 @@ namespace mirscope::check {
 inline constexpr std::string_view reusesUndefined =
     "it reuses a register that only earlier code shows to be undefined";
 
+inline constexpr std::string_view reordersMemory =
+    "it reorders accesses to memory, whose contents are not modelled";
+
 struct Simulation {
   Verdict verdict = Verdict::NotChecked;
   std::string_view reason;

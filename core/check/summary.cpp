@@ -122,7 +122,7 @@ CheckCounts totalCounts(const std::vector<CheckedInput> &inputs) {
   CheckCounts counts;
   for (const CheckedInput &input : inputs)
     for (const PassCheck &pass : input.report.passes)
-      counts.add(pass.verdict);
+      counts.add(pass);
   return counts;
 }
 

@@ -47,6 +47,7 @@ TrialResult Trial::run(unsigned seed, Depth depth) {
   const bool replays = depth == Depth::Replay;
   launch_.emplace(seed, earlier.waveSize, earlier.usesQuads || later.usesQuads);
   store_.clear();
+  conventions_.ordersMemory = depth == Depth::Ordered;
 
   WaveSetup first{earlier,      *launch_, store_, 1500 + (12 * earlier.ops.size()),
                   conventions_, replays};
@@ -66,8 +67,8 @@ TrialResult Trial::run(unsigned seed, Depth depth) {
   second.supervisor = &*replay_;
   runWave(second, after_);
 
-  TrialResult result{replay_->conclude(after_), replay_->excusedAnything(), observes(),
-                     shortfallOf(before_.ending)};
+  TrialResult result{replay_->conclude(after_), replay_->excusedAnything(),
+                     !replay_->keepsMemoryOrder(after_), observes(), shortfallOf(before_.ending)};
   if (result.shortfall.empty())
     result.shortfall = shortfallOf(after_.ending);
   if (result.difference && replays && pairing_.isTolerant() && after_.steeredByRewrite) {

@@ -11,6 +11,8 @@ namespace mirscope::check {
 struct TrialResult {
   std::optional<Difference> difference;
   bool excused = false;
+  /// An `Ordered` run found the same effects in another order.
+  bool reordered = false;
   /// An effect read something that is defined, or a call or a return to a caller was reached.
   bool observed = false;
   /// Why the two sides could not be compared to their end; empty where they could.
@@ -20,6 +22,8 @@ struct TrialResult {
 class Trial {
 public:
   enum class Depth : std::uint8_t {
+    /// As `Effects`, and any change to the order of memory accesses is a difference too.
+    Ordered,
     /// Compares effects, which must be equal. Fast, and records nothing else.
     Effects,
     /// Records every step and replays against it.

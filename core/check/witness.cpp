@@ -163,7 +163,7 @@ private:
 
   std::string role(StepIndex step) const {
     const Op &op = trial_.after().op(step);
-    if (op.isSpill)
+    if (op.isSpill())
       return after_.instr(step).operands().front().isDef ? "the reload" : "the spill";
     if (op.action == Action::Move)
       return after_.name(step);

@@ -1,3 +1,3 @@
-mirscope_library(driver mirscope_trace)
-target_link_libraries(mirscope_driver PRIVATE nlohmann_json::nlohmann_json mirscope_catalog)
+mirscope_library(driver mirscope_passes mirscope_trace)
+target_link_libraries(mirscope_driver PRIVATE nlohmann_json::nlohmann_json mirscope_fix_catalog)
 mirscope_build_as_one(mirscope_driver)

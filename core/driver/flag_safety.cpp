@@ -1,6 +1,6 @@
 #include "driver/flag_safety.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <cctype>

@@ -3,8 +3,8 @@
 #include "driver/flag_safety.h"
 #include "driver/legacy_passes.h"
 #include "driver/run_lines.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "driver/frames.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

@@ -1,43 +1,18 @@
 #include "driver/legacy_passes.h"
 
-#include "trace/text.h"
-
-#include <map>
+#include "passes/passes.h"
+#include "support/text.h"
 
 namespace mirscope {
 namespace {
 
-/// An empty name is a pass that the legacy manager runs by itself when it is needed.
+/// Empty for nesting, and for what the legacy manager runs by itself when it is needed.
 std::string_view legacyName(std::string_view name) {
-  static const std::map<std::string_view, std::string_view> renamed{
-      {"amdgpu-rewrite-partial-reg-uses", "rewrite-partial-reg-uses"},
-      {"cgscc", ""},
-      {"free-machine-function", ""},
-      {"function", ""},
-      {"gisel-value-tracking", ""},
-      {"live-debug-values", "livedebugvalues"},
-      {"live-debug-vars", "livedebugvars"},
-      {"live-intervals", "liveintervals"},
-      {"live-reg-matrix", "liveregmatrix"},
-      {"live-stacks", "livestacks"},
-      {"live-vars", "livevars"},
-      {"machine-dom-tree", "machinedomtree"},
-      {"machine-function", ""},
-      {"machine-post-dom-tree", "machinepostdomtree"},
-      {"module", ""},
-      {"no-op-machine-function", ""},
-      {"post-ra-pseudos", "postrapseudos"},
-      {"process-imp-defs", "processimpdefs"},
-      {"prolog-epilog", "prologepilog"},
-      {"reg-usage", ""},
-      {"reg-usage-collector", "RegUsageInfoCollector"},
-      {"remove-redundant-debug-values", "removeredundantdebugvalues"},
-      {"slot-indexes", "slotindexes"},
-      {"two-address-instruction", "twoaddressinstruction"},
-      {"verify", "machineverifier"},
-      {"virt-reg-rewriter", "virtregrewriter"}};
-  const auto found = renamed.find(name);
-  return found == renamed.end() ? name : found->second;
+  if (isOneOf(name, {"cgscc", "free-machine-function", "function", "gisel-value-tracking",
+                     "machine-function", "module", "no-op-machine-function", "reg-usage"}))
+    return "";
+  const KnownPass *known = findKnownPass(name);
+  return known != nullptr ? known->name : name;
 }
 
 /// `require<live-vars>` and `print<live-vars>` both come down to running the analysis.

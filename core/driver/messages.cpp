@@ -1,6 +1,6 @@
 #include "driver/messages.h"
 
-#include "trace/record_fields.h"
+#include "trace/format/record_fields.h"
 
 namespace mirscope {
 

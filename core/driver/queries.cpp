@@ -2,9 +2,10 @@
 
 #include "driver/frames.h"
 #include "driver/messages.h"
-#include "driver/process.h"
-#include "trace/error.h"
-#include "trace/installation.h"
+#include "passes/passes.h"
+#include "support/error.h"
+#include "support/installation.h"
+#include "support/process.h"
 
 #include <fmt/format.h>
 
@@ -36,24 +37,13 @@ std::vector<std::string> passesForStage(const FunctionState &state) {
   const auto has = [&](std::string_view property) { return state.properties.contains(property); };
   if (has("Legalized") && !has("Selected"))
     return {has("RegBankSelected") ? "instruction-select" : "regbankselect"};
-  if (has("NoVRegs"))
-    return {"si-lower-sgpr-spills", "machine-cp",           "si-optimize-exec-masking",
-            "prologepilog",         "branch-folder",        "postrapseudos",
-            "si-post-ra-bundler",   "postmisched",          "si-memory-legalizer",
-            "si-insert-waitcnts",   "si-pre-emit-peephole", "post-RA-hazard-rec"};
-  if (has("IsSSA"))
-    return {"si-fix-sgpr-copies",  "si-i1-copies",           "early-machinelicm",
-            "machine-cse",         "machine-sink",           "peephole-opt",
-            "dead-mi-elimination", "si-fold-operands",       "si-load-store-opt",
-            "si-peephole-sdwa",    "si-shrink-instructions", "phi-node-elimination"};
-  return {"si-lower-control-flow",
-          "twoaddressinstruction",
-          "register-coalescer",
-          "rename-independent-subregs",
-          "machine-scheduler",
-          "si-wqm",
-          "si-optimize-exec-masking-pre-ra",
-          "greedy"};
+  const Stage virtualStage = has("IsSSA") ? Stage::Ssa : Stage::Virtual;
+  std::vector<std::string> names;
+  for (const KnownPass &pass : passTable())
+    if (pass.roles.has(PassRole::Suggested) &&
+        pass.stage == (has("NoVRegs") ? Stage::Allocated : virtualStage))
+      names.emplace_back(pass.name);
+  return names;
 }
 
 } // namespace mirscope

@@ -1,14 +1,14 @@
 #include "driver/record.h"
 
-#include "catalog/plan.h"
 #include "driver/flags.h"
 #include "driver/frames.h"
 #include "driver/messages.h"
-#include "driver/process.h"
-#include "trace/atomic_file.h"
-#include "trace/decoder.h"
-#include "trace/installation.h"
-#include "trace/text.h"
+#include "fix_catalog/plan.h"
+#include "support/atomic_file.h"
+#include "support/installation.h"
+#include "support/process.h"
+#include "support/text.h"
+#include "trace/format/decoder.h"
 
 #include <fmt/format.h>
 

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "driver/request.h"
-#include "trace/encoder.h"
-#include "trace/error.h"
+#include "support/error.h"
+#include "trace/format/encoder.h"
 
 namespace mirscope {
 

@@ -1,6 +1,6 @@
 #include "driver/run_lines.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <utility>

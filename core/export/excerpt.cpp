@@ -1,6 +1,6 @@
 #include "export/excerpt.h"
 
-#include "analysis/ir_diff.h"
+#include "analysis/compare/ir_diff.h"
 #include "analysis/pass_view.h"
 #include "analysis/tokens.h"
 

@@ -1,6 +1,6 @@
 #include "export/formats.h"
 
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <fmt/format.h>
 

@@ -5,9 +5,9 @@
 #include "export/base64.h"
 #include "export/formats.h"
 #include "export/page_data.h"
-#include "trace/atomic_file.h"
-#include "trace/installation.h"
-#include "trace/text.h"
+#include "support/atomic_file.h"
+#include "support/installation.h"
+#include "support/text.h"
 
 #include <zlib.h>
 

@@ -1,5 +1,5 @@
 /// The whole trace with the results of its analyses. `assets/export.schema.json` describes it.
-#include "analysis/metrics.h"
+#include "analysis/figures/metrics.h"
 #include "export/command.h"
 #include "export/formats.h"
 #include "export/json_text.h"

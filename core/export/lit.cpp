@@ -3,8 +3,8 @@
 #include "export/formats.h"
 #include "export/mir_file.h"
 #include "export/reproduce.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

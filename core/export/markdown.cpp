@@ -2,7 +2,7 @@
 #include "export/command.h"
 #include "export/excerpt.h"
 #include "export/formats.h"
-#include "trace/text.h"
+#include "support/text.h"
 #include "walkthrough/anchor.h"
 
 #include <fmt/format.h>

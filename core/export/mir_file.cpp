@@ -1,37 +1,13 @@
 #include "export/mir_file.h"
 
-#include "analysis/text_diff.h"
-#include "trace/text.h"
+#include "analysis/compare/text_diff.h"
+#include "mir/file.h"
+#include "support/text.h"
 
 #include <algorithm>
 
 namespace mirscope::exports {
 namespace {
-
-/// Each from its `---` line up to the next.
-std::vector<std::string_view> documentsOf(std::string_view file) {
-  std::vector<std::string_view> documents;
-  while (!file.empty()) {
-    const std::size_t next = file.find("\n---");
-    documents.push_back(file.substr(0, next == std::string_view::npos ? next : next + 1));
-    file.remove_prefix(documents.back().size());
-  }
-  return documents;
-}
-
-std::string_view printedName(std::string_view document) {
-  return consume(document, "---\nname:") ? trim(document.substr(0, document.find('\n'))) : "";
-}
-
-std::string unquoted(std::string_view scalar) {
-  if (scalar.size() < 2 || (scalar.front() != '\'' && scalar.front() != '"'))
-    return std::string(scalar);
-  const char escape = scalar.front() == '"' ? '\\' : '\'';
-  std::string text;
-  for (std::size_t i = 1; i + 1 < scalar.size(); ++i)
-    text += scalar[scalar[i] == escape ? ++i : i];
-  return text;
-}
 
 /// A function that the module defines, and its machine code.
 struct Definition {
@@ -90,35 +66,31 @@ std::string joinKept(std::string_view module, const std::vector<Definition> &def
 } // namespace
 
 std::optional<PrintedFunction> findPrinted(std::string_view file, std::string_view function) {
-  for (const std::string_view document : documentsOf(file)) {
-    const std::size_t body = document.find("\nbody:");
-    if (body == std::string_view::npos || unquoted(printedName(document)) != function)
-      continue;
-    PrintedFunction found{printedName(document), document};
-    for (const std::string_view line : split(document.substr(body + 1), '\n'))
-      if (line.starts_with(' ') && !trim(line).empty())
-        found.body.push_back(trim(line));
-    return found;
-  }
-  return std::nullopt;
+  const MirFile scanned = scanMirFile(file);
+  const MirDocument *document = scanned.find(function);
+  if (document == nullptr)
+    return std::nullopt;
+  PrintedFunction found{document->valueOf("name"), document->text};
+  for (const std::string_view line : split(document->body, '\n'))
+    if (!trim(line).empty())
+      found.body.push_back(trim(line));
+  return found;
 }
 
 std::string narrowTo(std::string_view file, std::string_view function) {
-  const std::vector<std::string_view> documents = documentsOf(file);
-  std::vector<Definition> definitions = definitionsOf(documents.empty() ? "" : documents.front());
+  const MirFile scanned = scanMirFile(file);
+  std::vector<Definition> definitions = definitionsOf(scanned.module);
   for (Definition &it : definitions) {
-    const std::string name = unquoted(it.symbol.substr(1));
-    it.kept = name == function;
-    const auto document = std::ranges::find_if(
-        documents, [&](std::string_view text) { return unquoted(printedName(text)) == name; });
-    if (document == documents.end())
+    const MirDocument *document = scanned.find(unquoted(it.symbol.substr(1)));
+    if (document == nullptr)
       return std::string(file);
-    it.document = *document;
+    it.kept = document->name == function;
+    it.document = document->text;
   }
   if (std::ranges::none_of(definitions, &Definition::kept))
     return std::string(file);
   for (;;) {
-    std::string text = joinKept(documents.front(), definitions);
+    std::string text = joinKept(scanned.module, definitions);
     const auto needed = std::ranges::find_if(
         definitions, [&](const Definition &it) { return !it.kept && refersTo(text, it.symbol); });
     if (needed == definitions.end())

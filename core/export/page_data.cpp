@@ -1,10 +1,10 @@
 #include "export/page_data.h"
 
-#include "analysis/ir_diff.h"
-#include "analysis/metrics.h"
-#include "catalog/catalog.h"
+#include "analysis/compare/ir_diff.h"
+#include "analysis/figures/metrics.h"
 #include "export/command.h"
 #include "export/page_frame.h"
+#include "fix_catalog/catalog.h"
 #include "walkthrough/anchor.h"
 
 #include <algorithm>

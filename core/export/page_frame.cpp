@@ -1,7 +1,7 @@
 #include "export/page_frame.h"
 
-#include "analysis/halves_name.h"
-#include "analysis/ir_diff.h"
+#include "analysis/compare/ir_diff.h"
+#include "analysis/liveness/halves_name.h"
 
 #include <numeric>
 #include <utility>

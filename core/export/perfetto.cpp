@@ -1,6 +1,6 @@
 /// Chrome's trace events: a process for each run, a thread for each function, a slice for each
 /// pass, and counters that change as a pass ends.
-#include "analysis/metrics.h"
+#include "analysis/figures/metrics.h"
 #include "export/command.h"
 #include "export/formats.h"
 #include "export/json_text.h"

@@ -1,12 +1,13 @@
 #include "export/reproduce.h"
 
-#include "catalog/catalog.h"
 #include "driver/flag_safety.h"
 #include "driver/flags.h"
 #include "driver/record.h"
 #include "export/mir_file.h"
-#include "trace/atomic_file.h"
-#include "trace/text.h"
+#include "fix_catalog/catalog.h"
+#include "passes/passes.h"
+#include "support/atomic_file.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -96,10 +97,6 @@ Input withoutComments(const Input &input) {
   return bare;
 }
 
-bool isAllocator(const PassName &name) {
-  return name.argument == "greedy" || name.argument.starts_with("regalloc");
-}
-
 class Search {
 public:
   Search(const Subject &subject, const Position &at)
@@ -158,10 +155,10 @@ private:
   /// The allocator whose assignments are not yet rewritten when the pass starts.
   std::optional<std::size_t> pendingAllocator(std::size_t index) const {
     while (index-- > 0) {
-      const PassName &name = function_.passes[index]->name;
-      if (name.argument == "virtregrewriter" || name.argument == "regallocfast")
+      const std::string &name = function_.passes[index]->name.argument;
+      if (hasRole(name, PassRole::Rewrites))
         break;
-      if (isAllocator(name))
+      if (hasRole(name, PassRole::Assigns))
         return index;
     }
     return std::nullopt;
@@ -221,7 +218,7 @@ private:
     if (!before)
       return std::nullopt;
     std::vector<Flags> commands;
-    if (listed_ || (start == index_ && !isAllocator(function_.passes[start]->name)))
+    if (listed_ || (start == index_ && !hasRole(argument(start), PassRole::Assigns)))
       commands.push_back(withFlags(common_, {listedPasses(start, index_ + 1)}));
     if (!listed_)
       commands.push_back(withFlags(

@@ -1,8 +1,8 @@
 #include "export/scope.h"
 
-#include "catalog/catalog.h"
 #include "check/check.h"
-#include "trace/error.h"
+#include "fix_catalog/catalog.h"
+#include "support/error.h"
 #include "trace/lookup.h"
 #include "walkthrough/generate.h"
 

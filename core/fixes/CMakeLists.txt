@@ -1,2 +1,2 @@
-mirscope_library(fixes mirscope_llvm mirscope_catalog mirscope_trace)
+mirscope_library(fixes mirscope_llvm mirscope_fix_catalog mirscope_trace)
 mirscope_build_as_one(mirscope_fixes)

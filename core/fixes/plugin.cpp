@@ -1,6 +1,6 @@
 #include "fixes/plugin.h"
 
-#include "catalog/catalog.h"
+#include "fix_catalog/catalog.h"
 #include "fixes/algorithms.h"
 #include "fixes/host_pass.h"
 

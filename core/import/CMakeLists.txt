@@ -1,2 +1,2 @@
-mirscope_library(import mirscope_trace mirscope_driver)
+mirscope_library(import mirscope_align mirscope_driver)
 mirscope_build_as_one(mirscope_import)

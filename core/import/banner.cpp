@@ -1,6 +1,6 @@
 #include "import/banner.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <array>
@@ -8,13 +8,6 @@
 
 namespace mirscope {
 namespace {
-
-bool consumeEnd(std::string_view &text, std::string_view suffix) {
-  if (!text.ends_with(suffix))
-    return false;
-  text.remove_suffix(suffix.size());
-  return true;
-}
 
 /// For a pass that is not registered under a name: `MIR Printing Pass` gives `mir-printing-pass`.
 std::string nameFromTitle(std::string_view title) {
@@ -43,9 +36,11 @@ LoggedPass readPass(std::string_view text) {
   if (const std::size_t dash = text.find_first_not_of("0123456789");
       dash != std::string::npos && dash > 0 && text[dash] == '-')
     text.remove_prefix(dash + 1);
-  for (const std::string_view known : {legacyPassName(text), passNameOfTitle(text)})
-    if (!known.empty())
-      return {std::string(known), std::string(text)};
+  // Live variables set kill flags, so the pass that asks for them stands for them.
+  const std::string_view required = "LiveVariablesAnalysis";
+  const bool asks = text.starts_with("RequireAnalysisPass<") && contains(text, required);
+  if (const KnownPass *known = findKnownPass(asks ? required : text))
+    return {std::string(known->name), std::string(text)};
   // A comma would be read as the start of an instance number.
   const std::string_view head = text.substr(0, text.find('<'));
   return {head.empty() || contains(head, " ") ? nameFromTitle(text) : std::string(head),
@@ -77,42 +72,9 @@ void readUnit(std::string_view unit, Banner &banner) {
 } // namespace
 
 bool LoggedPass::selectsInstructions() const {
-  return argument == "irtranslator" || (argument.ends_with("-isel") && argument != "finalize-isel");
-}
-
-bool LoggedPass::isHousekeeping() const {
-  constexpr auto names = std::to_array<std::string_view>({"mir-printer",
-                                                          "mir-printing-pass",
-                                                          "machineverifier",
-                                                          "machineinstr-printer",
-                                                          "machinefunction-printer",
-                                                          "free-machinefunction",
-                                                          "DummyCGSCCPass",
-                                                          "RequireAnalysisPass",
-                                                          "InvalidateAnalysisPass",
-                                                          "FreeMachineFunctionPass",
-                                                          "PrintMIRPass",
-                                                          "PrintMIRPreparePass",
-                                                          "MachineVerifierPass",
-                                                          "VerifierPass",
-                                                          "machinedomtree",
-                                                          "machinepostdomtree",
-                                                          "machine-loops",
-                                                          "machine-cycles",
-                                                          "machine-block-freq",
-                                                          "lazy-machine-block-freq",
-                                                          "machine-opt-remark-emitter",
-                                                          "machine-uniformity",
-                                                          "edge-bundles",
-                                                          "spill-code-placement",
-                                                          "gisel-known-bits",
-                                                          "cseinfo",
-                                                          "liveregmatrix",
-                                                          "livestacks",
-                                                          "virtregmap",
-                                                          "livedebugvars",
-                                                          "amdgpu-resource-usage"});
-  return std::ranges::find(names, argument) != names.end();
+  // The selectors of other targets are not in the table.
+  return hasRole(argument, PassRole::SelectsInstructions) ||
+         (findKnownPass(argument) == nullptr && argument.ends_with("-isel"));
 }
 
 std::optional<std::size_t> findBanner(std::string_view line) {

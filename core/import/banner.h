@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "passes/passes.h"
+
 namespace mirscope {
 
 struct LoggedPass {
@@ -18,9 +20,7 @@ struct LoggedPass {
   std::string title;
 
   bool selectsInstructions() const;
-  /// Printers, verifiers and plain analyses, which are not worth listing unless they change
-  /// something.
-  bool isHousekeeping() const;
+  bool isHousekeeping() const { return hasRole(argument, PassRole::Housekeeping); }
 };
 
 struct Banner {
@@ -50,12 +50,5 @@ std::optional<std::size_t> findBanner(std::string_view line);
 
 /// Takes a line from where its banner begins. Empty for one that tells of no run of a pass.
 std::optional<Banner> readBanner(std::string_view text);
-
-/// The name of the legacy pass that a class of the new pass manager stands for, or empty.
-std::string_view legacyPassName(std::string_view className);
-
-/// The name of a machine pass, or empty. A crash dump gives only the title, and so does LLVM 15 for
-/// a pass that changed nothing.
-std::string_view passNameOfTitle(std::string_view title);
 
 } // namespace mirscope

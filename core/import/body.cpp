@@ -1,7 +1,8 @@
 #include "import/body.h"
 
 #include "import/spelling.h"
-#include "trace/text.h"
+#include "isa/opcode.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <span>
@@ -21,8 +22,7 @@ bool isOpcode(std::string_view word) {
 }
 
 bool looksLikeInstr(std::string_view line, const Syntax &syntax) {
-  const bool firmName = contains(syntax.opcode, "_") || syntax.opcode == "BUNDLE" ||
-                        syntax.opcode == "INLINEASM" || syntax.opcode == "KILL";
+  const bool firmName = contains(syntax.opcode, "_") || isa::startsLikeOpcode(syntax.opcode);
   const bool hasResult = !syntax.operands.empty() && syntax.operands.front().isDef;
   return isOpcode(syntax.opcode) && (line.starts_with(' ') || firmName || hasResult);
 }
@@ -35,7 +35,7 @@ std::string_view partWorthParsing(std::string_view code) {
   const std::size_t equals = code.find(" = ");
   const std::string_view head =
       code.substr(0, code.find(',', equals == std::string::npos ? 0 : equals));
-  return contains(head, "SI_") ? code : head;
+  return isa::mayCall(head) ? code : head;
 }
 
 class BodyReader {
@@ -134,13 +134,13 @@ private:
     inBundle_ |= parts.opensBundle;
     if (!syntax.opcode.empty())
       vocabulary_.opcodes.add(syntax.opcode);
-    body_.hasPhis |= syntax.opcode == "PHI" || syntax.opcode == "G_PHI";
+    body_.hasPhis |= isa::isPhi(syntax.opcode);
     for (const Operand &operand : syntax.operands) {
       if (operand.isReg() && operand.reg().isVirtual())
         noteRegister(syntax, operand);
       else if (operand.kind == OperandKind::RegMask)
         vocabulary_.regMasks.add(syntax.valueText(operand));
-      else if (operand.kind == OperandKind::StackSlot && syntax.opcode.starts_with("SI_SPILL_"))
+      else if (operand.kind == OperandKind::StackSlot && isa::isSpillPseudo(syntax.opcode))
         body_.spillSlots.insert(operand.reg().number);
     }
     mentionsEnd_.push_back(mentions_.size());
@@ -220,7 +220,7 @@ bool fallsThrough(const DraftBlock &block, const TargetTable &target) {
     const OpcodeInfo *info = lookUp(target.opcodes, opcode);
     if (info != nullptr && info->traits.has(Trait::Barrier))
       return false;
-    if (!opcode.starts_with("DBG_") && !block.instrs[i].insideBundle)
+    if (!isa::isDebug(opcode) && !block.instrs[i].insideBundle)
       break;
   }
   return true;
@@ -248,7 +248,7 @@ void inferSuccessors(Body &body, const TargetTable &target) {
     for (const InstrContent &instr : block.instrs) {
       const Syntax syntax = parseInstruction(instr.text);
       for (const Operand &operand : syntax.operands)
-        if (operand.kind == OperandKind::Block && !syntax.opcode.ends_with("PHI"))
+        if (operand.kind == OperandKind::Block && !isa::isPhi(syntax.opcode))
           add(idAt<BlockId>(indexOf(operand.block())));
     }
     if (i + 1 < body.blocks.size() && fallsThrough(block, target))

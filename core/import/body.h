@@ -6,8 +6,8 @@
 /// Nothing is checked, so broken code is read too.
 #pragma once
 
+#include "align/align.h"
 #include "import/vocabulary.h"
-#include "trace/align.h"
 
 #include <deque>
 

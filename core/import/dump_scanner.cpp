@@ -4,8 +4,8 @@
 #include "import/logged_function.h"
 #include "import/messages.h"
 #include "import/spelling.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <utility>
 

@@ -1,13 +1,13 @@
 #include "import/external_llc.h"
 
 #include "driver/flags.h"
-#include "driver/process.h"
 #include "import/log_import.h"
 #include "import/mir_file.h"
 #include "import/spelling.h"
-#include "trace/atomic_file.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/atomic_file.h"
+#include "support/error.h"
+#include "support/process.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -64,8 +64,7 @@ PassCounts skippedPasses(const std::vector<std::string> &pipeline, const Flags &
   PassCounts counts;
   for (const std::string &pass : parts.empty() ? Flags() : pipeline) {
     const bool isStart = pass == parts[0] && counts[pass] == instance;
-    // `llc` does not count passes that run only because another needs them.
-    if ((!isStart || after) && pass != "liveintervals" && pass != "slotindexes")
+    if ((!isStart || after) && !hasRole(pass, PassRole::OnDemand))
       ++counts[pass];
     if (isStart)
       return counts;

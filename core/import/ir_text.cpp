@@ -1,6 +1,6 @@
 #include "import/ir_text.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 

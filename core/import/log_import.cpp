@@ -2,7 +2,7 @@
 
 #include "driver/flags.h"
 #include "import/target_facts.h"
-#include "trace/error.h"
+#include "support/error.h"
 #include "trace/lookup.h"
 
 #include <fmt/format.h>

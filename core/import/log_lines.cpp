@@ -1,8 +1,8 @@
 #include "import/log_lines.h"
 
 #include "import/limits.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "import/log_reader.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -73,14 +73,14 @@ LoggedFunction &LogReader::machineFunction(Compiles &compiles,
   }
   if (banner->kind != Banner::Kind::Before)
     compiles.current->selectors.insert(selector);
-  if (selector != "irtranslator" && selector != "amdgpu-isel" && selector != "r600-isel" &&
-      isAmdgpuTriple(compiles.current->info.subtarget.triple))
+  if (findKnownPass(selector) == nullptr && isAmdgpuTriple(compiles.current->info.subtarget.triple))
     compiles.current->info.subtarget.triple = selector.substr(0, selector.rfind('-'));
   return *compiles.current;
 }
 
 void LogReader::readDump(const Dump &dump) {
   readReports();
+  readErrors(dump);
   sawBanner_ |= dump.banner.has_value();
   if (dump.isMachineCode)
     readMachineDump(dump);
@@ -135,8 +135,7 @@ void LogReader::noteSlotIndexes(LoggedFunction &function, const Dump &dump) cons
   const std::string &pass = dump.banner->pass.argument;
   const bool justNumbered =
       dump.hasSlotIndexes && (!function.hadSlotIndexes || lastMachinePass_ == "slotindexes");
-  if (justNumbered && !dump.banner->reportsChanges && pass != "slotindexes" &&
-      pass != "liveintervals")
+  if (justNumbered && !dump.banner->reportsChanges && !hasRole(pass, PassRole::OnDemand))
     function.timeline.analysesRan();
   function.hadSlotIndexes = dump.hasSlotIndexes;
 }
@@ -203,6 +202,22 @@ void LogReader::readBareBanner(const Banner &banner) {
     if (unchanged)
       machinePasses_.try_emplace(banner.pass.title, banner.pass.argument);
     note(*compiles);
+  }
+}
+
+/// An error is printed before the dump of the pass that reports it, and may name its function.
+void LogReader::readErrors(const Dump &next) {
+  for (const std::string &error : messages_.takeErrors()) {
+    std::string_view name =
+        next.isMachineCode ? functionOfDump(next.text) : std::string_view(next.banner->function);
+    std::string_view rest =
+        std::string_view(error).substr(std::min(error.find("in function "), error.size()));
+    if (consume(rest, "in function '"))
+      name = rest.substr(0, rest.find('\''));
+    else if (consume(rest, "in function "))
+      name = rest.substr(0, rest.find(' '));
+    if (Compiles *compiles = name.empty() ? nullptr : compilesOf(name))
+      compiles->current->timeline.reportError(error);
   }
 }
 

@@ -62,6 +62,7 @@ private:
   void readIrDump(const Dump &dump);
   void readIrFunction(const IrFunction &function, const Banner &banner, bool hasAttributes);
   void readBareBanner(const Banner &banner);
+  void readErrors(const Dump &next);
   void readReports();
   void noteSlotIndexes(LoggedFunction &function, const Dump &dump) const;
 

@@ -1,7 +1,7 @@
 /// The part of `LogReader` that says what was read, and how far it can be trusted.
 #include "import/log_reader.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -73,7 +73,9 @@ Outcome LogReader::outcome() const {
   if (const Compiles *compiles = lookUp(compiles_, outcome.function)) {
     const Timeline &timeline = compiles->current->timeline;
     const std::string *seen = lookUp(machinePasses_, pass);
-    const std::string argument(seen != nullptr ? *seen : passNameOfTitle(pass));
+    const KnownPass *known = findKnownPass(pass);
+    const std::string_view listed = known != nullptr ? known->name : "";
+    const std::string argument(seen != nullptr ? *seen : listed);
     const auto running = timeline.running();
     if (running && (argument == running->argument || contains(pass, running->argument)))
       outcome.pass = running;

@@ -3,7 +3,7 @@
 #include "import/body.h"
 #include "import/ir_text.h"
 #include "import/spelling.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 

@@ -2,9 +2,9 @@
 /// last.
 #pragma once
 
+#include "align/align.h"
 #include "import/timeline.h"
 #include "import/vocabulary.h"
-#include "trace/align.h"
 #include "trace/trace.h"
 
 namespace mirscope {

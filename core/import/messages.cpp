@@ -1,6 +1,6 @@
 #include "import/messages.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <utility>
@@ -47,6 +47,8 @@ void Messages::read(std::string_view line) {
     diagnostics_.append(line.substr(0, mostDiagnostics)).push_back('\n');
   if (crash_)
     readStackDump(line);
+  else if (says(line, "error: ") && isMessage(line) && errors_.size() < mostReports)
+    errors_.emplace_back(line);
   if (consume(line, verifierHeadline) && reports_.size() < mostReports) {
     reports_.push_back({{std::string(line.substr(0, line.rfind(" ***")))}});
   } else if (isDetail && reports_.back().complaint.detail.size() < mostDiagnostics) {

@@ -3,6 +3,8 @@
 
 #include "trace/pass.h"
 
+#include <utility>
+
 namespace mirscope {
 
 struct VerifierReport {
@@ -31,6 +33,8 @@ public:
   /// Takes any line that is not part of a dump.
   void read(std::string_view line);
   std::vector<VerifierReport> takeReports();
+  /// The errors after which the compiler went on.
+  std::vector<std::string> takeErrors() { return std::exchange(errors_, {}); }
 
   const std::optional<Crash> &crash() const { return crash_; }
   /// Warnings, errors and all that follows a crash, up to a limit.
@@ -40,6 +44,7 @@ private:
   void readStackDump(std::string_view line);
 
   std::vector<VerifierReport> reports_;
+  std::vector<std::string> errors_;
   std::optional<Crash> crash_;
   std::string diagnostics_;
 };

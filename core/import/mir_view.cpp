@@ -2,7 +2,7 @@
 
 #include "import/mir_file.h"
 #include "import/target_facts.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <deque>
 

@@ -1,7 +1,8 @@
 #include "import/porting.h"
 
 #include "driver/record.h"
-#include "trace/text.h"
+#include "isa/opcode.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -53,7 +54,7 @@ std::map<std::string, std::uint32_t, std::less<>> linkedClassNumbers() {
   constexpr std::uint32_t oneResult = 10;
   Input probe{"classes.mir", InputKind::Mir, "---\nname: classes\nbody: |\n  bb.0:\n"};
   for (std::uint32_t id = 1; id <= classes; ++id)
-    probe.content += fmt::format("    INLINEASM &\"\", 1, {}, implicit-def $vgpr0\n",
+    probe.content += fmt::format("    {}, {}, implicit-def $vgpr0\n", isa::emptyAssembly,
                                  id << classShift | oneResult);
   const Trace trace = record(
       {.flags = {{"-mtriple=amdgcn", "-mcpu=gfx90a", "-run-pass=none"}}, .verify = false}, probe);
@@ -87,10 +88,9 @@ std::vector<std::string> neededChanges(std::string_view mir) {
 std::optional<std::string> checkInlineAsmClasses(const Input &mir) {
   std::map<std::pair<std::uint32_t, std::string_view>, std::size_t> firstLines;
   std::size_t number = 0;
-  for (const std::string_view line :
-       contains(mir.content, "INLINEASM") ? split(mir.content, '\n') : split("", '\n')) {
+  for (const std::string_view line : split(mir.content, '\n')) {
     ++number;
-    if (trim(line).starts_with("INLINEASM"))
+    if (isa::isInlineAssembly(trim(line)))
       for (const AsmOperand &operand : asmOperandsOf(line))
         firstLines.try_emplace({operand.number, operand.regClass}, number);
   }

@@ -1,7 +1,8 @@
 #include "import/spelling.h"
 
-#include "trace/syntax.h"
-#include "trace/text.h"
+#include "isa/opcode.h"
+#include "mir/syntax.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -187,7 +188,7 @@ InstrLine splitInstrLine(std::string_view line) {
 }
 
 std::optional<std::string> respell(std::string_view code, Vocabulary &vocabulary) {
-  if (code.starts_with("INLINEASM"))
+  if (isa::isInlineAssembly(code))
     return respellInlineAsm(code);
   if (contains(code, "<regmask"))
     return withNamedMask(code, vocabulary);

@@ -2,7 +2,7 @@
 
 #include "driver/flags.h"
 #include "driver/queries.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utility>
 
 namespace mirscope {
 namespace {
@@ -142,7 +143,8 @@ void Timeline::add(const Running &running, const Code &code, std::string doubt) 
                .changed = changed,
                .mir = code.mir,
                .ir = code.ir,
-               .identity = Provenance::Inferred};
+               .identity = Provenance::Inferred,
+               .error = std::exchange(error_, {})};
   if (changed) {
     pass.notes = takeNotes(running);
     if (knowsCode() && !doubt.empty() && !running.pass.selectsInstructions())

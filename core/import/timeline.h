@@ -39,6 +39,9 @@ public:
   /// Adds to the last pass.
   void complain(Complaint complaint);
 
+  /// For the next pass to end.
+  void reportError(const std::string &error) { error_ = error_.empty() ? error : error_; }
+
   const Code &code() const { return code_; }
   /// The pass that began and has not ended.
   std::optional<PassName> running() const;
@@ -65,6 +68,7 @@ private:
   Code code_;
   std::optional<Running> running_;
   std::set<std::string> hidden_;
+  std::string error_;
   bool analysesRan_ = false;
 };
 

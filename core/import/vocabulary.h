@@ -1,7 +1,7 @@
 /// The names of the target that some imported text uses.
 #pragma once
 
-#include "trace/target.h"
+#include "mir/target.h"
 
 #include <unordered_set>
 

@@ -1,2 +1,2 @@
-mirscope_library(load mirscope_catalog mirscope_import)
+mirscope_library(load mirscope_fix_catalog mirscope_import)
 mirscope_build_as_one(mirscope_load)

@@ -1,14 +1,14 @@
 #include "load/compile.h"
 
-#include "catalog/catalog.h"
 #include "driver/flags.h"
 #include "driver/record.h"
+#include "fix_catalog/catalog.h"
 #include "import/external_llc.h"
 #include "import/ir_text.h"
 #include "import/mir_file.h"
 #include "import/porting.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

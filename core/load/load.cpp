@@ -1,14 +1,15 @@
 #include "load/load.h"
 
-#include "catalog/catalog.h"
 #include "driver/flags.h"
 #include "driver/record.h"
+#include "fix_catalog/catalog.h"
 #include "import/log_import.h"
 #include "load/compile.h"
 #include "load/load_to_file.h"
 #include "load/source.h"
+#include "load/upgrade.h"
+#include "trace/format/trace_file.h"
 #include "trace/lookup.h"
-#include "trace/trace_file.h"
 
 #include <fmt/format.h>
 
@@ -123,6 +124,7 @@ Trace loadWith(Request request, const Observer &observer, const Recorder &record
     return compileSource(stored, again, observer, recorder);
   }
   Trace trace = openTrace(source, observer);
+  upgrade(trace);
   if (request.function && !observer.stop.stop_requested())
     keepFunction(trace, *request.function);
   return trace;

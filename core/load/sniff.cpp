@@ -1,9 +1,10 @@
 #include "load/sniff.h"
 
 #include "import/log_lines.h"
-#include "trace/error.h"
-#include "trace/text.h"
-#include "trace/trace_file.h"
+#include "isa/opcode.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "trace/format/trace_file.h"
 
 #include <fmt/format.h>
 
@@ -65,11 +66,6 @@ struct Signs {
   bool ir = false;
 };
 
-bool startsWithAny(std::string_view line, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words,
-                             [line](std::string_view word) { return line.starts_with(word); });
-}
-
 bool isInstrOrLabel(std::string_view line) {
   // Past a slot index such as `16B`.
   const std::string_view code =
@@ -79,9 +75,9 @@ bool isInstrOrLabel(std::string_view line) {
   const std::size_t equals = code.find(" = ");
   const bool hasResult = equals != std::string_view::npos &&
                          code.substr(0, equals).find_first_of("%$") != std::string_view::npos;
-  return startsWithAny(hasResult ? code.substr(equals + 3) : code,
-                       {"S_", "V_", "SI_", "G_", "DS_", "GLOBAL_", "BUFFER_", "FLAT_", "SCRATCH_",
-                        "COPY ", "PHI ", "IMPLICIT_DEF", "REG_SEQUENCE ", "nofpexcept V_"});
+  std::string_view instr = hasResult ? code.substr(equals + 3) : code;
+  consume(instr, "nofpexcept ");
+  return isa::startsLikeOpcode(instr);
 }
 
 /// Whether a line has these words of a dump, other than in a RUN or check line of a test.

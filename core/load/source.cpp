@@ -2,8 +2,8 @@
 
 #include "import/limits.h"
 #include "import/log_lines.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "report/comparison.h"
 
-#include "analysis/metrics.h"
+#include "analysis/figures/metrics.h"
 #include "report/view.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

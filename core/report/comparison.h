@@ -1,7 +1,7 @@
 /// What `mirscope compare` prints: where two runs part with the diff there, or two passes' diff.
 #pragma once
 
-#include "analysis/run_compare.h"
+#include "analysis/compare/run_compare.h"
 
 #include <span>
 

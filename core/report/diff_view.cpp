@@ -1,4 +1,4 @@
-#include "analysis/ir_diff.h"
+#include "analysis/compare/ir_diff.h"
 #include "report/rows.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
-#include "analysis/history.h"
+#include "analysis/history/history.h"
 #include "analysis/tokens.h"
 #include "report/view.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "analysis/halves_name.h"
+#include "analysis/liveness/halves_name.h"
 #include "report/rows.h"
 #include "report/table.h"
 

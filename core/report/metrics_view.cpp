@@ -1,4 +1,4 @@
-#include "analysis/metrics.h"
+#include "analysis/figures/metrics.h"
 #include "report/view.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "analysis/peak.h"
+#include "analysis/figures/peak.h"
 #include "analysis/tokens.h"
 #include "report/view.h"
 

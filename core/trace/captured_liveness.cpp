@@ -1,6 +1,6 @@
 #include "trace/captured_liveness.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

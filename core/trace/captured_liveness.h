@@ -9,8 +9,8 @@
 /// are the start and end of a block. A segment covers all that lies between in layout order.
 #pragma once
 
+#include "mir/register.h"
 #include "trace/ids.h"
-#include "trace/register.h"
 
 #include <memory>
 #include <vector>

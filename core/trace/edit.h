@@ -1,7 +1,7 @@
 /// What happened inside a pass, in order.
 #pragma once
 
-#include "trace/snapshot.h"
+#include "mir/snapshot.h"
 
 #include <variant>
 

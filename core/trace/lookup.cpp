@@ -1,7 +1,7 @@
 #include "trace/lookup.h"
 
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

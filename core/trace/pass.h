@@ -102,6 +102,8 @@ struct PassRun {
   std::shared_ptr<const CapturedLiveness> liveness;
   /// All that the verifier said after the pass. Empty where it did not run.
   std::optional<std::vector<Complaint>> complaints;
+  /// The first error that the compiler reported while this pass ran, after which it went on.
+  std::string error;
   std::vector<AssemblyLine> assembly;
   /// Sentences that qualify this pass, such as "a model of the emitter, not the emitter itself".
   std::vector<std::string> notes;

@@ -2,8 +2,8 @@
 /// immutable, so a thread that is still recording can hand out copies.
 #pragma once
 
+#include "mir/target.h"
 #include "trace/pass.h"
-#include "trace/target.h"
 #include "trace/walkthrough.h"
 
 namespace mirscope {

@@ -1,8 +1,8 @@
 /// The stops of a walkthrough, as a trace stores them.
 #pragma once
 
+#include "mir/register.h"
 #include "trace/ids.h"
-#include "trace/register.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "walkthrough/anchor.h"
 
-#include "analysis/steps.h"
+#include "analysis/steps/steps.h"
 
 #include <fmt/format.h>
 

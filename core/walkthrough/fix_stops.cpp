@@ -1,5 +1,5 @@
-#include "analysis/steps.h"
-#include "catalog/catalog.h"
+#include "analysis/steps/steps.h"
+#include "fix_catalog/catalog.h"
 #include "walkthrough/generate.h"
 
 #include <fmt/format.h>

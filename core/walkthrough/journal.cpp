@@ -1,10 +1,10 @@
 #include "walkthrough/journal.h"
 
-#include "catalog/catalog.h"
-#include "trace/atomic_file.h"
-#include "trace/error.h"
-#include "trace/json_reader.h"
-#include "trace/record_fields.h"
+#include "fix_catalog/catalog.h"
+#include "support/atomic_file.h"
+#include "support/error.h"
+#include "support/json_reader.h"
+#include "trace/format/record_fields.h"
 
 #include <fmt/format.h>
 #include <zlib.h>

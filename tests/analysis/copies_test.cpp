@@ -1,5 +1,5 @@
 #include "analysis/recorded.h"
-#include "support/files.h"
+#include "harness/files.h"
 
 #include <gmock/gmock.h>
 

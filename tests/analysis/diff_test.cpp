@@ -1,6 +1,6 @@
 #include "analysis/recorded.h"
 #include "analysis/tokens.h"
-#include "support/files.h"
+#include "harness/files.h"
 
 #include <gmock/gmock.h>
 

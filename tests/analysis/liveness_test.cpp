@@ -1,11 +1,11 @@
 #include "analysis/recorded.h"
 #include "analysis/tokens.h"
 #include "driver/flags.h"
+#include "harness/files.h"
+#include "harness/programs.h"
 #include "load/load.h"
-#include "support/files.h"
-#include "support/programs.h"
-#include "trace/atomic_file.h"
-#include "trace/text.h"
+#include "support/atomic_file.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

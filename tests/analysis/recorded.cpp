@@ -2,8 +2,8 @@
 
 #include "analysis/tokens.h"
 #include "load/load.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 namespace mirscope::test {
 

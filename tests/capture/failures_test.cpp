@@ -1,8 +1,8 @@
 #include "capture/recording.h"
-#include "support/files.h"
-#include "support/programs.h"
-#include "trace/text.h"
-#include "trace/trace_file.h"
+#include "harness/files.h"
+#include "harness/programs.h"
+#include "support/text.h"
+#include "trace/format/trace_file.h"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 #include "capture/recording.h"
-#include "support/files.h"
-#include "support/programs.h"
+#include "harness/files.h"
+#include "harness/programs.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <gmock/gmock.h>
 

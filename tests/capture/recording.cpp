@@ -1,9 +1,9 @@
 #include "capture/recording.h"
 
-#include "analysis/replay.h"
-#include "trace/atomic_file.h"
+#include "analysis/steps/replay.h"
+#include "support/atomic_file.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,8 @@
 /// What the recorder reads only once it seems to have changed, or stores only as changes.
 #include "capture/recording.h"
-#include "support/programs.h"
+#include "harness/programs.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -1,10 +1,10 @@
 #include "capture/recording.h"
 #include "driver/flags.h"
 #include "driver/run_lines.h"
-#include "support/files.h"
-#include "support/programs.h"
-#include "trace/decoder.h"
-#include "trace/trace_file.h"
+#include "harness/files.h"
+#include "harness/programs.h"
+#include "trace/format/decoder.h"
+#include "trace/format/trace_file.h"
 
 #include <gtest/gtest.h>
 

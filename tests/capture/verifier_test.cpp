@@ -1,7 +1,7 @@
 /// Functions for which the recorder tries its quick way to a clean verdict.
 #include "capture/recording.h"
-#include "support/programs.h"
-#include "trace/text.h"
+#include "harness/programs.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

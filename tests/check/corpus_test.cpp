@@ -2,9 +2,9 @@
 #include "check/file_pair.h"
 #include "check/pass_rules.h"
 #include "check/simulation.h"
+#include "harness/files.h"
 #include "load/load.h"
 #include "planted_faults.h"
-#include "support/files.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -195,7 +195,7 @@ TEST(Suite, RaisesNoAlarmIsMostlyCheckedAndShowsPlantedFaults) {
     });
     if (file.extension() == ".ll" && !usesGlobalIsel)
       for (const PassCheck &pass : report.passes)
-        counts.add(pass.verdict);
+        counts.add(pass);
   });
   const double fully = 100.0 * counts.checked / counts.total();
   const double partly = 100.0 * counts.partlyChecked / counts.total();

@@ -1,7 +1,7 @@
 #include "planted_faults.h"
 
-#include "analysis/moves.h"
-#include "trace/text.h"
+#include "analysis/copies/moves.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <functional>

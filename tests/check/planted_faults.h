@@ -5,7 +5,7 @@
 /// return. This shares no code with the checker.
 #pragma once
 
-#include "analysis/listing.h"
+#include "mir/listing.h"
 
 #include <random>
 

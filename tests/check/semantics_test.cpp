@@ -1,9 +1,9 @@
 #include "check/check.h"
 #include "check/file_pair.h"
 #include "check/lanes.h"
+#include "harness/files.h"
 #include "load/load.h"
-#include "support/files.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <gtest/gtest.h>
 

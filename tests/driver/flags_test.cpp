@@ -1,9 +1,9 @@
 #include "driver/flag_safety.h"
 #include "driver/flags.h"
 #include "driver/run_lines.h"
-#include "support/programs.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "harness/programs.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 #include "driver/queries.h"
-#include "support/programs.h"
-#include "trace/error.h"
+#include "harness/programs.h"
+#include "support/error.h"
 
 #include <gmock/gmock.h>
 

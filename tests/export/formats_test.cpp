@@ -1,9 +1,9 @@
 #include "export/base64.h"
 #include "export/command.h"
+#include "harness/programs.h"
 #include "subjects.h"
-#include "support/programs.h"
-#include "trace/atomic_file.h"
-#include "trace/text.h"
+#include "support/atomic_file.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
+#include "harness/programs.h"
 #include "subjects.h"
-#include "support/programs.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 

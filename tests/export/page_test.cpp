@@ -1,7 +1,7 @@
-#include "catalog/catalog.h"
+#include "fix_catalog/catalog.h"
+#include "harness/programs.h"
 #include "subjects.h"
-#include "support/programs.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "export/formats.h"
+#include "harness/files.h"
 #include "load/load.h"
-#include "support/files.h"
 #include "trace/lookup.h"
 
 namespace mirscope::test {

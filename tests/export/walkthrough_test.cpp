@@ -1,6 +1,6 @@
-#include "catalog/catalog.h"
+#include "fix_catalog/catalog.h"
 #include "subjects.h"
-#include "trace/atomic_file.h"
+#include "support/atomic_file.h"
 #include "walkthrough/editor.h"
 #include "walkthrough/journal.h"
 

@@ -1,2 +1,2 @@
-mirscope_test(fixes mirscope_catalog mirscope_driver mirscope_analysis)
+mirscope_test(fixes mirscope_fix_catalog mirscope_driver mirscope_analysis)
 mirscope_build_as_one(test_fixes)

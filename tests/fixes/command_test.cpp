@@ -1,8 +1,8 @@
 // What holds for every fix: the command, the trace that it saves, and the flags that it runs with.
-#include "analysis/steps.h"
-#include "catalog/catalog.h"
-#include "catalog/plan.h"
+#include "analysis/steps/steps.h"
 #include "comparison.h"
+#include "fix_catalog/catalog.h"
+#include "fix_catalog/plan.h"
 #include "random_inputs.h"
 
 #include <gmock/gmock.h>

@@ -1,8 +1,8 @@
 #include "comparison.h"
 
-#include "trace/syntax.h"
-#include "trace/text.h"
-#include "trace/trace_file.h"
+#include "mir/syntax.h"
+#include "support/text.h"
+#include "trace/format/trace_file.h"
 
 #include <algorithm>
 #include <fstream>

@@ -1,8 +1,8 @@
 /// Runs a fix as a user would, and compares its MIR with that of a real `llc`.
 #pragma once
 
-#include "support/files.h"
-#include "support/programs.h"
+#include "harness/files.h"
+#include "harness/programs.h"
 #include "trace/trace.h"
 
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
 #include "comparison.h"
+#include "mir/syntax.h"
 #include "random_inputs.h"
-#include "trace/syntax.h"
 
 #include <set>
 

@@ -1,10 +1,10 @@
 // On against stock LLVM, on code that was not written for the fixes.
-#include "catalog/plan.h"
 #include "comparison.h"
 #include "driver/flags.h"
 #include "driver/run_lines.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "fix_catalog/plan.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 /// Any bytes are read as a lit test, and must give RUN lines that are in the file and in order.
 #include "driver/run_lines.h"
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,10 +1,10 @@
 /// Any bytes are read as a trace, and what was read must be safe to print and to write again.
 /// Mutated zstd data rarely unpacks, so bytes that do not begin as zstd are taken as the records.
-#include "trace/decoder.h"
-#include "trace/encoder.h"
-#include "trace/error.h"
-#include "trace/text.h"
-#include "trace/trace_file.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "trace/format/decoder.h"
+#include "trace/format/encoder.h"
+#include "trace/format/trace_file.h"
 
 #include <sstream>
 

@@ -1,7 +1,7 @@
 #include "gui/driver.h"
 
 #include "gui/shell/headless.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 

@@ -11,8 +11,8 @@
 #pragma once
 
 #include "driver/request.h"
-#include "gui/shell/frame_report.h"
-#include "support/files.h"
+#include "gui/platform/frame_report.h"
+#include "harness/files.h"
 
 namespace mirscope::gui {
 class Headless;

@@ -1,11 +1,11 @@
 #include "gui/driver.h"
 #include "gui/shell/headless.h"
 #include "gui/spill_case.h"
-#include "support/programs.h"
-#include "trace/atomic_file.h"
-#include "trace/error.h"
-#include "trace/installation.h"
-#include "trace/trace_file.h"
+#include "harness/programs.h"
+#include "support/atomic_file.h"
+#include "support/error.h"
+#include "support/installation.h"
+#include "trace/format/trace_file.h"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,9 @@
 #include "gui/driver.h"
 #include "gui/platform/input.h"
-#include "support/programs.h"
-#include "trace/atomic_file.h"
-#include "trace/installation.h"
-#include "trace/text.h"
+#include "harness/programs.h"
+#include "support/atomic_file.h"
+#include "support/installation.h"
+#include "support/text.h"
 
 #include <csignal>
 #include <thread>

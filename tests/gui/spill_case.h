@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/request.h"
-#include "support/files.h"
+#include "harness/files.h"
 
 namespace mirscope::test {
 

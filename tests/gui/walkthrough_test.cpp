@@ -1,7 +1,7 @@
 #include "driver.h"
 #include "gui/state/app.h"
-#include "trace/atomic_file.h"
-#include "trace/trace_file.h"
+#include "support/atomic_file.h"
+#include "trace/format/trace_file.h"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,9 @@
 #include "import/limits.h"
 #include "import/mir_file.h"
 #include "logs.h"
-#include "trace/error.h"
+#include "support/error.h"
+#include "support/text.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,9 @@
 /// Makes real logs, and reads them without the worker.
 #pragma once
 
+#include "harness/files.h"
+#include "harness/programs.h"
 #include "import/log_reader.h"
-#include "support/files.h"
-#include "support/programs.h"
 
 #include <fmt/format.h>
 

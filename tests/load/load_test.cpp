@@ -1,13 +1,13 @@
 #include "driver/run_lines.h"
+#include "harness/files.h"
+#include "harness/programs.h"
 #include "load/load.h"
 #include "load/load_to_file.h"
-#include "support/files.h"
-#include "support/programs.h"
-#include "trace/decoder.h"
-#include "trace/encoder.h"
-#include "trace/error.h"
-#include "trace/text.h"
-#include "trace/trace_file.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "trace/format/decoder.h"
+#include "trace/format/encoder.h"
+#include "trace/format/trace_file.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -1,9 +1,9 @@
 /// The oracle for an imported log is the capture of the same compile, and the other way round.
 #include "analysis/pass_view.h"
+#include "harness/files.h"
+#include "harness/programs.h"
 #include "load/load.h"
-#include "support/files.h"
-#include "support/programs.h"
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

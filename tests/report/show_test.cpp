@@ -1,6 +1,6 @@
-#include "support/files.h"
-#include "support/programs.h"
-#include "trace/text.h"
+#include "harness/files.h"
+#include "harness/programs.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

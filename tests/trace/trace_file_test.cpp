@@ -1,11 +1,11 @@
-#include "support/files.h"
-#include "support/programs.h"
-#include "trace/delta.h"
-#include "trace/encoder.h"
-#include "trace/error.h"
+#include "harness/files.h"
+#include "harness/programs.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "trace/format/delta.h"
+#include "trace/format/encoder.h"
+#include "trace/format/trace_file.h"
 #include "trace/lookup.h"
-#include "trace/text.h"
-#include "trace/trace_file.h"
 
 #include <gmock/gmock.h>
 

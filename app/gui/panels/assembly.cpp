@@ -2,7 +2,7 @@
 #include "gui/panels/panel.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "analysis/metrics.h"
+#include "analysis/figures/metrics.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/widgets.h"
 

@@ -1,5 +1,5 @@
-#include "analysis/metrics.h"
-#include "analysis/run_compare.h"
+#include "analysis/compare/run_compare.h"
+#include "analysis/figures/metrics.h"
 #include "gui/panels/compare_code.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/mir_text.h"

@@ -1,7 +1,7 @@
 /// The code of two runs after one pair of passes, aligned, in the place of the listing.
 #pragma once
 
-#include "analysis/pass_compare.h"
+#include "analysis/compare/pass_compare.h"
 #include "gui/panels/compare_lines.h"
 #include "gui/state/app.h"
 

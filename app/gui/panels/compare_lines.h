@@ -1,7 +1,7 @@
 /// Two texts side by side on shared lines, for IR passes and for the comparison of runs.
 #pragma once
 
-#include "analysis/text_diff.h"
+#include "analysis/compare/text_diff.h"
 #include "gui/panels/line_finder.h"
 
 #include <functional>

@@ -4,7 +4,7 @@
 #include "driver/run_lines.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/widgets.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

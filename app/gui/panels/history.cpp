@@ -1,8 +1,8 @@
-#include "analysis/history.h"
+#include "analysis/history/history.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

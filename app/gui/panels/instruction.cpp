@@ -1,5 +1,5 @@
 // All that the current pass knows of the selected instruction and register.
-#include "analysis/halves_name.h"
+#include "analysis/liveness/halves_name.h"
 #include "gui/columns/line_map.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/explain.h"

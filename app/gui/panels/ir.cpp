@@ -1,5 +1,5 @@
-#include "analysis/history.h"
-#include "analysis/ir_diff.h"
+#include "analysis/compare/ir_diff.h"
+#include "analysis/history/history.h"
 #include "gui/panels/compare_lines.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/widgets.h"

@@ -1,6 +1,6 @@
 // Every command that has a key, by menu, and what the mouse does.
+#include "gui/commands/menus.h"
 #include "gui/panels/panel.h"
-#include "gui/shell/menus.h"
 #include "gui/widgets/widgets.h"
 
 #include <algorithm>

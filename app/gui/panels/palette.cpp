@@ -1,9 +1,9 @@
 // One field that finds a command, a pass, a function, a block or a register.
+#include "gui/commands/command_table.h"
 #include "gui/panels/panel.h"
-#include "gui/shell/command_table.h"
 #include "gui/widgets/token_line.h"
 #include "gui/widgets/widgets.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/peak.h"
+#include "analysis/figures/peak.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"

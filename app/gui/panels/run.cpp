@@ -1,9 +1,9 @@
 // How the trace was made and how that went: compiler, flags, notes, failure and complaints.
-#include "catalog/catalog.h"
+#include "fix_catalog/catalog.h"
 #include "gui/panels/panel.h"
-#include "gui/shell/banners.h"
+#include "gui/widgets/banners.h"
 #include "gui/widgets/widgets.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,6 +1,6 @@
 #include "gui/panels/walkthrough_draft.h"
 
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 #include "gui/panels/panel.h"
 #include "gui/panels/walkthrough_saving.h"
 #include "gui/widgets/widgets.h"
-#include "trace/error.h"
+#include "support/error.h"
 #include "walkthrough/generate.h"
 
 #include <fmt/format.h>

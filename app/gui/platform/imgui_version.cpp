@@ -1,6 +1,6 @@
 #include "gui/platform/imgui_version.h"
 
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>

@@ -1,6 +1,6 @@
 #include "gui/platform/input.h"
 
-#include "trace/text.h"
+#include "support/text.h"
 
 namespace mirscope::gui {
 

@@ -1,8 +1,8 @@
 #include "gui/platform/picture.h"
 
 #include "gui/platform/imgui_version.h"
-#include "trace/atomic_file.h"
-#include "trace/error.h"
+#include "support/atomic_file.h"
+#include "support/error.h"
 
 #include <png.h>
 

@@ -1,6 +1,6 @@
 #include "gui/shell/bars.h"
 
-#include "gui/shell/menus.h"
+#include "gui/commands/menus.h"
 #include "gui/widgets/widgets.h"
 
 #include <fmt/format.h>

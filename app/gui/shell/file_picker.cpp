@@ -2,7 +2,7 @@
 
 #include "gui/widgets/token_line.h"
 #include "gui/widgets/widgets.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <algorithm>
 

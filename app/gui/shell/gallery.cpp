@@ -1,7 +1,7 @@
 #include "gui/shell/gallery.h"
 
-#include "catalog/catalog.h"
-#include "gui/shell/command_table.h"
+#include "fix_catalog/catalog.h"
+#include "gui/commands/command_table.h"
 #include "gui/widgets/widgets.h"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "gui/platform/imgui_version.h"
 #include "gui/platform/picture.h"
-#include "trace/error.h"
+#include "support/error.h"
 
 namespace mirscope::gui {
 

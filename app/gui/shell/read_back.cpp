@@ -1,7 +1,7 @@
 // Recovers text from a frame's triangles: each glyph is a quad with its own place in the font
 // texture. So a test sees what was really drawn, whoever drew it.
+#include "gui/platform/frame_report.h"
 #include "gui/platform/imgui_version.h"
-#include "gui/shell/frame_report.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,8 @@
 
 #include "analysis/tokens.h"
 #include "gui/shell/headless.h"
-#include "trace/error.h"
-#include "trace/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

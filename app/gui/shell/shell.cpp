@@ -1,11 +1,11 @@
 #include "gui/shell/shell.h"
 
+#include "gui/commands/command_table.h"
 #include "gui/platform/imgui_version.h"
 #include "gui/platform/picture.h"
-#include "gui/shell/command_table.h"
 #include "gui/widgets/frame_state.h"
 #include "gui/widgets/mir_text.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -7,10 +7,10 @@
 ///   }
 #pragma once
 
+#include "gui/platform/frame_report.h"
 #include "gui/platform/input.h"
 #include "gui/shell/arrival.h"
 #include "gui/shell/file_picker.h"
-#include "gui/shell/frame_report.h"
 #include "gui/shell/workbench.h"
 
 namespace mirscope::gui {

@@ -1,9 +1,9 @@
 #include "gui/shell/sidebar.h"
 
-#include "gui/shell/command_table.h"
+#include "gui/commands/command_table.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

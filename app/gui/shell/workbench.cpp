@@ -1,10 +1,10 @@
 #include "gui/shell/workbench.h"
 
-#include "gui/shell/banners.h"
 #include "gui/shell/bars.h"
 #include "gui/shell/gallery.h"
+#include "gui/widgets/banners.h"
 #include "gui/widgets/widgets.h"
-#include "trace/error.h"
+#include "support/error.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

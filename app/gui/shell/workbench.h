@@ -7,7 +7,7 @@
 ///   status
 #pragma once
 
-#include "gui/columns/listing_area.h"
+#include "gui/listing/listing_area.h"
 #include "gui/panels/panel.h"
 #include "gui/shell/sidebar.h"
 

@@ -2,9 +2,9 @@
 
 #include "gui/state/messages.h"
 #include "load/load.h"
-#include "trace/error.h"
-#include "trace/text.h"
-#include "trace/trace_file.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "trace/format/trace_file.h"
 
 #include <fmt/format.h>
 

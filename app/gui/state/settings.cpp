@@ -1,8 +1,8 @@
 #include "gui/state/settings.h"
 
-#include "trace/atomic_file.h"
-#include "trace/error.h"
-#include "trace/json_reader.h"
+#include "support/atomic_file.h"
+#include "support/error.h"
+#include "support/json_reader.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

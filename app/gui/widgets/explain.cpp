@@ -1,6 +1,7 @@
 #include "gui/widgets/explain.h"
 
-#include "trace/text.h"
+#include "support/text.h"
+#include "isa/decoder.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -95,6 +96,18 @@ std::string blockNames(const Listing &listing, const std::vector<BlockIndex> &bl
   return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
 }
 
+/// What the traits of its opcode do not already say of an operation.
+std::string_view deedOf(const isa::Operation &op) {
+  using enum isa::Action;
+  if (op.isSpill())
+    return op.moveKind == isa::MoveKind::Spill ? "spills a register" : "reloads a register";
+  if (op.moveKind != isa::MoveKind::None)
+    return op.action == Move ? "moves a value unchanged" : "moves a value to or from one lane";
+  if (op.action == IndexedRead || op.action == IndexedWrite)
+    return "moves the dword that an index picks";
+  return op.action == Select || op.action == LaneSelect ? "selects one of two values" : "";
+}
+
 } // namespace
 
 std::string explainReg(const Listing &listing, Reg reg) {
@@ -120,6 +133,8 @@ std::string explainOperand(const Listing &listing, Row row, unsigned operand) {
   const OperandInfo none;
   const OperandInfo &demand =
       opcode != nullptr && operand < opcode->operands.size() ? opcode->operands[operand] : none;
+  if (demand.role != OperandRole::None)
+    text += fmt::format("; its role is {}", operandRoleName(demand.role));
   if (!demand.regClass.empty() && own.isReg())
     text += "; the opcode takes " + demand.regClass;
   if (own.isTied || demand.tiedTo)
@@ -141,8 +156,12 @@ std::string explainOpcode(const Listing &listing, Row row) {
   const OpcodeInfo *opcode = listing.opcodeInfo(row);
   if (opcode == nullptr)
     return "The linked LLVM does not know this opcode, so only its operands are understood.";
-  const std::vector<std::string> traits = opcode->traits.names();
-  return traits.empty() ? "No special properties." : fmt::format("{}", fmt::join(traits, ", "));
+  std::vector<std::string_view> deeds;
+  for (const isa::Operation &op : isa::Decoder(listing).decode(row).operations)
+    if (op.isMain && !deedOf(op).empty() && (deeds.empty() || deeds.back() != deedOf(op)))
+      deeds.push_back(deedOf(op));
+  std::ranges::copy(traitNames(opcode->traits), std::back_inserter(deeds));
+  return deeds.empty() ? "No special properties." : fmt::format("{}", fmt::join(deeds, ", "));
 }
 
 std::string explainInterval(const Interval &interval) {

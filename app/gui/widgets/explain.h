@@ -4,8 +4,8 @@
 ///                      killed: this is the last read of the value
 #pragma once
 
-#include "analysis/inserted.h"
-#include "analysis/liveness.h"
+#include "analysis/copies/inserted.h"
+#include "analysis/liveness/liveness.h"
 
 namespace mirscope::gui {
 

@@ -1,7 +1,7 @@
 /// What the shell and the widgets tell each other about the frame that is being built.
 #pragma once
 
-#include "gui/shell/frame_report.h"
+#include "gui/platform/frame_report.h"
 
 struct ImDrawList;
 

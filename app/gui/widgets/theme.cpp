@@ -1,7 +1,7 @@
 #include "gui/widgets/theme.h"
 
 #include "gui/platform/imgui_version.h"
-#include "trace/installation.h"
+#include "support/installation.h"
 
 #include <cmath>
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "gui/state/settings.h"
-#include "trace/register.h"
+#include "mir/register.h"
 
 #include <imgui.h>
 

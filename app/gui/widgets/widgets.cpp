@@ -2,7 +2,7 @@
 
 #include "gui/platform/imgui_version.h"
 #include "gui/widgets/frame_state.h"
-#include "trace/text.h"
+#include "support/text.h"
 
 #include <imgui_stdlib.h>
 

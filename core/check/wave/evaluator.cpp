@@ -184,6 +184,24 @@ void Evaluator::writeLane(const Instance &instance) {
                         : store_.blend(instance.in[2], {word}, launch_.mask(bit, bit >> 32U));
 }
 
+/// An index beyond the tuple is undefined behaviour, so a stand-in may go round.
+void Evaluator::indexed(const Instance &instance) {
+  constexpr std::uint32_t indexBits = 0xFF;
+  const bool writes = instance.op.action == Action::IndexedWrite;
+  const std::size_t tuple = writes ? instance.out.size() : instance.in.size() - 1;
+  const std::size_t element = writes ? instance.in.size() - 1 - tuple : instance.out.size();
+  const Word index = scalar(instance.in.back(), instance.exec);
+  const bool isKnown = (index.undefined & indexBits) == 0 && element <= tuple;
+  const std::size_t first =
+      isKnown ? (instance.op.variant + (index.bits & indexBits)) % (tuple - element + 1) : 0;
+  for (std::size_t i = 0; i < instance.out.size(); ++i) {
+    const std::size_t written = i >= first && i < first + element ? tuple + i - first : i;
+    instance.out[i] = isKnown ? store_.map(instance.in[writes ? written : first + i],
+                                           [&](Word word) { return chosen(word, index); })
+                              : Value{Word::unknown()};
+  }
+}
+
 void Evaluator::wholeQuads(const Instance &instance) {
   const std::size_t size = instance.in.size();
   for (std::size_t i = 0; i < size; ++i) {
@@ -209,7 +227,7 @@ void Evaluator::toMask(const Instance &instance) {
 
 void Evaluator::copyScc(const Instance &instance) {
   const bool isMask = conventions_.sccCopiesAreMasks;
-  if (instance.op.action == Action::FromScc) {
+  if (instance.op.as<Conversion>() == Conversion::FromScc) {
     const Word scc = instance.in[0].word;
     const LaneMask set = isMask ? allLanes : 1;
     const Mask mask{(scc.bits & 1U) != 0 ? set : 0, scc.undefined != 0 ? allLanes : 0,
@@ -257,19 +275,20 @@ void Evaluator::evaluate(const Instance &instance, Role role) {
   case Action::WholeQuads:
     wholeQuads(instance);
     break;
-  case Action::ToMask:
-    toMask(instance);
+  case Action::IndexedRead:
+  case Action::IndexedWrite:
+    indexed(instance);
     break;
-  case Action::FromScc:
-  case Action::ToScc:
-    copyScc(instance);
+  case Action::Convert:
+    instance.op.as<Conversion>() == Conversion::ToMask ? toMask(instance) : copyScc(instance);
     break;
   case Action::Compare:
     compare(instance, role);
     return;
-  case Action::Opaque:
+  case Action::Compute:
     opaque(instance, role);
     return;
+  case Action::Wait:
   case Action::Branch:
   case Action::End:
     return;

@@ -25,6 +25,8 @@ struct Conventions {
   /// New code gives stand-ins even where it reads something undefined, as the code that it replaces
   /// read something undefined too, and may have used it for fewer results.
   bool rewritesIgnoreUndefined = false;
+  /// What a load gives depends on the stores, calls, fences and barriers that ran before it.
+  bool ordersMemory = false;
 };
 
 /// One run of one operation.
@@ -43,6 +45,12 @@ public:
       : program_(program), launch_(launch), conventions_(conventions), store_(store) {}
 
   void evaluate(const Instance &instance, Role role);
+  /// Tells apart the points that a store, call, fence or barrier lies between.
+  std::uint32_t memoryEpoch() const { return memoryEpoch_; }
+  void orderMemory(const Op &op) {
+    memoryEpoch_ += conventions_.ordersMemory ? op.identity | 1U : 0;
+  }
+
   /// 0, 1 or undefined. `values` are one or two scalar dwords.
   Word isNotZero(std::span<const Value> values) const;
   /// What a scalar instruction sees of a value.
@@ -83,6 +91,7 @@ private:
   void compare(const Instance &instance, Role role);
   void readLane(const Instance &instance);
   void writeLane(const Instance &instance);
+  void indexed(const Instance &instance);
   void wholeQuads(const Instance &instance);
   void toMask(const Instance &instance);
   void copyScc(const Instance &instance);
@@ -99,6 +108,7 @@ private:
   Conventions conventions_;
   ValueStore &store_;
   std::vector<Region> regions_;
+  std::uint32_t memoryEpoch_ = 0;
   /// How often each volatile operation has run, by signature.
   std::unordered_map<std::uint32_t, std::uint32_t> volatileRuns_;
 };

@@ -72,7 +72,7 @@ bool Evaluator::arithmetic(const Instance &instance, Role role) {
 void Evaluator::findRegions(const Instance &instance, Role role, Results results) {
   const Op &op = instance.op;
   const auto reads = program_.reads(op);
-  std::uint32_t base = op.hash ^ launch_.salt;
+  std::uint32_t base = (op.identity ^ launch_.salt) + (op.readsMemory ? memoryEpoch_ : 0);
   if (op.isVolatile && instance.exec != 0)
     base = mix(base, ++volatileRuns_[op.signature]);
   const bool isNew = role.adds != 0 && !conventions_.isReference;

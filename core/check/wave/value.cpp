@@ -2,11 +2,6 @@
 
 namespace mirscope::wave {
 
-std::uint32_t hashText(std::string_view text) {
-  const std::uint64_t hash = std::hash<std::string_view>{}(text);
-  return mix(hash >> 32U, hash);
-}
-
 Word extract(Word word, Part part) {
   if (part == Part::Whole)
     return word;

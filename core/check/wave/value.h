@@ -9,6 +9,8 @@
 #pragma once
 
 #include "check/finding.h"
+#include "isa/operation.h"
+#include "support/hash.h"
 
 #include <bit>
 #include <deque>
@@ -21,14 +23,6 @@ inline constexpr std::uint32_t allBits = ~std::uint32_t{0};
 
 constexpr unsigned firstLane(LaneMask lanes) { return std::countr_zero(lanes) % 64U; }
 constexpr bool hasLane(LaneMask lanes, unsigned lane) { return ((lanes >> lane) & 1U) != 0; }
-
-constexpr std::uint32_t mix(std::uint32_t a, std::uint32_t b) {
-  std::uint64_t x = ((std::uint64_t{a} << 32U) | b) * 0x9E3779B97F4A7C15U;
-  x = (x ^ (x >> 32U) ^ 0x2545F491U) * 0xD6E8FEB86659FD93U;
-  return static_cast<std::uint32_t>(x >> 32U);
-}
-
-std::uint32_t hashText(std::string_view text);
 
 /// What is known of a word besides its bits.
 using Marks = std::uint32_t;
@@ -77,7 +71,7 @@ inline bool refines(Word before, Word after) {
          ((before.marks ^ after.marks) & halves) == 0;
 }
 
-enum class Part : std::uint8_t { Whole, Low, High };
+using isa::Part;
 
 /// A half, moved to the low bits.
 Word extract(Word word, Part part);

@@ -16,7 +16,11 @@ public:
   }
 
   Ending run() {
-    for (next_ = BlockIndex{}; recording_.length <= setup_.fuel;) {
+    recording_.path.emplace_back();
+    for (std::uint32_t index = 0; index < program_.blocks.front().firstOp; ++index)
+      execute(idAt<OpIndex>(index));
+    recording_.clear();
+    for (next_ = program_.firstBlock; recording_.length <= setup_.fuel;) {
       const ProgramBlock &block = program_.blocks[indexOf(*next_)];
       recording_.path.push_back({*next_, recording_.end(), block.firstOp == block.endOp});
       ++recording_.length;
@@ -47,6 +51,8 @@ private:
   }
 
   Value read(const Op &op, const Access &access) {
+    if (op.onlyDeclaresUndefined && setup_.conventions.isReference)
+      return {Word::unknown()};
     if (access.isUndef)
       return {Word::unknown(mark::placeholder)};
     if (op.isWholeWave && isExec(access.cell))
@@ -86,8 +92,17 @@ private:
   /// A pass may reuse a dead SGPR that a later tuple operand still names.
   void forgetKilled(const Op &op) {
     for (const Access &access : program_.reads(op))
-      if (access.isKill && !access.isVector && program_.cell(access.cell).reg.file == RegFile::Sgpr)
+      if (access.isLast && !access.isVector && program_.cell(access.cell).reg.file == RegFile::Sgpr)
         cell(access.cell) = {Word::unknown()};
+  }
+
+  /// The same holds for a dead result.
+  bool isForgotten(const Access &write) const {
+    if (!write.isLast || !setup_.conventions.isReference)
+      return false;
+    const Cell &target = program_.cell(write.cell);
+    return (target.isVector || target.reg.file == RegFile::Sgpr) &&
+           !target.initial.has(mark::frame);
   }
 
   std::optional<Ending> branch(const Instance &instance) {
@@ -109,6 +124,8 @@ private:
         {instance.index, static_cast<std::uint32_t>(recording_.values.size()), instance.exec});
     recording_.values.insert(recording_.values.end(), scratch_.begin(),
                              scratch_.begin() + instance.in.size() + instance.out.size());
+    if (setup_.conventions.ordersMemory)
+      recording_.memoryEpochs.push_back(evaluator_.memoryEpoch());
     if (role.adds != 0)
       for (const Value &value : instance.in)
         recording_.rewriteReadUndefined |= store_.undefinedLanes(value, instance.exec) != 0;
@@ -148,7 +165,10 @@ private:
     if (op.action == Action::Move && setup_.conventions.isReference)
       forgetKilled(op);
     for (std::size_t i = 0; i < writes.size(); ++i)
-      write(writes[i], instance.out[i], writtenLanes(op, instance.exec));
+      write(writes[i], isForgotten(writes[i]) ? Value{Word::unknown()} : instance.out[i],
+            writtenLanes(op, instance.exec));
+    if (op.ordersMemory && isLive(op, instance.exec))
+      evaluator_.orderMemory(op);
     if (op.action == Action::End)
       return static_cast<Ending>(op.variant);
     return op.action == Action::Branch ? branch(instance) : std::nullopt;
@@ -178,13 +198,17 @@ Value initialValue(const Cell &cell, const Launch &launch) {
   return {{bits, 0, cell.initial.marks | (cell.isVector ? launch.varying() : 0)}};
 }
 
+void Recording::clear() {
+  steps.clear();
+  values.clear();
+  path.clear();
+  memoryEpochs.clear();
+  length = 0;
+  steeredByRewrite = rewriteReadUndefined = false;
+}
+
 void runWave(const WaveSetup &setup, Recording &recording) {
   recording.program = &setup.program;
-  recording.steps.clear();
-  recording.values.clear();
-  recording.path.clear();
-  recording.length = 0;
-  recording.steeredByRewrite = recording.rewriteReadUndefined = false;
   recording.ending = Wave(setup, recording).run();
 }
 

@@ -30,6 +30,8 @@ struct Recording {
   std::vector<Step> steps;
   std::vector<Value> values;
   std::vector<Visit> path;
+  /// With `Conventions::ordersMemory`, the `Evaluator::memoryEpoch` of each step.
+  std::vector<std::uint32_t> memoryEpochs;
   Ending ending = Ending::Returned;
   /// How many operations ran, recorded or not.
   std::size_t length = 0;
@@ -37,6 +39,9 @@ struct Recording {
   bool steeredByRewrite = false;
   /// Code that only this side has read something undefined.
   bool rewriteReadUndefined = false;
+
+  /// Keeps its memory.
+  void clear();
 
   StepIndex end() const { return idAt<StepIndex>(steps.size()); }
   const Step &step(StepIndex index) const { return steps[indexOf(index)]; }

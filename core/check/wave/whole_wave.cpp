@@ -1,4 +1,4 @@
-#include "check/wave/opcodes.h"
+#include "check/wave/whole_wave.h"
 
 namespace mirscope::wave {
 namespace {
@@ -45,7 +45,7 @@ private:
         continue;
       const bool setsExec = std::ranges::any_of(writes, isExec, &Access::cell);
       const bool isPseudoPart = !op.isMain && !op.isVector && op.action == Action::Logic;
-      if (!op.isWholeWave && op.effect == Effect::None && !setsExec && !isPseudoPart) {
+      if (!op.isWholeWave && !op.isExact && !setsExec && !isPseudoPart) {
         op.isWholeWave = true;
         followInputs(search.block, index);
       }

@@ -1,0 +1,75 @@
+/// File, Export: a command for each row of the table of formats.
+#include "export/formats.h"
+#include "gui/panels/panel.h"
+#include "gui/panels/walkthrough_saving.h"
+#include "support/atomic_file.h"
+
+#include <fmt/format.h>
+
+namespace mirscope::gui {
+namespace {
+
+class ExportMenu : public Panel {
+public:
+  explicit ExportMenu(App &app) : app_(app) {
+    for (const exports::Format &format : exports::formats())
+      app.commands.add({.id = fmt::format("export.{}", format.name),
+                        .title = fmt::format("{}…", format.title),
+                        .menu = Menu::Export,
+                        .run = [this, &format] { ask(format); },
+                        .enabled = [this] { return !job_.running(); }});
+  }
+
+private:
+  void ask(const exports::Format &format) {
+    app_.host.pickNewFile(fmt::format("Export: {}", format.title),
+                          suggestedStem(app_).append(format.extension),
+                          [this, &format](const std::filesystem::path &path) {
+                            if (format.write == nullptr)
+                              app_.host.savePicture(path);
+                            else if (app_.hasPass())
+                              start(format, path);
+                          });
+  }
+
+  /// Empty unless the window's own check of every run is done.
+  std::optional<std::vector<CheckReport>> finishedChecks() const {
+    std::vector<CheckReport> checks;
+    while (checks.size() < app_.trace().runs.size()) {
+      const Findings::OfRun &run = app_.findings.of(idAt<RunIndex>(checks.size()));
+      if (!run.complete)
+        return std::nullopt;
+      checks.push_back(run.report);
+    }
+    return checks;
+  }
+
+  exports::Scope thisPass() const {
+    const PassName &name = app_.pass().name;
+    return {app_.function().info.name, fmt::format("{},{}", name.argument, name.instance),
+            app_.position().run};
+  }
+
+  void start(const exports::Format &format, const std::filesystem::path &path) {
+    job_ = app_.jobs.start(
+        "Exporting " + path.filename().string(),
+        [this, &format, path, trace = app_.document.withStops(), checks = finishedChecks(),
+         scope = format.ofOnePass ? thisPass() : exports::Scope()](JobContext &job) {
+          const exports::Exported exported = format.write({trace, scope, checks, job.stop()});
+          writeFile(path, exported.bytes);
+          std::string message = "Exported " + path.string();
+          for (const std::string &note : exported.notes)
+            message += ". " + note;
+          job.post([this, message] { app_.messages.inform(message); });
+        });
+  }
+
+  App &app_;
+  Job job_;
+};
+
+} // namespace
+
+std::unique_ptr<Panel> makeExportPanel(App &app) { return std::make_unique<ExportMenu>(app); }
+
+} // namespace mirscope::gui

@@ -1,0 +1,2 @@
+mirscope_library(align mirscope_isa)
+mirscope_build_as_one(mirscope_align)

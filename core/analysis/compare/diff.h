@@ -1,0 +1,65 @@
+/// Before and after on shared lines, paired by instruction identity.
+///
+///   before                 after
+///   %1 = V_MOV 0           %1 = V_MOV 0          Same
+///   %2 = V_ADD %1, %0                            MovedAway
+///                          %5 = COPY %0          Inserted
+///   %3 = V_MUL %0, %0      %3 = V_MUL %5, %0     Changed
+///                          %2 = V_ADD %1, %0     MovedHere
+///
+/// Of instructions whose order changed, the fewest that explain it count as moved.
+#pragma once
+
+#include "mir/listing.h"
+
+namespace mirscope {
+
+/// One line of the side-by-side view.
+enum class Line : std::uint32_t {};
+
+enum class Change : std::uint8_t { Same, Changed, Inserted, Removed, MovedAway, MovedHere };
+
+/// "same", "changed", "inserted", "removed", "moved-away" or "moved-here".
+std::string_view changeName(Change change);
+
+struct DiffLine {
+  std::optional<Row> before;
+  std::optional<Row> after;
+  /// For a label, `Changed` means its number, successors or live-ins.
+  Change change = Change::Same;
+};
+
+/// Of instructions, but for `blocks`. One that moved and changed counts as both.
+struct DiffCounts {
+  std::size_t inserted = 0;
+  std::size_t removed = 0;
+  std::size_t moved = 0;
+  std::size_t changed = 0;
+  /// Blocks that were added, removed, moved or given a new header.
+  std::size_t blocks = 0;
+
+  /// `+2 -1 ~4`, `2 moved`; empty where all are 0.
+  std::string summary() const;
+};
+
+struct Diff {
+  std::vector<DiffLine> lines;
+  DiffCounts counts;
+  /// Indexed by row.
+  std::vector<Line> linesOfBefore;
+  std::vector<Line> linesOfAfter;
+
+  const DiffLine &line(Line index) const { return lines[indexOf(index)]; }
+  Line lineOfBefore(Row row) const { return linesOfBefore[indexOf(row)]; }
+  Line lineOfAfter(Row row) const { return linesOfAfter[indexOf(row)]; }
+};
+
+Diff findDiff(const Listing &before, const Listing &after);
+
+/// The counts alone, without parsing an instruction. Either snapshot may be null.
+DiffCounts countChanges(const SnapshotRef &before, const SnapshotRef &after);
+
+/// For each operand of `instr`, whether `other`, another version of it, lacks that operand.
+std::vector<bool> changedOperands(const Instr &instr, const Instr &other);
+
+} // namespace mirscope

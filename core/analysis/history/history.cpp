@@ -1,0 +1,296 @@
+#include "analysis/history/history.h"
+
+#include "analysis/copies/value_trail.h"
+#include "analysis/history/lineage.h"
+#include "analysis/pass_view.h"
+#include "analysis/tokens.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+namespace mirscope {
+namespace {
+
+struct Sighting {
+  const Instr *instr = nullptr;
+  const BlockHeader *block = nullptr;
+
+  explicit operator bool() const { return instr != nullptr; }
+};
+
+/// Most passes only need this, which is far cheaper than a listing.
+Sighting sight(const SnapshotRef &snapshot, InstrId id) {
+  if (snapshot)
+    for (const BlockRef &block : snapshot->blocks)
+      for (const Instr *instr : block->instrs)
+        if (instr->id() == id)
+          return {instr, &block->header};
+  return {};
+}
+
+/// The call stack of the pass's last edit of that kind to the instruction.
+template <class Action> std::optional<CallStackRef> lastEdit(const PassRun &pass, InstrId id) {
+  for (const Edit &edit : std::views::reverse(pass.edits)) {
+    const auto *action = std::get_if<Action>(&edit.action);
+    if constexpr (requires { action->id; }) {
+      if (action != nullptr && action->id == id)
+        return edit.stack;
+    } else if (action != nullptr && action->instr->id() == id) {
+      return edit.stack;
+    }
+  }
+  return std::nullopt;
+}
+
+Lineage lineageOf(const PassView &view) {
+  return {view.pass(), view.before(), view.after(), view.diff()};
+}
+
+class Historian {
+public:
+  Historian(const Run &run, FunctionIndex function, const std::stop_token &stop)
+      : run_(run), index_(function), function_(run.function(function)), stop_(stop) {}
+
+  History write(PassIndex pass, InstrId id) {
+    walkForward(pass, id);
+    std::ranges::reverse(history_.steps);
+    const std::size_t later = history_.steps.size();
+    walkBack(pass, id);
+    history_.birth = birth_.value_or(history_.steps.size() - 1);
+    for (std::size_t i = later; i <= history_.birth && history_.source.empty(); ++i)
+      history_.source = history_.steps[i].instr->source();
+    const HistoryStep &oldest = history_.steps.back();
+    if (oldest.event == HistoryEvent::Selected)
+      history_.ir = findIrOrigin(function_, oldest.pass, *oldest.instr,
+                                 *sight(function_.pass(oldest.pass).mir, oldest.instr->id()).block);
+    history_.summary = summarize(later);
+    return std::move(history_);
+  }
+
+private:
+  std::string textOf(const Instr &instr) const {
+    return compactText(instr, lookUp(run_.target->opcodes, instr.opcode()));
+  }
+
+  HistoryStep &add(PassIndex pass, HistoryEvent event, const Instr &instr, std::string sentence) {
+    const PassRun &run = function_.pass(pass);
+    history_.steps.push_back({.pass = pass,
+                              .event = event,
+                              .instr = &instr,
+                              .text = textOf(instr),
+                              .sentence = std::move(sentence),
+                              .provenance = run.identity,
+                              .stack = lastEdit<InsertInstr>(run, instr.id()).value_or(nullptr)});
+    return history_.steps.back();
+  }
+
+  /// For an instruction that the pass was given and kept.
+  void addEdits(PassIndex pass, const Sighting &was, const Sighting &is) {
+    const std::optional<CallStackRef> move =
+        lastEdit<MoveInstr>(function_.pass(pass), is.instr->id());
+    const bool otherBlock = was.block->id != is.block->id;
+    const bool edited = was.instr->text() != is.instr->text();
+    const bool visibly = edited && textOf(*was.instr) != textOf(*is.instr);
+    std::vector<std::string> parts;
+    if (otherBlock)
+      parts.push_back(fmt::format("moved from bb.{} to bb.{}", indexOf(was.block->number),
+                                  indexOf(is.block->number)));
+    else if (move)
+      parts.emplace_back("moved in its block");
+    if (was.instr->opcode() != is.instr->opcode())
+      parts.push_back(fmt::format("was {}", was.instr->opcode()));
+    else if (edited)
+      parts.emplace_back(visibly ? "operands change" : "flags or classes change");
+    if (parts.empty())
+      return;
+    const bool moved = otherBlock || move;
+    HistoryStep &step = add(pass, moved ? HistoryEvent::Moved : HistoryEvent::Changed, *is.instr,
+                            fmt::format("{}", fmt::join(parts, "; ")));
+    step.minor = !moved && !visibly;
+    step.stack = move.value_or(
+        lastEdit<ChangeInstr>(function_.pass(pass), is.instr->id()).value_or(nullptr));
+  }
+
+  void addDescent(PassIndex pass, const PassView &view, const Lineage &lineage, InstrId id) {
+    const Parent parent = *lineage.parentOf(id);
+    const Instr &instr = *view.after().instr(*view.after().rowOf(id));
+    const std::string_view old = view.before().instr(*view.before().rowOf(parent.instr))->opcode();
+    const std::size_t siblings = lineage.childrenOf(parent.instr).size();
+    HistoryEvent event = HistoryEvent::Replaced;
+    std::string sentence = siblings == 1 ? fmt::format("replaces {}", old)
+                                         : fmt::format("one of {} that replace {}", siblings, old);
+    if (parent.descent == Descent::Clone) {
+      event = HistoryEvent::Cloned;
+      sentence = fmt::format("a clone of {}", old);
+    } else if (parent.descent == Descent::PhiCopy) {
+      event = HistoryEvent::PhiCopy;
+      sentence = "a copy for a PHI";
+    }
+    add(pass, event, instr, sentence).provenance = parent.provenance;
+  }
+
+  /// Returns the older instruction that computes what the new one moves, if it is such a move.
+  std::optional<InstrId> addInsertion(PassIndex pass, const PassView &view, Row row) {
+    const Listing &listing = view.after();
+    const auto copy = std::ranges::find(view.inserted(), row, &InsertedCopy::row);
+    add(pass, HistoryEvent::Inserted, *listing.instr(row),
+        copy == view.inserted().end() ? "inserted"
+                                      : fmt::format("inserted: {}", copyKindName(copy->kind)));
+    birth_ = birth_.value_or(history_.steps.size() - 1);
+    const std::optional<Moves> moves = findMoves(listing, row);
+    if (!moves || moves->dwords.empty())
+      return std::nullopt;
+    const ValueTrail trail = ValueTrails(listing).outOf(row, moves->dwords.front().to);
+    if (!trail.computed && trail.moves.size() < 2)
+      return std::nullopt;
+    const Instr &source =
+        *listing.instr(trail.computed.value_or(trail.moves.empty() ? row : trail.moves.back()));
+    if (!followed_.insert(source.id()).second || &source == listing.instr(row))
+      return std::nullopt;
+    const std::string sentence =
+        fmt::format("{} {}{}", trail.computed ? "computes" : "brings in",
+                    moves->dwords.size() > 1 ? "its first dword" : "what it moves",
+                    trail.oneOfSeveral ? ", on one path" : "");
+    HistoryStep &step = add(pass, HistoryEvent::Computes, source, sentence);
+    step.provenance = Provenance::Recomputed;
+    step.stack = nullptr;
+    return source.id();
+  }
+
+  void addFirstSighting(PassIndex pass, const Instr &instr) {
+    const PassRun &run = function_.pass(pass);
+    if (run.kind == PassKind::Input)
+      add(pass, HistoryEvent::Read, instr, "in the input");
+    else if (function_.irBefore(pass) || !run.edits.empty())
+      add(pass, HistoryEvent::Selected, instr, "made from the IR");
+    else
+      add(pass, HistoryEvent::Read, instr, "in the first MIR that the trace has");
+  }
+
+  void walkBack(PassIndex pass, InstrId id) {
+    for (Sighting is = sight(function_.pass(pass).mir, id); is;) {
+      const SnapshotRef before = function_.mirBefore(pass);
+      if (!before || before->instrCount() == 0 || stop_.stop_requested())
+        return addFirstSighting(pass, *is.instr);
+      const Sighting was = before == function_.pass(pass).mir ? is : sight(before, is.instr->id());
+      if (was) {
+        addEdits(pass, was, is);
+        is = was;
+        pass = idAt<PassIndex>(indexOf(pass) - 1);
+        continue;
+      }
+      const PassView view(run_, index_, pass);
+      const Lineage lineage = lineageOf(view);
+      if (const std::optional<Parent> parent = lineage.parentOf(is.instr->id())) {
+        addDescent(pass, view, lineage, is.instr->id());
+        is = sight(before, parent->instr);
+        pass = idAt<PassIndex>(indexOf(pass) - 1);
+      } else {
+        const auto source = addInsertion(pass, view, *view.after().rowOf(is.instr->id()));
+        is = source ? sight(function_.pass(pass).mir, *source) : Sighting{};
+      }
+    }
+  }
+
+  /// Puts the replacements in the place of those of `heirs` that the pass erased. Only the first
+  /// heir gets steps; the others are followed for their lines of assembly.
+  void inherit(PassIndex pass, std::vector<InstrId> &heirs) {
+    const PassView view(run_, index_, pass);
+    const Lineage lineage = lineageOf(view);
+    std::vector<InstrId> next;
+    for (const InstrId id : heirs) {
+      const bool kept = view.after().rowOf(id).has_value();
+      const std::vector<InstrId> children = kept ? std::vector{id} : lineage.childrenOf(id);
+      if (!kept && next.empty() && !children.empty())
+        addDescent(pass, view, lineage, children.front());
+      next.insert(next.end(), children.begin(), children.end());
+    }
+    if (next.empty())
+      add(pass, HistoryEvent::Erased, *sight(function_.mirBefore(pass), heirs.front()).instr,
+          "erased")
+          .stack = lastEdit<EraseInstr>(view.pass(), heirs.front()).value_or(nullptr);
+    heirs = std::move(next);
+  }
+
+  void walkForward(PassIndex from, InstrId id) {
+    std::vector<InstrId> heirs{id};
+    for (std::size_t i = indexOf(from);
+         i < function_.passes.size() && !heirs.empty() && !stop_.stop_requested(); ++i) {
+      const auto pass = idAt<PassIndex>(i);
+      const SnapshotRef &after = function_.pass(pass).mir;
+      if (pass != from && after && after != function_.mirBefore(pass)) {
+        const Sighting was = sight(function_.mirBefore(pass), heirs.front());
+        if (const Sighting is = sight(after, heirs.front()); was && is)
+          addEdits(pass, was, is);
+        if (was &&
+            !std::ranges::all_of(heirs, [&](InstrId heir) { return bool(sight(after, heir)); }))
+          inherit(pass, heirs);
+      }
+      const std::vector<AssemblyLine> &assembly = function_.pass(pass).assembly;
+      for (std::size_t line = 0; line < assembly.size(); ++line)
+        if (assembly[line].instr && std::ranges::count(heirs, *assembly[line].instr) > 0) {
+          history_.printer = pass;
+          history_.assemblyLines.push_back(line);
+        }
+    }
+  }
+
+  /// `later` is how many steps come after the version that was asked about.
+  std::string summarize(std::size_t later) const {
+    const auto where = [&](const HistoryStep &step) {
+      const std::string_view maker = responsibleFunction(step.stack);
+      return function_.label(step.pass) + (maker.empty() ? "" : fmt::format(" ({})", maker));
+    };
+    const HistoryStep &birth = history_.steps[history_.birth];
+    std::string text = birth.event == HistoryEvent::Read
+                           ? "Already there at " + function_.label(birth.pass)
+                           : "Born in " + where(birth);
+    for (std::size_t i = history_.birth; i-- > 0;) {
+      const HistoryStep &step = history_.steps[i];
+      if (step.event == HistoryEvent::Erased || (i >= later && step.event < HistoryEvent::Computes))
+        text += fmt::format(", {} in {}",
+                            step.event == HistoryEvent::PhiCopy ? "made a copy"
+                                                                : historyEventName(step.event),
+                            function_.label(step.pass));
+    }
+    const bool inferred = std::any_of(
+        history_.steps.begin() + later, history_.steps.begin() + history_.birth + 1,
+        [](const HistoryStep &step) { return step.provenance == Provenance::Inferred; });
+    return text + (inferred ? " (partly inferred)." : ".");
+  }
+
+  const Run &run_;
+  FunctionIndex index_;
+  const FunctionTrace &function_;
+  const std::stop_token &stop_;
+  History history_;
+  std::optional<std::size_t> birth_;
+  std::set<InstrId> followed_;
+};
+
+} // namespace
+
+std::string_view historyEventName(HistoryEvent event) {
+  constexpr std::array<std::string_view, 10> names{"read",     "selected", "inserted", "cloned",
+                                                   "replaced", "phi-copy", "computes", "changed",
+                                                   "moved",    "erased"};
+  return names.at(indexOf(event));
+}
+
+std::optional<History> findHistory(const Run &run, FunctionIndex function, PassIndex pass,
+                                   InstrId id, const std::stop_token &stop) {
+  const std::vector<PassRef> &passes = run.function(function).passes;
+  std::set<const Snapshot *> searched;
+  for (std::size_t distance = 0; distance < passes.size(); ++distance)
+    for (const std::size_t i : {indexOf(pass) - distance, indexOf(pass) + distance})
+      if (i < passes.size() && searched.insert(passes[i]->mir.get()).second &&
+          sight(passes[i]->mir, id))
+        return Historian(run, function, stop).write(idAt<PassIndex>(i), id);
+  return std::nullopt;
+}
+
+} // namespace mirscope

@@ -1,2 +1,0 @@
-mirscope_library(catalog mirscope_trace)
-mirscope_build_as_one(mirscope_catalog)

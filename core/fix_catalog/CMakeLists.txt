@@ -1,0 +1,2 @@
+mirscope_library(fix_catalog mirscope_isa mirscope_passes mirscope_trace)
+mirscope_build_as_one(mirscope_fix_catalog)

@@ -1,0 +1,2 @@
+mirscope_library(isa mirscope_mir)
+mirscope_build_as_one(mirscope_isa)

@@ -1,0 +1,2 @@
+mirscope_library(mir mirscope_support)
+mirscope_build_as_one(mirscope_mir)

@@ -1,0 +1,116 @@
+/// One version of one instruction. A pass that edits an instruction makes a new version with the
+/// same id, so two snapshots hold the same pointer exactly where nothing changed.
+#pragma once
+
+#include "mir/syntax.h"
+
+#include <atomic>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace mirscope {
+
+struct InstrContent {
+  InstrId id{};
+  /// Exact MIR, without indentation or the braces of a bundle.
+  std::string_view text;
+  /// `kernel.cl:12:5`, where the input has debug locations.
+  std::string_view source;
+  /// Bundled with the instruction before it.
+  bool insideBundle = false;
+};
+
+/// A line of MIR, which all the versions that read the same share.
+class InstrText {
+public:
+  explicit InstrText(std::string_view text) : text_(text) {}
+  InstrText(const InstrText &) = delete;
+  InstrText &operator=(const InstrText &) = delete;
+  ~InstrText();
+
+  std::string_view text() const { return text_; }
+  const Syntax &syntax() const {
+    const Syntax *known = syntax_.load(std::memory_order_acquire);
+    return known != nullptr ? *known : parse();
+  }
+
+private:
+  friend class Instr;
+  const Syntax &parse() const;
+
+  std::string_view text_;
+  mutable std::atomic<const Syntax *> syntax_ = nullptr;
+};
+
+class Instr {
+public:
+  Instr(const InstrContent &content, std::uint32_t serial, const InstrText &text,
+        const std::string *source)
+      : id_(content.id), serial_(serial), insideBundle_(content.insideBundle ? 1 : 0), text_(text),
+        source_(source) {}
+  Instr(const Instr &) = delete;
+  Instr &operator=(const Instr &) = delete;
+
+  InstrId id() const { return id_; }
+  std::string_view text() const { return text_.text(); }
+  std::string_view source() const { return source_ != nullptr ? *source_ : std::string_view(); }
+  bool insideBundle() const { return insideBundle_ != 0; }
+  /// How many versions its pool had before it.
+  std::size_t serial() const { return serial_; }
+  InstrContent content() const { return {id_, text(), source(), insideBundle()}; }
+
+  /// Parsed on first use. Any thread may call this.
+  const Syntax &syntax() const { return text_.syntax(); }
+  std::string_view opcode() const { return syntax().opcode; }
+  const std::vector<Operand> &operands() const { return syntax().operands; }
+
+  /// The operands are four pointers away, and a large function is not in the cache. A walk calls
+  /// this at each item, so that each link is fetched a few items before the next is needed.
+  static void prefetchAhead(std::span<const Instr *const> rest) {
+    constexpr std::size_t lead = 4;
+    const auto ahead = [&](std::size_t links) {
+      return links * lead < rest.size() ? rest[links * lead] : nullptr;
+    };
+    const auto parsed = [](const Instr *instr) {
+      return instr != nullptr ? instr->text_.syntax_.load(std::memory_order_acquire) : nullptr;
+    };
+    __builtin_prefetch(ahead(4));
+    if (const Instr *instr = ahead(3))
+      __builtin_prefetch(&instr->text_);
+    if (const Syntax *syntax = parsed(ahead(2))) {
+      __builtin_prefetch(syntax);
+      __builtin_prefetch(&syntax->operands);
+    }
+    if (const Syntax *syntax = parsed(ahead(1))) {
+      __builtin_prefetch(syntax->opcode.data());
+      for (std::size_t i = 0; i < syntax->operands.size(); i += 2)
+        __builtin_prefetch(&syntax->operands[i]);
+    }
+  }
+
+private:
+  InstrId id_;
+  std::uint32_t serial_ : 31;
+  std::uint32_t insideBundle_ : 1;
+  const InstrText &text_;
+  const std::string *source_;
+};
+
+/// Owns the versions of one function. One thread may add while others read what was added.
+class InstrPool {
+public:
+  InstrPool();
+  InstrPool(const InstrPool &) = delete;
+  InstrPool &operator=(const InstrPool &) = delete;
+  ~InstrPool();
+
+  /// Copies the text. The result lives as long as the pool.
+  const Instr *add(const InstrContent &content);
+
+private:
+  struct Contents;
+  std::unique_ptr<Contents> contents_;
+};
+
+} // namespace mirscope

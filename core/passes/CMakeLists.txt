@@ -1,0 +1,2 @@
+mirscope_library(passes mirscope_support)
+mirscope_build_as_one(mirscope_passes)

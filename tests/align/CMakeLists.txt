@@ -1,0 +1,2 @@
+mirscope_test(align mirscope_import)
+mirscope_build_as_one(test_align)

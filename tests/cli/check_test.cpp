@@ -1,0 +1,163 @@
+#include "harness/files.h"
+#include "harness/programs.h"
+#include "support/text.h"
+
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+namespace mirscope::test {
+namespace {
+
+using Json = nlohmann::json;
+
+struct Checked {
+  int status;
+  Json json;
+  std::string err;
+
+  std::string first(const char *key) const { return json.at("findings").at(0).at(key); }
+  std::size_t total() const {
+    return json.at("checked").get<std::size_t>() + json.at("partly_checked").get<std::size_t>() +
+           json.at("not_checked").get<std::size_t>();
+  }
+};
+
+Checked runCheck(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"check", "--json"});
+  const ProgramResult result = runMirscope(arguments);
+  return {result.status, Json::parse(result.out, nullptr, false), result.err};
+}
+
+std::string caseFile(const std::string &name) { return sourceFile("tests/cases/" + name + ".mir"); }
+
+Checked checkCase(const std::string &name, const std::string &kind) {
+  return runCheck({"--before", caseFile(name + ".before"), "--after", caseFile(name + "." + kind)});
+}
+
+TEST(CheckCommand, EachBadCaseIsWrongAtItsInstruction) {
+  for (const auto &[name, instruction] :
+       {std::pair("spill_above_restore", "SI_SPILL_AV32_SAVE %4, %stack.0"),
+        std::pair("scc_def_erased", "$vcc = S_AND_B64 $exec, $vcc"),
+        std::pair("scc_frame_index", "$sgpr4 = S_ADD_I32 killed $sgpr4, 48"),
+        std::pair("agpr_overlap", "$agpr2 = V_ACCVGPR_MOV_B32 $agpr0"),
+        std::pair("phi_endcf", "%7:vgpr_32 = IMPLICIT_DEF"),
+        std::pair("wwm_exit", "$exec = EXIT_STRICT_WWM")}) {
+    const Checked checked = checkCase(name, "bad");
+    ASSERT_EQ(checked.status, 1) << name << checked.err;
+    EXPECT_EQ(checked.first("severity"), "wrong");
+    EXPECT_EQ(checked.first("function"), name);
+    EXPECT_TRUE(checked.first("instruction").starts_with(instruction))
+        << checked.first("instruction");
+  }
+}
+
+TEST(CheckCommand, NoGoodCaseHasAFinding) {
+  for (const char *name :
+       {"spill_above_restore", "scc_def_erased", "scc_frame_index", "agpr_overlap", "phi_endcf",
+        "wwm_exit", "ok_partial_respill", "ok_else_undef"}) {
+    const Checked checked = checkCase(name, "good");
+    EXPECT_EQ(checked.status, 0) << name << checked.err;
+    EXPECT_TRUE(checked.json.at("findings").empty()) << checked.json;
+    EXPECT_EQ(checked.json.at("not_checked"), 0) << name;
+  }
+}
+
+TEST(CheckCommand, TheWrongLanesOfASpillAreThoseThatWereOffAtIt) {
+  const Json masks =
+      checkCase("spill_above_restore", "bad").json.at("findings").at(0).at("witness").at("masks");
+  const auto lanes = [&](std::size_t index) {
+    return std::stoull(masks.at(index).at("lanes").get<std::string>(), nullptr, 16);
+  };
+  EXPECT_NE(lanes(2), 0U);
+  EXPECT_EQ(lanes(2), lanes(1) & ~lanes(0));
+}
+
+TEST(CheckCommand, NamesThePassFromIrAloneAndCountsEveryChangedMachinePass) {
+  const std::string input = sample("scc_frame_index.real.ll");
+  const Checked checked = runCheck({input});
+  EXPECT_EQ(checked.status, 1);
+  EXPECT_EQ(checked.first("pass"), "prologepilog");
+  std::size_t changed = 0;
+  bool isMachine = false;
+  for (const Json &pass :
+       Json::parse(runMirscope({"show", input, "--view", "passes", "--json"}).out)) {
+    isMachine |= pass.at("pass") == "amdgpu-isel";
+    changed +=
+        isMachine && pass.at("changed") == true && pass.at("pass") != "amdgpu-assembly-printer" ? 1
+                                                                                                : 0;
+  }
+  EXPECT_EQ(checked.total(), changed);
+  const std::string text = runMirscope({"check", input}).out;
+  EXPECT_TRUE(contains(text, "Earlier passes that were not fully checked: amdgpu-isel")) << text;
+  EXPECT_TRUE(contains(text, "mode bits are invisible: si-insert-waitcnts")) << text;
+}
+
+TEST(CheckCommand, EachFixIsFoundOffAndCleanOn) {
+  const Scratch scratch;
+  const std::string trace = scratch / "fix.mirtrace";
+  for (const std::string name :
+       {"agpr-copy", "init-exec", "remat-subreg", "phi-copies", "implicit-def"}) {
+    const bool miscompiles = name != "implicit-def";
+    runMirscope({"fix", name, "--mode", "off", "-o", trace});
+    const Checked off = runCheck({trace});
+    EXPECT_EQ(off.status, miscompiles ? 1 : 0) << name;
+    EXPECT_EQ(off.first("severity"), miscompiles ? "wrong" : "suspicious") << name;
+    runMirscope({"fix", name, "--mode", "on", "-o", trace});
+    EXPECT_EQ(runCheck({trace}).json.at("findings"), Json::array()) << name;
+  }
+}
+
+TEST(CheckCommand, FindsTheAgprCopyBugOfLlvm16InItsLog) {
+  const std::string input = sourceFile("tests/check/wrong_lane.mir");
+  const Checked old = runCheck({input, "--llc", "llc-16"});
+  ASSERT_EQ(old.status, 1) << old.err;
+  EXPECT_EQ(old.first("pass"), "postrapseudos");
+  EXPECT_TRUE(old.first("instruction").starts_with("$agpr21 = V_ACCVGPR_WRITE_B32_e64 $vgpr4"));
+  EXPECT_EQ(runCheck({input}).status, 0);
+}
+
+TEST(CheckCommand, ABadFileInAFolderDoesNotStopTheRest) {
+  const Scratch scratch;
+  scratch.write("a broken.ll", "define void @f( {\n");
+  std::filesystem::copy_file(sourceFile("tests/check/wrong_lane.mir"), scratch / "b.mir");
+  Checked checked = runCheck({scratch.path(), "-j", "2"});
+  EXPECT_EQ(checked.status, 2);
+  EXPECT_EQ(checked.json.at("errors").size(), 1U);
+  EXPECT_EQ(checked.json.at("checked"), 1);
+  std::filesystem::copy_file(sample("scc_frame_index.real.ll"), scratch / "c.ll");
+  checked = runCheck({scratch.path(), "-j", "2"});
+  EXPECT_EQ(checked.status, 1);
+  EXPECT_TRUE(checked.first("input").ends_with("c.ll"));
+}
+
+TEST(CheckCommand, ASecondFileThatFailsTheVerifierIsWrong) {
+  const Scratch scratch;
+  const std::string head =
+      "---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    liveins: $vgpr0\n";
+  const Checked checked = runCheck(
+      {"--before", scratch.write("a.mir", head + "    $vgpr2 = COPY $vgpr0\n    S_ENDPGM 0\n...\n"),
+       "--after", scratch.write("b.mir", head + "    $vgpr2 = COPY $vgpr1\n    S_ENDPGM 0\n...\n"),
+       "--", "-mtriple=amdgcn", "-mcpu=gfx900"});
+  ASSERT_EQ(checked.status, 1) << checked.err;
+  EXPECT_EQ(checked.first("instruction"), "$vgpr2 = COPY $vgpr1");
+  EXPECT_TRUE(contains(checked.first("message"), "Using an undefined physical register"));
+}
+
+TEST(CheckCommand, SlipsOfUsageAreNamed) {
+  const Scratch scratch;
+  const std::string file = caseFile("phi_endcf.before");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> slips{
+      {{}, "name an INPUT"},
+      {{"--before", file}, "go together"},
+      {{file, "-j", "0"}, "at least 1"},
+      {{scratch.path()}, "this folder has no"},
+      {{"--before", file, "--after", sample("scc_frame_index.real.ll")}, "take MIR files"}};
+  for (const auto &[arguments, message] : slips) {
+    const Checked checked = runCheck(arguments);
+    EXPECT_EQ(checked.status, 2);
+    EXPECT_TRUE(contains(checked.err, message)) << checked.err;
+  }
+}
+
+} // namespace
+} // namespace mirscope::test

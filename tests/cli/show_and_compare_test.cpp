@@ -1,0 +1,138 @@
+#include "harness/files.h"
+#include "harness/programs.h"
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+namespace mirscope::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+const std::string sinkFile = sample("sink_pressure.real.ll");
+const std::string mfmaFile = sample("mfma_split.real.ll");
+
+json jsonOf(std::vector<std::string> arguments, int status = 0) {
+  arguments.insert(arguments.begin() + 1, "--json");
+  const ProgramResult result = runMirscope(std::move(arguments));
+  EXPECT_EQ(result.status, status) << result.err;
+  return json::parse(result.out);
+}
+
+std::string mirOf(const std::string &body) {
+  return "# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=si-shrink-instructions %s\n---\nname: "
+         "f\n"
+         "tracksRegLiveness: true\nbody: |\n" +
+         body + "...\n";
+}
+
+TEST(Show, MetricsAndPeakAnswerWhyItSpills) {
+  EXPECT_EQ(jsonOf({"show", sinkFile, "--view", "metrics"})["biggest_jump"],
+            json::parse(R"({"metric": "vgpr", "pass": "machine-sink", "instance": 0, "from": 10,
+                            "to": 97})"));
+  json peak = jsonOf({"show", sinkFile, "--view", "peak", "--pass", "machine-sink"});
+  EXPECT_EQ(peak["limit"], 64);
+  EXPECT_EQ(peak["groups"][0]["instructions"], 24);
+  EXPECT_EQ(peak["groups"][0]["lengthened_by"], "machine-sink");
+}
+
+TEST(Show, HistoryTakesAPieceOfTheAssemblyOrChoosesAndSaysSo) {
+  json named = jsonOf({"show", mfmaFile, "--view", "history", "--instruction", "v_accvgpr_read"});
+  EXPECT_EQ(named["born"]["label"], "greedy,2");
+  EXPECT_THAT(named["chosen_because"].get<std::string>(), HasSubstr("deepest loop"));
+  const std::string chosen = runMirscope({"show", mfmaFile, "--view", "history"}).out;
+  EXPECT_THAT(chosen, HasSubstr("No --instruction was given"));
+  EXPECT_THAT(chosen, HasSubstr("Born in greedy,2"));
+}
+
+TEST(Show, HistoryRefusesAnInstructionThatIsNotThere) {
+  for (const char *name : {"V_NO_SUCH", "99999999"}) {
+    const ProgramResult result =
+        runMirscope({"show", sinkFile, "--view", "history", "--instruction", name});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, HasSubstr(name));
+  }
+}
+
+TEST(Show, CfgListsBlocksAndEdges) {
+  json cfg = jsonOf({"show", sinkFile, "--view", "cfg", "--pass", "machine-sink"});
+  EXPECT_EQ(cfg["blocks"].size(), 3U);
+  EXPECT_EQ(cfg["edges"].size(), 3U);
+  EXPECT_EQ(cfg["blocks"][1]["exec_kind"], "if");
+}
+
+TEST(Compare, NamesTheIrPassThatSplitsTheAccumulators) {
+  json result =
+      jsonOf({"compare", mfmaFile, "--flags-b=-amdgpu-codegenprepare-break-large-phis=0"}, 1);
+  EXPECT_EQ(result["functions"][0]["parts_at"]["pass"], "amdgpu-codegenprepare");
+  EXPECT_EQ(result["functions"][0]["diff"]["form"], "IR");
+}
+
+TEST(Compare, NamesThePassThatOneOfTwoTracesLacks) {
+  const Scratch scratch;
+  const std::string a = scratch / "a.mirtrace";
+  const std::string b = scratch / "b.mirtrace";
+  runMirscope({"record", sinkFile, "-o", a});
+  runMirscope({"record", sinkFile, "-o", b, "--", "-mcpu=gfx900", "-disable-machine-sink"});
+  const ProgramResult result = runMirscope({"compare", a, b});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, HasSubstr("They part at machine-sink, which only A has."));
+  EXPECT_THAT(result.out, testing::ContainsRegex("spills +[1-9][0-9]* +0\n"));
+  EXPECT_EQ(runMirscope({"compare", a, sinkFile}).status, 0);
+  EXPECT_EQ(runMirscope({"compare", a, b, "--flags-a", "-disable-machine-sink"}).status, 0);
+  EXPECT_EQ(runMirscope({"compare", a, b, "--pass", "amdgpu-isel"}).status, 0);
+}
+
+TEST(Compare, IgnoresTheNumbersOfRegistersAndBlocks) {
+  const Scratch scratch;
+  const std::string a = scratch.write("a.mir", mirOf(R"(  bb.0:
+    %0:sreg_32 = S_MOV_B32 1
+    %1:sreg_32 = S_MOV_B32 2
+  bb.1:
+    S_ENDPGM 0, implicit %0, implicit %1
+)"));
+  const std::string renumbered = scratch.write("b.mir", mirOf(R"(  bb.7:
+    %9:sreg_32 = S_MOV_B32 1
+    %4:sreg_32 = S_MOV_B32 2
+  bb.3:
+    S_ENDPGM 0, implicit %9, implicit %4
+)"));
+  const std::string swapped = scratch.write("c.mir", mirOf(R"(  bb.0:
+    %9:sreg_32 = S_MOV_B32 1
+    %4:sreg_32 = S_MOV_B32 2
+  bb.1:
+    S_ENDPGM 0, implicit %4, implicit %9
+)"));
+  EXPECT_EQ(jsonOf({"compare", a, renumbered})["differs"], false);
+  json lines = jsonOf({"compare", a, swapped}, 1)["functions"][0]["diff"]["lines"];
+  ASSERT_EQ(lines.size(), 1U);
+  EXPECT_THAT(lines[0]["a"].get<std::string>(), HasSubstr("S_ENDPGM"));
+}
+
+TEST(Compare, TakesTwoPassesOfOneRun) {
+  json result =
+      jsonOf({"compare", sinkFile, "--pass-a", "machine-cse", "--pass-b", "machine-sink"}, 1);
+  EXPECT_EQ(result["diff"]["pairing"], "captured");
+  EXPECT_GE(std::ranges::count_if(result["diff"]["lines"],
+                                  [](const json &line) { return line["change"] == "moved-here"; }),
+            96);
+}
+
+TEST(Compare, FindsAnotherProcessorFirstInTheCodeThatItChanges) {
+  json result = jsonOf({"compare", sinkFile, "--flags-b=-mcpu=gfx1100"}, 1);
+  EXPECT_NE(result["functions"][0]["parts_at"]["pass"], "input");
+}
+
+TEST(Compare, SaysWhatIsMissingOrCannotBeCompared) {
+  const ProgramResult alone = runMirscope({"compare", sinkFile});
+  EXPECT_EQ(alone.status, 2);
+  EXPECT_THAT(alone.err, HasSubstr("--flags-b"));
+  const ProgramResult mixed =
+      runMirscope({"compare", sinkFile, "--pass-a", "input", "--pass-b", "machine-sink"});
+  EXPECT_EQ(mixed.status, 2);
+  EXPECT_THAT(mixed.err, HasSubstr("only one leaves MIR"));
+}
+
+} // namespace
+} // namespace mirscope::test

@@ -1,0 +1,5 @@
+mirscope_sources(sources)
+add_library(mirscope_harness STATIC ${sources})
+target_include_directories(mirscope_harness PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(mirscope_harness PUBLIC mirscope_trace GTest::gmock)
+mirscope_build_as_one(mirscope_harness)

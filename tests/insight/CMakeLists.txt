@@ -1,2 +1,0 @@
-mirscope_test(insight mirscope_graph mirscope_load nlohmann_json::nlohmann_json)
-mirscope_build_as_one(test_insight)
