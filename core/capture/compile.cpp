@@ -1,5 +1,6 @@
 #include "capture/channel.h"
 #include "capture/failures.h"
+#include "capture/fingerprint.h"
 #include "capture/llc_options.h"
 #include "capture/recorder.h"
 #include "capture/slips.h"
@@ -237,6 +238,8 @@ void compile(Job job, Plugin (*makePlugin)(const FixChoice &)) {
   reportFatalFailures();
   Encoder encoder([](std::string_view record) { send(FrameKind::Record, record); },
                   [](std::string_view part) { send(FrameKind::RecordPart, part); });
+  if (job.printsEverything)
+    Fingerprint::distrust();
   job.header.compiler = {Compiler::Origin::Linked, LLVM_VERSION_STRING};
   encoder.beginTrace();
   encoder.beginRun(job.header);

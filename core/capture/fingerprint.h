@@ -16,9 +16,13 @@ public:
   }
   void add(const void *pointer) { add(std::bit_cast<std::uintptr_t>(pointer)); }
 
-  bool operator==(const Fingerprint &) const = default;
+  /// For the rest of the process, no two are equal.
+  static void distrust() { trusted = false; }
+
+  bool operator==(const Fingerprint &other) const { return state_ == other.state_ && trusted; }
 
 private:
+  static inline bool trusted = true;
   std::uint64_t state_ = 1;
 };
 

@@ -103,11 +103,17 @@ private:
       if (!other)
         continue;
       other = std::min<std::size_t>(*other, trial_.before().op(before).reads - 1);
-      const LaneMask wrong =
-          trial_.store().differing(trial_.before().in(before)[*other], value, lanes);
+      const Value recorded = trial_.before().in(before)[*other];
+      const LaneMask wrong = trial_.wrongLanes(recorded, after, read, lanes);
       if (wrong != 0 && count++ == 0) {
         const unsigned chosen = hasLane(wrong, lane) ? lane : firstLane(wrong);
         first = {before_.readSpot(before, *other, chosen), after_.readSpot(after, read, chosen)};
+        const auto low = [&](Value of) {
+          return extract(trial_.store().at(of, chosen), Part::Low);
+        };
+        for (Spot *spot : {&first->first, &first->second})
+          if (!spot->isHalf)
+            spot->half = refines(low(recorded), low(value)) ? Part::High : Part::Low;
       }
     }
     return first;
@@ -328,7 +334,9 @@ private:
       if (!old.writer || !(isSameInstr(old.spot.step, hop.spot.step) ||
                            pairing_.renaming().isSame(before_.reg(old.spot), after_.reg(hop.spot))))
         continue;
-      if (isRemoved(old.writer->step) && !isReplaced && !isNew(hop.spot.step) && !isOnChain)
+      // So was a copy whose value was already in place, until something overwrote it.
+      if (isRemoved(old.writer->step) && !isReplaced && !isNew(hop.spot.step) && !isOnChain &&
+          !(trial_.before().op(old.writer->step).action == Action::Move && overwritten(hop, was)))
         return Cause{Kind::Removed, old.writer->step, true, std::nullopt, hop.spot};
       const auto late = laterRun(old.writer->step, hop.spot.step);
       if (late && *late != hop.spot.step && (isDisplaced(*late) || isDisplaced(hop.spot.step)) &&
@@ -363,6 +371,11 @@ private:
     return std::nullopt;
   }
 
+  bool reloads(StepIndex after) const {
+    const Op &op = trial_.after().op(after);
+    return op.moveKind == isa::MoveKind::Reload || op.action == Action::ReadLane;
+  }
+
   bool existedBefore(Reg reg) const {
     return std::ranges::any_of(pairing_.before().cells, [&](const Cell &cell) {
       return pairing_.renaming().isSame(cell.reg, reg);
@@ -383,12 +396,20 @@ private:
     for (const Hop &hop : hops)
       if (const auto cause = isStray(hop) && hop.writer ? std::nullopt : lostWrite(hop, was))
         return *cause;
+    // A reload only hands on what its slot holds, so a fault there comes first.
+    std::optional<Cause> byReload;
     for (const Hop &hop : hops) {
-      if (isStray(hop) && existedBefore(after_.reg(hop.spot)))
+      if (!byReload && isStray(hop) && existedBefore(after_.reg(hop.spot)))
         return blame(Kind::OtherSource, hop.spot.step, hop);
-      if (const auto cause = overwritten(hop, was))
+      const auto cause = overwritten(hop, was);
+      if (cause && !reloads(hop.writer->step))
         return *cause;
+      if (byReload)
+        break;
+      byReload = cause;
     }
+    if (byReload)
+      return *byReload;
     for (auto hop = is.rbegin(); hop != is.rend(); ++hop) {
       if (hop->writer &&
           (isDisplaced(hop->writer->step) ||

@@ -1,5 +1,7 @@
 #include "check/history.h"
 
+#include "analysis/tokens.h"
+
 #include <fmt/format.h>
 
 namespace mirscope::check {
@@ -7,7 +9,9 @@ namespace mirscope::check {
 Spot History::readSpot(StepIndex step, std::size_t read, unsigned lane) const {
   const Access &access = program().reads(recording_.op(step))[read];
   const bool isUpper = access.isLaneBit && lane % launch_.waveSize >= 32;
-  return {step, isUpper ? access.upper : access.cell, lane, read};
+  return {step,        isUpper ? access.upper : access.cell,
+          lane,        read,
+          access.part, access.part != Part::Whole};
 }
 
 Spot History::execSpot(StepIndex step, unsigned lane) const {
@@ -18,7 +22,8 @@ std::optional<Write> History::previousWrite(const Spot &spot, StepIndex since) c
   for (std::size_t step = indexOf(spot.step); step-- > indexOf(since);) {
     const auto writes = program().writes(recording_.op(idAt<StepIndex>(step)));
     for (std::size_t i = writes.size(); i-- > 0;)
-      if (writes[i].cell == spot.cell)
+      if (writes[i].cell == spot.cell && (writes[i].part == Part::Whole ||
+                                          spot.half == Part::Whole || writes[i].part == spot.half))
         return Write{idAt<StepIndex>(step), i};
   }
   return std::nullopt;
@@ -55,13 +60,22 @@ Word History::word(const Spot &spot) const {
   return write ? written(*write, spot.lane) : initialValue(program().cell(spot.cell), launch_).word;
 }
 
-std::optional<Spot> History::source(const Write &write, unsigned lane) const {
+std::optional<Spot> History::source(const Write &write, const Spot &spot) const {
+  const unsigned lane = spot.lane;
   const auto indexedLane = [&] {
     return recording_.in(write.step)[1].word.bits % launch_.waveSize;
   };
   switch (recording_.op(write.step).action) {
-  case Action::Move:
-    return readSpot(write.step, write.index, lane);
+  case Action::Move: {
+    Spot from = readSpot(write.step, write.index, lane);
+    const bool movesHalf =
+        program().writes(recording_.op(write.step))[write.index].part != Part::Whole;
+    if (!from.isHalf) {
+      from.half = movesHalf ? Part::Low : spot.half;
+      from.isHalf = movesHalf || spot.isHalf;
+    }
+    return from;
+  }
   case Action::ReadLane:
     return readSpot(write.step, 0, indexedLane());
   case Action::ReadFirstLane:
@@ -79,7 +93,7 @@ std::vector<Hop> History::trace(Spot spot) const {
     const bool isUndef = spot.read && program().reads(recording_.op(spot.step))[*spot.read].isUndef;
     const bool isFixed = isUndef || program().cell(spot.cell).isConstant;
     hops.push_back({spot, isFixed ? std::nullopt : writer(spot)});
-    const auto next = hops.back().writer ? source(*hops.back().writer, spot.lane) : std::nullopt;
+    const auto next = hops.back().writer ? source(*hops.back().writer, spot) : std::nullopt;
     if (!next)
       return hops;
     spot = *next;
@@ -87,11 +101,14 @@ std::vector<Hop> History::trace(Spot spot) const {
 }
 
 std::string History::name(StepIndex step) const {
-  const Op &op = recording_.op(step);
+  const auto main = program().mainOps[indexOf(recording_.op(step).row)];
+  const Op &op = main && !recording_.op(step).isMain ? program().op(*main) : recording_.op(step);
   const Instr &own = instr(step);
   if (own.operands().empty() || !own.operands().front().isReg())
     return std::string(own.opcode());
-  const Operand &first = own.operands().front();
+  const auto results = program().writes(op);
+  const bool hasOwnResult = !results.empty() && results.front().operand < own.operands().size();
+  const Operand &first = own.operands()[hasOwnResult ? results.front().operand : 0];
   if (op.isSpill())
     return fmt::format("the {} of {}", first.isDef ? "reload" : "spill", compactName(first.reg()));
   if (op.action != Action::Move || op.moveKind == isa::MoveKind::None || !first.isDef ||
@@ -101,17 +118,37 @@ std::string History::name(StepIndex step) const {
                      compactName(first.reg()));
 }
 
-std::string History::describe(const Hop &origin) const {
+std::string History::place(StepIndex step) const {
+  const Listing &listing = *program().listing;
+  const BlockIndex block = listing.blockOf(recording_.op(step).row);
+  std::size_t visits = 0;
+  std::size_t iteration = 0;
+  for (const Recording::Visit &visit : recording_.path)
+    if (visit.block == block && visit.hasLanes) {
+      ++visits;
+      iteration += visit.firstStep <= step ? 1 : 0;
+    }
+  const std::string label = listing.block(block).name();
+  return visits > 1 && iteration > 0 ? fmt::format("iteration {} of {}", iteration, label) : label;
+}
+
+std::string History::describe(const Hop &origin, Detail detail) const {
   const Cell &cell = program().cell(origin.spot.cell);
   if (origin.writer) {
     const Op &op = recording_.op(origin.writer->step);
-    const Listing &listing = *program().listing;
-    const std::string where = fmt::format("{} in {}", name(origin.writer->step),
-                                          listing.block(listing.blockOf(op.row)).name());
+    const std::string where = fmt::format(
+        "{} in {}",
+        detail == Detail::Brief ? name(origin.writer->step)
+                                : rowText(*program().listing, op.row, TextStyle::Compact),
+        place(origin.writer->step));
     if (written(*origin.writer, origin.spot.lane).undefined == allBits)
       return fmt::format("an undefined value from {}", where);
     const Access &access = program().writes(op)[origin.writer->index];
-    const bool isPart = op.writes > 1 && cell.reg.file != RegFile::None && !access.isMask;
+    const bool onlySetsSccToo =
+        op.writes == 2 && origin.writer->index == 0 &&
+        program().cell(program().writes(op)[1].cell).reg.file == RegFile::Scc;
+    const bool isPart =
+        op.writes > 1 && !onlySetsSccToo && cell.reg.file != RegFile::None && !access.isMask;
     return fmt::format("the {} of {}", isPart ? compactName(cell.reg) : "result", where);
   }
   if (word(origin.spot).undefined == allBits)
@@ -124,6 +161,17 @@ std::string History::describe(const Hop &origin) const {
   return fmt::format("the constant {}", static_cast<std::int32_t>(cell.initial.bits));
 }
 
-std::string History::describe(const Spot &spot) const { return describe(trace(spot).back()); }
+std::string History::describe(const Spot &spot, Detail detail) const {
+  const Hop origin = trace(spot).back();
+  const std::string value = describe(origin, detail);
+  const bool isMadeAsHalf =
+      origin.writer &&
+      program().writes(recording_.op(origin.writer->step))[origin.writer->index].part !=
+          Part::Whole;
+  if (!origin.spot.isHalf || isMadeAsHalf || value.starts_with("an undefined") ||
+      (program().cell(origin.spot.cell).isConstant && origin.spot.half == Part::Low))
+    return value;
+  return fmt::format("the {} half of {}", origin.spot.half == Part::High ? "high" : "low", value);
+}
 
 } // namespace mirscope::check

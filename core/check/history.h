@@ -16,6 +16,10 @@ struct Spot {
   unsigned lane = 0;
   /// Which of the step's reads it is; empty for EXEC.
   std::optional<std::size_t> read;
+  /// The half that is followed where the two have different writers; `Whole` for the later.
+  Part half = Part::Whole;
+  /// Whether that half is all that is read.
+  bool isHalf = false;
 };
 
 struct Write {
@@ -59,12 +63,20 @@ public:
 
   /// `the spill of %4`, `the copy to v2`, `V_ADD_U32_e32`.
   std::string name(StepIndex step) const;
-  /// `the result of V_ADD_U32_e32 in bb.1`, `the constant 7`, `v4 as it was on entry`.
-  std::string describe(const Spot &spot) const;
-  std::string describe(const Hop &origin) const;
+  enum class Detail : std::uint8_t {
+    Brief,
+    /// Tells instructions with one opcode apart, by their operands.
+    Full
+  };
+  /// `the result of V_ADD_U32_e32 in iteration 2 of bb.1`, `the constant 7`, `the high half of v4
+  /// as it was on entry`.
+  std::string describe(const Spot &spot, Detail detail = Detail::Brief) const;
 
 private:
-  std::optional<Spot> source(const Write &write, unsigned lane) const;
+  std::optional<Spot> source(const Write &write, const Spot &spot) const;
+  /// `bb.1`, or `iteration 2 of bb.1` for a block that ran several times.
+  std::string place(StepIndex step) const;
+  std::string describe(const Hop &origin, Detail detail) const;
 
   const Recording &recording_;
   const ValueStore &store_;

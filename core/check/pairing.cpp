@@ -50,6 +50,17 @@ std::uint32_t familyOf(const Op &op) {
   return op.action == Action::Compare ? mix(op.reads, op.isVector ? 1 : 0) : op.signature;
 }
 
+bool isWidened(const Instr &before, const Instr &after) {
+  const auto isPart = [](const Operand &it) {
+    return it.isImplicit && it.isUse() && it.reg().isVirtual() && !it.reg().isWhole();
+  };
+  const auto isKilledTuple = [](const Operand &it) {
+    return it.isImplicit && it.isKill && it.reg().isPhysical() && it.reg().dwords() > 1;
+  };
+  return std::ranges::any_of(before.operands(), isPart) &&
+         std::ranges::any_of(after.operands(), isKilledTuple);
+}
+
 Reg resultOf(const Program &program, const Op &op) {
   return op.writes == 0 ? Reg{} : program.cell(program.writes(op).front().cell).reg;
 }
@@ -106,8 +117,11 @@ void Pairing::pair(OpIndex before, OpIndex after) {
   const bool losesFrameIndex = &oldInstr != &newInstr && earlier.isComputed() && isTolerant() &&
                                hasFrameIndex(oldInstr) && !hasFrameIndex(newInstr);
   Link link{before};
-  if (earlier.action != later.action || earlier.signature != later.signature ||
-      earlier.reads != later.reads || losesFrameIndex) {
+  if (earlier.reads < later.reads && earlier.effect != Effect::None &&
+      earlier.identity == later.identity && isWidened(oldInstr, newInstr)) {
+    link.isWidened = true;
+  } else if (earlier.action != later.action || earlier.signature != later.signature ||
+             earlier.reads != later.reads || losesFrameIndex) {
     const bool isOpaque = earlier.action == Action::Compute || later.action == Action::Compute;
     if (!isTolerant() || (!losesFrameIndex && (!isOpaque || movesAddress(earlier, later))))
       link.kind = Link::Kind::Altered;

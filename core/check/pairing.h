@@ -44,6 +44,8 @@ struct Link {
   Kind kind = Kind::Kept;
   /// Rewritten to do without a frame index.
   bool losesFrameIndex = false;
+  /// An allocator put a whole tuple in the place of an implicit operand that named part of it.
+  bool isWidened = false;
   /// For `Rewritten`: the read that each read retains, and the write that each write stands for.
   std::vector<std::optional<std::uint16_t>> reads;
   std::vector<std::optional<std::uint16_t>> writes;

@@ -83,7 +83,10 @@ void Replay::compareRead(const Instance &instance, const Link &link, std::size_t
                          Match &match) const {
   const auto other = counterpart(link, match, read);
   if (!other) {
-    match.faults += isPlausibleInput(instance, link, read, match.step) ? 0 : 1;
+    if (!isPlausibleInput(instance, link, read, match.step)) {
+      ++match.faults;
+      match.faultyLanes |= store_.undefinedLanes(instance.in[read], instance.exec);
+    }
     return;
   }
   const Access &earlier = pairing_.before().reads(before_.op(match.step))[*other];
@@ -99,16 +102,29 @@ void Replay::compareRead(const Instance &instance, const Link &link, std::size_t
                        pairing_.after().cell(later.cell).reg.file != RegFile::Scc;
   const LaneMask lanes =
       instance.op.isVector ? instance.exec & before_.step(match.step).exec : allLanes;
-  bool isFaulty = false;
+  LaneMask faulty = 0;
   bool isExcused = false;
-  store_.eachPair(
-      before_.in(match.step)[*other], instance.in[read], lanes, [&](LaneMask, Word a, Word b) {
-        if (!refines(a, b))
-          (isExcusable(a, b, isFolded) || (isSplit && b.has(mark::rewritten)) ? isExcused
-                                                                              : isFaulty) = true;
-      });
-  match.faults += isFaulty ? 1 : 0;
+  store_.eachPair(before_.in(match.step)[*other], instance.in[read], lanes,
+                  [&](LaneMask some, Word a, Word b) {
+                    if (refines(a, b))
+                      return;
+                    if (isExcusable(a, b, isFolded) || (isSplit && b.has(mark::rewritten)))
+                      isExcused = true;
+                    else
+                      faulty |= some;
+                  });
+  match.faults += faulty != 0 ? 1 : 0;
+  match.faultyLanes |= faulty;
   match.excuses += isExcused ? 1 : 0;
+}
+
+/// Each value that was read before must be among those that are read now.
+Replay::Match Replay::compareWidened(const Instance &instance, StepIndex step) const {
+  const auto isKept = [&](Value old) {
+    return std::ranges::any_of(
+        instance.in, [&](Value value) { return store_.differing(old, value, instance.exec) == 0; });
+  };
+  return {.step = step, .faults = std::ranges::all_of(before_.in(step), isKept) ? 0U : 1U};
 }
 
 Replay::Match Replay::compare(const Instance &instance, const Link &link, StepIndex step) const {
@@ -120,8 +136,9 @@ Replay::Match Replay::compare(const Instance &instance, const Link &link, StepIn
   };
   if (link.kind == Link::Kind::Altered || (link.kind == Link::Kind::Rewritten && !excuses_))
     return {.step = step, .faults = 1};
-  Match best = inOrder(false);
-  if (link.kind == Link::Kind::Kept && instance.op.commutes && best.faults + best.excuses > 0)
+  Match best = link.isWidened ? compareWidened(instance, step) : inOrder(false);
+  if (link.kind == Link::Kind::Kept && !link.isWidened && instance.op.commutes &&
+      best.faults + best.excuses > 0)
     if (const Match swapped = inOrder(true);
         std::pair(swapped.faults, swapped.excuses) < std::pair(best.faults, best.excuses))
       best = swapped;
@@ -201,17 +218,19 @@ void Replay::apply(const Instance &instance, const Link &link, const Match &matc
   partners_.back() = match.step;
   if (instance.op.effect != Effect::None && before_.op(match.step).writes == instance.op.writes)
     sameEffect_ = match.step;
-  if (!excuses_ || link.kind == Link::Kind::Altered)
+  if (!excuses_ || link.kind == Link::Kind::Altered || link.isWidened)
     return;
   const LaneMask lanes =
       instance.op.isVector ? instance.exec & before_.step(match.step).exec : allLanes;
   for (std::size_t read = 0; read < instance.in.size(); ++read) {
-    const auto other = counterpart(link, match, read);
-    if (!other)
-      continue;
     Match single{match.step, match.isSwapped};
     if (match.faults + match.excuses > 0)
       compareRead(instance, link, read, single);
+    if (single.faultyLanes != 0)
+      faultyLanes_[{step, read}] = single.faultyLanes;
+    const auto other = counterpart(link, match, read);
+    if (!other)
+      continue;
     const Value recorded = before_.in(match.step)[*other];
     Value &value = instance.in[read];
     if (single.faults == 0 && (single.excuses > 0 || recorded.word.has(mark::placeholder)))
@@ -225,6 +244,11 @@ void Replay::apply(const Instance &instance, const Link &link, const Match &matc
     rewrite_.emplace(&link, match);
     excused_ = true;
   }
+}
+
+LaneMask Replay::faultyLanes(StepIndex after, std::size_t read) const {
+  const auto found = faultyLanes_.find({after, read});
+  return found == faultyLanes_.end() ? 0 : found->second;
 }
 
 bool Replay::keepsMemoryOrder(const Recording &after) const {

@@ -8,6 +8,8 @@
 #include "check/pairing.h"
 #include "check/wave/wave.h"
 
+#include <map>
+
 namespace mirscope::check {
 
 /// The first sign that the two sides do not do the same.
@@ -37,6 +39,8 @@ public:
   std::optional<Difference> conclude(const Recording &after);
   /// Whether each access that is an effect ran between the same stores and fences as before.
   bool keepsMemoryOrder(const Recording &after) const;
+  /// The lanes in which a read after the pass differed without excuse.
+  LaneMask faultyLanes(StepIndex after, std::size_t read) const;
   bool excusedAnything() const { return excused_; }
   /// The recorded step that a step after the pass was compared with.
   std::optional<StepIndex> partner(StepIndex after) const {
@@ -55,6 +59,7 @@ private:
     /// Reads that differ without excuse.
     unsigned faults = 0;
     unsigned excuses = 0;
+    LaneMask faultyLanes = 0;
   };
 
   bool isExcusable(Word before, Word after, bool isFolded) const;
@@ -64,6 +69,7 @@ private:
                    Match &match) const;
   bool isPlausibleInput(const Instance &instance, const Link &link, std::size_t read,
                         StepIndex step) const;
+  Match compareWidened(const Instance &instance, StepIndex step) const;
   Match compare(const Instance &instance, const Link &link, StepIndex step) const;
   std::optional<Match> findRun(const Instance &instance, const Link &link);
   std::optional<Match> findEffect(const Instance &instance, const Link &link, Queue &queue);
@@ -86,6 +92,7 @@ private:
   std::unordered_map<std::uint32_t, Queue> effectsBySignature_;
   std::vector<bool> isMet_;
   std::vector<std::optional<StepIndex>> partners_;
+  std::map<std::pair<StepIndex, std::size_t>, LaneMask> faultyLanes_;
   /// Effects after the pass that met none from before.
   std::vector<StepIndex> added_;
   /// The bits that removed effects read.

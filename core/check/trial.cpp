@@ -41,6 +41,12 @@ bool Trial::observes() const {
   return false;
 }
 
+LaneMask Trial::wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const {
+  const LaneMask differing = store_.differing(before, after_.in(after)[read], lanes);
+  const LaneMask unexcused = differing & replay_->faultyLanes(after, read);
+  return unexcused != 0 ? unexcused : differing;
+}
+
 TrialResult Trial::run(unsigned seed, Depth depth) {
   const Program &earlier = pairing_.before();
   const Program &later = pairing_.after();

@@ -35,6 +35,9 @@ public:
   /// Ends the life of what the last run recorded.
   TrialResult run(unsigned seed, Depth depth);
 
+  /// Of `lanes`, those in which a read after the pass is wrong, where it stands for `before`.
+  LaneMask wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const;
+
   const Pairing &pairing() const { return pairing_; }
   const Launch &launch() const { return *launch_; }
   const ValueStore &store() const { return store_; }

@@ -25,7 +25,10 @@ public:
       : trial_(trial), difference_(difference), launch_(trial.launch()),
         before_(trial.before(), trial.store(), launch_),
         after_(trial.after(), trial.store(), launch_), cause_(findCause(trial, difference)),
-        lanes_(launch_.real(wrongLanes())) {}
+        lanes_(launch_.real(wrongLanes())) {
+    if (cause_.read)
+      nameValues();
+  }
 
   Finding finding() const {
     return {.instr = site(cause_.isRemoved ? before_ : after_, cause_.culprit),
@@ -35,6 +38,59 @@ public:
 
 private:
   LaneMask exec(StepIndex after) const { return trial_.after().step(after).exec; }
+
+  std::string valueAt(const History &side, const Spot &spot, History::Detail detail) const {
+    if (spot.read)
+      return side.describe(spot, detail);
+    return "EXEC with " + lanesPhrase(launch_.real(side.recording().step(spot.step).exec));
+  }
+
+  /// In the fewest words that tell the two apart.
+  void nameValues() {
+    const Hop was = before_.trace(*cause_.readBefore).back();
+    const Hop is = after_.trace(*cause_.read).back();
+    haveOneSource_ = was.writer && is.writer &&
+                     before_.instr(was.writer->step).id() == after_.instr(is.writer->step).id();
+    for (const auto detail : {History::Detail::Brief, History::Detail::Full}) {
+      valueBefore_ = valueAt(before_, *cause_.readBefore, detail);
+      valueAfter_ = valueAt(after_, *cause_.read, detail);
+      if (valueBefore_ != valueAfter_) {
+        haveOneSource_ = false;
+        return;
+      }
+      if (haveOneSource_)
+        break;
+    }
+    if (was.spot.lane % launch_.waveSize != is.spot.lane % launch_.waveSize) {
+      haveOneSource_ = false;
+      valueBefore_ = fmt::format("lane {} of {}", was.spot.lane % launch_.waveSize, valueBefore_);
+      valueAfter_ = fmt::format("lane {} of {}", is.spot.lane % launch_.waveSize, valueAfter_);
+    } else {
+      valueAfter_ = "another value for " + valueAfter_;
+    }
+  }
+
+  /// Where a scalar instruction reads a lane mask, the bits of it that differ.
+  LaneMask wrongBits() const {
+    const Op &op = trial_.after().op(cause_.read->step);
+    const std::size_t size = launch_.waveSize / 32;
+    const auto accesses =
+        std::span(after_.program().accesses).subspan(op.firstAccess, op.reads + op.writes);
+    if (op.action != Action::Logic || op.firstSource != size ||
+        trial_.before().op(cause_.readBefore->step).firstSource != size ||
+        std::ranges::none_of(accesses, isExec, &Access::cell))
+      return 0;
+    std::array<std::uint32_t, 2> bits{};
+    for (std::size_t i = 0; i < size; ++i) {
+      const auto wordOf = [&](const Recording &side, const Spot &spot) {
+        return side.in(spot.step)[(*spot.read / size * size) + i].word;
+      };
+      const Word was = wordOf(trial_.before(), *cause_.readBefore);
+      const Word is = wordOf(trial_.after(), *cause_.read);
+      bits.at(i) = ((was.bits ^ is.bits) | is.undefined) & ~was.undefined;
+    }
+    return launch_.mask(bits[0], bits[1]);
+  }
 
   Site site(const History &side, StepIndex step) const {
     const Instr &instr = side.instr(step);
@@ -53,10 +109,11 @@ private:
     const LaneMask later = exec(cause_.read->step);
     if (!cause_.read->read)
       return earlier ^ later;
-    return trial_.store().differing(
-        trial_.before().in(cause_.readBefore->step)[*cause_.readBefore->read],
-        trial_.after().in(cause_.read->step)[*cause_.read->read],
-        (earlier & later) != 0 ? earlier & later : allLanes);
+    if (const LaneMask bits = wrongBits(); bits != 0)
+      return bits;
+    const LaneMask both = earlier & later;
+    return trial_.wrongLanes(trial_.before().in(cause_.readBefore->step)[*cause_.readBefore->read],
+                             cause_.read->step, *cause_.read->read, both != 0 ? both : allLanes);
   }
 
   std::string culprit() const { return (cause_.isRemoved ? before_ : after_).name(cause_.culprit); }
@@ -69,12 +126,11 @@ private:
   }
   /// Empty where every lane that is on is wrong.
   std::string inLanes() const {
-    return lanes_ == launch_.real(exec(cause_.read->step)) ? "" : " in " + lanesPhrase(lanes_);
+    return lanes_ == launch_.real(exec(cause_.read->step)) ? "" : ", in " + lanesPhrase(lanes_);
   }
   std::string outcome() const {
-    return fmt::format("{} reads {}{} instead of {}", after_.name(cause_.read->step),
-                       after_.describe(*cause_.read), inLanes(),
-                       before_.describe(*cause_.readBefore));
+    return fmt::format("{} reads {} instead of {}{}", after_.name(cause_.read->step), valueAfter_,
+                       valueBefore_, inLanes());
   }
 
   /// When a write runs, as seen from the lanes that it misses.
@@ -105,11 +161,12 @@ private:
   }
 
   std::string overwritten() const {
-    const std::string writer = after_.name(after_.writer(*cause_.victim)->step);
-    if (!cause_.other)
-      return fmt::format("{} overwrites {} before {} reads it", writer, victimReg(), reader());
-    return fmt::format("{} overwrites the {} of {} before {} reads it", writer, victimReg(),
-                       after_.name(*cause_.other), reader());
+    const StepIndex writer = after_.writer(*cause_.victim)->step;
+    return fmt::format(
+        "{} {} {}{} before {} reads it", after_.name(writer),
+        trial_.after().op(writer).action == Action::Undefine ? "discards" : "overwrites",
+        victimReg(),
+        cause_.other ? fmt::format(", which {} wrote,", after_.name(*cause_.other)) : "", reader());
   }
 
   std::string otherSource() const {
@@ -120,9 +177,8 @@ private:
       return outcome();
     if (trial_.after().op(cause_.culprit).action == Action::Undefine)
       return fmt::format("{} leaves {} undefined, so {} no longer reads {}{}", culprit(),
-                         victimReg(), after_.name(cause_.read->step),
-                         before_.describe(*cause_.readBefore), inLanes());
-    if (after_.describe(*cause_.read) == before_.describe(*cause_.readBefore))
+                         victimReg(), after_.name(cause_.read->step), valueBefore_, inLanes());
+    if (haveOneSource_)
       return fmt::format("{} gives another value than before, which {} reads{}", culprit(),
                          after_.name(cause_.read->step), inLanes());
     return fmt::format("{} supplies the wrong value, so {}", culprit(), outcome());
@@ -137,7 +193,7 @@ private:
     case Kind::OtherLanes:
       return otherLanes();
     case Kind::Removed:
-      return fmt::format("{} was removed, so {} reads {}{} instead", culprit(), reader(),
+      return fmt::format("{} was removed, so {} reads {} instead{}", culprit(), reader(),
                          after_.describe(*cause_.victim), inLanes());
     case Kind::TooLate:
       return fmt::format("{} now reads {} before {} writes it", reader(), victimReg(),
@@ -147,8 +203,8 @@ private:
     case Kind::OtherSource:
       return otherSource();
     case Kind::Unwritten:
-      return fmt::format("nothing writes {}{} before {} reads it", victimReg(), inLanes(),
-                         reader());
+      return fmt::format("nothing writes {} before {} reads it{}", victimReg(), reader(),
+                         inLanes());
     case Kind::OtherWay:
       return fmt::format("{} sends the wave another way than before", culprit());
     case Kind::EffectMissing:
@@ -214,13 +270,8 @@ private:
       result.path.front() = "...";
     }
     if (cause_.read) {
-      const auto valueOf = [&](const History &side, const Spot &spot) {
-        if (spot.read)
-          return side.describe(spot);
-        return "EXEC with " + lanesPhrase(launch_.real(side.recording().step(spot.step).exec));
-      };
-      result.valueBefore = valueOf(before_, *cause_.readBefore);
-      result.valueAfter = valueOf(after_, *cause_.read);
+      result.valueBefore = valueBefore_;
+      result.valueAfter = valueAfter_;
       result.read = site(after_, cause_.read->step);
       if (after_.reg(*cause_.read).file != RegFile::None)
         result.reg = after_.reg(*cause_.read);
@@ -240,6 +291,10 @@ private:
   History after_;
   Cause cause_;
   LaneMask lanes_;
+  std::string valueBefore_;
+  std::string valueAfter_;
+  /// Both values come from the same run of one instruction.
+  bool haveOneSource_ = false;
 };
 
 } // namespace

@@ -18,6 +18,7 @@ struct Job {
   std::string path;
   std::optional<std::string> function;
   bool verify = true;
+  bool printsEverything = false;
   bool emit = false;
   /// Record the input and run no pass.
   bool viewOnly = false;

@@ -47,6 +47,7 @@ Job makeJob(const Request &request, const Input &input, const LlcFlags &flags) {
           .path = path == "-" ? "<stdin>" : path,
           .function = request.function,
           .verify = request.verify,
+          .printsEverything = request.printsEverything,
           .emit = request.emit.has_value(),
           .viewOnly = viewOnly,
           .refuseSlips = !likeLlc && !viewOnly};

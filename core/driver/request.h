@@ -31,6 +31,8 @@ struct Request {
   /// With `fix`: carry on past it, to assembly.
   bool fixToTheEnd = false;
   bool verify = true;
+  /// Print all the code again after each pass, and trust no fingerprint to say what is unchanged.
+  bool printsEverything = false;
   /// Also write here what `llc` would have.
   std::optional<std::filesystem::path> emit;
   /// How long one pass may take before it counts as a hang.

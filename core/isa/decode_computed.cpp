@@ -68,7 +68,8 @@ private:
     const Reg reg = operand.reg();
     if (reg.file == RegFile::Exec)
       return operand.isDef && opcode_.name.starts_with("V_CMPX");
-    if (reg.file == RegFile::Other || reg.file == RegFile::None || reader_.isHalf())
+    if (reg.file == RegFile::Other || reg.file == RegFile::None || reader_.isHalf() ||
+        (operand.isUse() && reg.file == RegFile::Scc && opcode_.has(Quirk::IgnoresScc)))
       return false;
     // An allocator adds the tuple around a part, and never calls what it added renamable.
     const auto isInside = [&](const Operand &other) {
@@ -104,7 +105,7 @@ private:
   void add(Term term) {
     if (opcode_.has(Quirk::ReadsMask) && sources_ >= 2 && term.isRegister() && !term.isVector)
       term.isLaneBit = term.operand == maskOperand();
-    readsRegister_ |= term.operand < operands_.size() && operands_[term.operand].isReg();
+    readsRegister_ |= term.isRegister();
     sources_ += term.continues ? 0 : 1;
     reader_.addInput(term);
   }
@@ -177,6 +178,8 @@ private:
   void readSource(Term source) {
     constexpr std::uint32_t lowSelectsHigh = 4;
     constexpr std::uint32_t highSelectsHigh = 8;
+    // The expansion of a pseudo may hand on any part of what is tied to its result.
+    source.isTied &= !opcode_.has(Quirk::Expanded);
     if (source.dwords == 2 && opcode_.has(Quirk::PackedDwords) &&
         reader_.find(OperandRole::Src0Modifiers)) {
       const std::uint32_t selects = source.modifiers;

@@ -94,15 +94,17 @@ bool buildTuple(Reader &reader, unsigned firstPart, const Term &rest) {
   const Term to = reader.result();
   HalfMask filled = 0;
   for (unsigned index = firstPart + 1; index < reader.explicitCount(); index += 2) {
-    if (!subRegister(reader, to, index))
+    if (reader.operand(index).kind != OperandKind::SubRegIndex)
       return false;
-    filled |= halfMask(reader.operand(index).reg().firstHalf, reader.operand(index).reg().halves);
+    if (const Reg part = reader.operand(index).reg(); subRegister(reader, to, index))
+      filled |= halfMask(part.firstHalf, part.halves);
   }
   for (unsigned i = 0; i < to.dwords; ++i)
     if ((~filled & halfMask(2 * i, 2)) != 0)
       addPair(reader, to.slice(i), rest.slice(i));
   for (unsigned index = firstPart + 1; index < reader.explicitCount(); index += 2)
-    addPair(reader, *subRegister(reader, to, index), reader.term(index - 1));
+    if (const auto part = subRegister(reader, to, index))
+      addPair(reader, *part, reader.term(index - 1));
   return emitPairs(reader, MoveKind::Tuple);
 }
 

@@ -84,12 +84,14 @@ enum class Quirk : std::uint8_t {
   Vector,
   /// What it leaves in SCC is for its lowering to decide.
   ClobbersScc,
+  /// Names SCC as an input only for the lone wave, in which it sets nothing.
+  IgnoresScc,
   /// Names EXEC as a result, and leaves it as it was.
   KeepsExec,
   WholeWave,
   NeedsWholeWave,
   UsesQuads,
-  /// Sets up EXEC at the top of the entry block, wherever it stands.
+  /// Sets up EXEC at the top of its block, wherever it stands.
   SetsUpExec,
   /// Moves an SGPR to or from the lane that it is spilled in.
   LaneSpill,

@@ -92,10 +92,16 @@ constexpr Table<std::uint8_t> predicates{{0, "F"},    {1, "LT"},    {2, "EQ"},  
                                          {12, "NLE"}, {13, "NEQ"},  {14, "NLT"}, {15, "TRU"}};
 
 constexpr Table<Arithmetic> arithmetic{
-    {Arithmetic::BitField, "S_BFE_U32"},    {Arithmetic::BitMask, "S_BFM_B*"},
-    {Arithmetic::FindFirst, "S_FF1_I32_*"}, {Arithmetic::ShiftLeft, "S_LSHL_B*"},
-    {Arithmetic::SetBit, "S_BITSET1_*"},    {Arithmetic::ClearBit, "S_BITSET0_*"},
-    {Arithmetic::TestSet, "S_BITCMP1_*"},   {Arithmetic::TestClear, "S_BITCMP0_*"}};
+    {Arithmetic::BitField, "S_BFE_U32"},
+    {Arithmetic::BitMask, "S_BFM_B*"},
+    {Arithmetic::FindFirst, "S_FF1_I32_*"},
+    {Arithmetic::ShiftLeft, "S_LSHL_B*"},
+    {Arithmetic::SetBit, "S_BITSET1_*"},
+    {Arithmetic::ClearBit, "S_BITSET0_*"},
+    {Arithmetic::TestSet, "S_BITCMP1_*"},
+    {Arithmetic::TestClear, "S_BITCMP0_*"},
+    {Arithmetic::Add, "S_ADD_I32 S_ADD_U32 S_ADDK_I32 S_ADDC_U32"},
+    {Arithmetic::ShiftRight, "S_LSHR_B32"}};
 
 constexpr Table<Effect> effects{
     {Effect::Call, "SI_CALL* SI_TCRETURN* SI_CS_CHAIN_TC*"},
@@ -107,11 +113,12 @@ constexpr Table<Effect> effects{
 constexpr Table<Quirk> quirks{
     {Quirk::Vector, "V_*"},
     {Quirk::ClobbersScc, "SI_* ENTER_* ADJCALLSTACK* V_SET_INACTIVE*"},
+    {Quirk::IgnoresScc, "S_BARRIER_SIGNAL_ISFIRST*"},
     {Quirk::KeepsExec, "SI_INDIRECT_*"},
     {Quirk::WholeWave, "WWM_COPY SI_SPILL_WWM_*"},
     {Quirk::NeedsWholeWave, "WWM STRICT_WWM"},
     {Quirk::UsesQuads, "*WQM S_WQM_* SI_KILL_* SI_DEMOTE_I1"},
-    {Quirk::SetsUpExec, "SI_INIT_EXEC* SI_INIT_WHOLE_WAVE"},
+    {Quirk::SetsUpExec, "SI_INIT_EXEC* SI_INIT_WHOLE_WAVE SI_WHOLE_WAVE_FUNC_SETUP"},
     {Quirk::LaneSpill, "SI_SPILL_S32_TO_VGPR SI_RESTORE_S32_FROM_VGPR"},
     {Quirk::BlockTransfer, "SI_BLOCK_SPILL_* SCRATCH_STORE_BLOCK* SCRATCH_LOAD_BLOCK*"},
     {Quirk::Unmodelled, "S_WAIT* S_NOP V_NOP* DS_NOP S_DELAY_ALU S_CLAUSE S_SETREG* S_DENORM_MODE "
@@ -221,7 +228,7 @@ std::string withoutEncoding(std::string_view opcode) {
   for (const std::string_view word : split(opcode, '_'))
     if (!isOneOf(word, {"e32", "e64", "e96", "term", "nosdst", "t16", "fake16", "mac", "vgprcd",
                         "twoaddr", "threeaddr", "pad", "s", "nop", "sideeffects"}) &&
-        (word != "pseudo" || !opcode.starts_with("V_")))
+        (!opcode.starts_with("V_") || !startsWithAny(word, {"pseudo", "gfx"})))
       name.append(name.empty() ? "" : "_").append(word);
   return name;
 }
@@ -244,8 +251,7 @@ Opcode classify(std::string_view spelling) {
   if (std::string_view pair = name; consume(pair, "V_DUAL_") && contains(pair, "_X_")) {
     opcode.form = Form::Dual;
     opcode.halves[0].append("V_").append(pair.substr(0, pair.find("_X_")));
-    pair.remove_prefix(pair.find("_X_") + 2);
-    opcode.halves[1].append("V").append(pair.substr(0, pair.find("_gfx")));
+    opcode.halves[1].append("V").append(pair.substr(pair.find("_X_") + 2));
   }
   respell(opcode);
   opcode.nameHash = hashText(name);

@@ -97,7 +97,10 @@ enum class Arithmetic : std::uint8_t {
   SetBit,
   ClearBit,
   TestSet,
-  TestClear
+  TestClear,
+  /// These make stack addresses, in whose lowest bit SCC may be kept.
+  Add,
+  ShiftRight
 };
 
 enum class Condition : std::uint8_t { Always, Zero, NotZero };

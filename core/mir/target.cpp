@@ -6,7 +6,39 @@
 namespace mirscope {
 namespace {
 
-constexpr std::array<std::string_view, indexOf(Trait::Atomic) + 1> namesOfTraits{"terminator", "branch", "conditional-branch", "indirect-branch", "barrier", "return", "call", "may-load", "may-store", "side-effects", "commutable", "convergent", "pseudo", "meta", "move-immediate", "move-register", "rematerializable", "compare", "generic", "salu", "valu", "smem", "vmem", "lds", "export", "dpp", "sdwa", "mai", "wqm", "disable-wqm", "spill", "atomic"};
+constexpr std::array<std::string_view, indexOf(Trait::Atomic) + 1> namesOfTraits{
+    "terminator",
+    "branch",
+    "conditional-branch",
+    "indirect-branch",
+    "barrier",
+    "return",
+    "call",
+    "may-load",
+    "may-store",
+    "side-effects",
+    "commutable",
+    "convergent",
+    "pseudo",
+    "meta",
+    "move-immediate",
+    "move-register",
+    "rematerializable",
+    "compare",
+    "generic",
+    "salu",
+    "valu",
+    "smem",
+    "vmem",
+    "lds",
+    "export",
+    "dpp",
+    "sdwa",
+    "mai",
+    "wqm",
+    "disable-wqm",
+    "spill",
+    "atomic"};
 
 constexpr auto namesOfRoles =
     std::to_array<std::string_view>({"", "src0", "src1", "src2", "src0_modifiers", "src1_modifiers",

@@ -3,6 +3,7 @@
 #include "driver/flags.h"
 #include "harness/files.h"
 #include "harness/programs.h"
+#include "harness/real_code.h"
 #include "load/load.h"
 #include "support/atomic_file.h"
 #include "support/text.h"
@@ -160,8 +161,6 @@ TEST(Liveness, IntervalsAndPressureAgreeWithLlvmOnTheSamples) {
 }
 
 TEST(Liveness, IntervalsAndPressureAgreeWithLlvmOnItsSuite) {
-  if (suiteFiles().empty())
-    GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
   Compared compared;
   for (const std::filesystem::path &file : suiteFiles())
     expectAgreement(file, compared);

@@ -2,6 +2,7 @@
 #include "analysis/recordings.h"
 #include "harness/files.h"
 #include "harness/programs.h"
+#include "harness/real_code.h"
 #include "load/load.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -142,9 +143,7 @@ TEST(Occupancy, IsOnlyAnUpperBoundWhereACalleeMayNeedMore) {
 }
 
 TEST(Occupancy, AgreesWithTheAssemblyOfLlvmsTests) {
-  const std::vector<std::filesystem::path> files = suiteFiles();
-  if (files.empty())
-    GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
+  const std::vector<std::filesystem::path> &files = suiteFiles();
   std::size_t compared = 0;
   // A third of the files keeps this quick.
   for (std::size_t index = 0; index < files.size(); index += 3) {

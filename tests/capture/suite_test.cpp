@@ -1,8 +1,10 @@
 #include "capture/recording.h"
 #include "driver/flags.h"
+#include "driver/record.h"
 #include "driver/run_lines.h"
 #include "harness/files.h"
 #include "harness/programs.h"
+#include "harness/real_code.h"
 #include "trace/format/decoder.h"
 #include "trace/format/trace_file.h"
 
@@ -69,13 +71,50 @@ void checkSuiteFile(const std::filesystem::path &file, const std::filesystem::pa
 
 TEST(Suite, IsRecordedWithTheOutputOfLlcExactTextAndEditsThatReplay) {
   const Scratch traces;
-  const std::vector<std::filesystem::path> files = suiteFiles();
-  if (files.empty())
-    GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
+  const std::vector<std::filesystem::path> &files = suiteFiles();
   for (const std::filesystem::path &file : files) {
     SCOPED_TRACE(file.string());
     checkSuiteFile(file, traces.path());
   }
+}
+
+void expectSameCode(const PassRun &recorded, const PassRun &printed) {
+  ASSERT_EQ(recorded.name, printed.name);
+  SCOPED_TRACE(recorded.name.argument);
+  EXPECT_EQ(recorded.changed, printed.changed);
+  EXPECT_EQ(recorded.ir ? recorded.ir->text : "", printed.ir ? printed.ir->text : "");
+  ASSERT_EQ(recorded.mir != nullptr, printed.mir != nullptr);
+  if (recorded.mir) {
+    EXPECT_EQ(printBody(*recorded.mir), printBody(*printed.mir));
+    EXPECT_TRUE(recorded.mir->state == printed.mir->state);
+  }
+}
+
+TEST(Suite, FingerprintsMissNoChangeThatPrintingEveryInstructionShows) {
+  // Printing everything costs many times a compile, so this takes the smaller files.
+  constexpr std::uintmax_t largest = 30'000;
+  std::size_t compared = 0;
+  for (const std::filesystem::path &file : suiteFiles()) {
+    if (std::filesystem::file_size(file) > largest || differsFromLlc(file))
+      continue;
+    SCOPED_TRACE(file.string());
+    const auto recordIt = [&](bool printsEverything) {
+      return record({.input = file, .verify = false, .printsEverything = printsEverything},
+                    inputFile(file))
+          .run();
+    };
+    const mirscope::Run recorded = recordIt(false);
+    const mirscope::Run printed = recordIt(true);
+    ASSERT_EQ(recorded.functions.size(), printed.functions.size());
+    for (std::size_t i = 0; i < recorded.functions.size(); ++i) {
+      const std::vector<PassRef> &passes = recorded.functions[i].passes;
+      ASSERT_EQ(passes.size(), printed.functions[i].passes.size());
+      for (std::size_t pass = 0; pass < passes.size() && !HasFailure(); ++pass, ++compared)
+        expectSameCode(*passes[pass], *printed.functions[i].passes[pass]);
+    }
+  }
+  EXPECT_GT(compared, 0U);
+  std::cout << compared << " pass runs compared\n";
 }
 
 } // namespace

@@ -2,9 +2,13 @@
 #include "check/file_pair.h"
 #include "check/pass_rules.h"
 #include "check/simulation.h"
+#include "driver/run_lines.h"
 #include "harness/files.h"
+#include "harness/real_code.h"
 #include "load/load.h"
 #include "planted_faults.h"
+#include "support/atomic_file.h"
+#include "support/error.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -132,6 +136,10 @@ private:
         return;
       }
       ++into.caught;
+      if (const auto &witness = check.findings.front().witness; witness && witness->read) {
+        EXPECT_NE(witness->valueBefore, witness->valueAfter) << where;
+        EXPECT_NE(witness->lanes, 0U) << where;
+      }
       const Site &site = *check.findings.front().instr;
       into.named += site.id == fault.instr || site.text == fault.text ? 1 : 0;
     };
@@ -179,15 +187,13 @@ TEST(Corpus, PlantedFaultsThatReachAnEffectAreCaught) {
 }
 
 TEST(Suite, RaisesNoAlarmIsMostlyCheckedAndShowsPlantedFaults) {
-  if (suiteFiles().empty())
-    GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
   CheckCounts counts;
   std::size_t total = 0;
   FaultCampaign campaign;
   eachSuiteRun([&](const std::filesystem::path &file, const mirscope::Run &run) {
     const CheckReport report = checkRun(run);
     expectNoAlarm(run, report);
-    campaign.plantIn(run, report, 10);
+    campaign.plantIn(run, report, hasLlvmTests() ? 10 : 2);
     total += report.passes.size();
     const bool usesGlobalIsel = std::ranges::any_of(report.passes, [&](const PassCheck &pass) {
       return run.function(pass.position.function).pass(pass.position.pass).name.argument ==
@@ -210,6 +216,46 @@ TEST(Suite, RaisesNoAlarmIsMostlyCheckedAndShowsPlantedFaults) {
   }
   campaign.expectTargets();
 }
+
+TEST(Suite, RaisesNoAlarmOnAnyOtherRunLine) {
+  std::size_t passRuns = 0;
+  for (const std::filesystem::path &file : suiteFiles())
+    for (unsigned line = hasLlvmTests() ? 2 : 1; line <= readRunLines(readFile(file)).size();
+         ++line)
+      try {
+        const mirscope::Run run = load({.input = file, .runLine = line}).run();
+        const CheckReport report = checkRun(run);
+        passRuns += report.counts().total();
+        for (const Finding *finding : report.findings())
+          ADD_FAILURE() << "RUN line " << line << ": " << describe(run, *finding);
+      } catch (const UserError &error) {
+        fmt::print("left out: {}\n", error.what());
+      }
+  EXPECT_GT(passRuns, 0U);
+  fmt::print("{} pass runs\n", passRuns);
+}
+
+class DeviceLibraries : public testing::TestWithParam<const char *> {};
+
+/// What LLVM's verifier says of them is its own word.
+TEST_P(DeviceLibraries, RaiseNoAlarm) {
+  const Scratch scratch;
+  for (const char *name : {"ocml.bc", "ockl.bc"}) {
+    const mirscope::Run run = load({.input = deviceLibrary(scratch, name),
+                                    .flags = {{fmt::format("-mcpu={}", GetParam())}},
+                                    .verify = false})
+                                  .run();
+    EXPECT_EQ(run.outcome.status, Outcome::Status::Done) << run.outcome.message;
+    const CheckReport report = checkRun(run);
+    EXPECT_GT(report.counts().checked, 5000U) << name;
+    for (const Finding *finding : report.findings())
+      ADD_FAILURE() << describe(run, *finding);
+    fmt::print("{} for {}: {} pass runs\n", name, GetParam(), report.counts().total());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, DeviceLibraries,
+                         testing::Values("gfx900", "gfx942", "gfx1100", "gfx1200"));
 
 } // namespace
 } // namespace mirscope::test

@@ -1,5 +1,5 @@
 #include "check/check.h"
-#include "check/file_pair.h"
+#include "check/edits.h"
 #include "check/lanes.h"
 #include "harness/files.h"
 #include "load/load.h"
@@ -10,42 +10,6 @@
 namespace mirscope::test {
 namespace {
 
-mirscope::Run loadBody(const std::string &body, const std::string &cpu) {
-  std::string text = "---\nname: f\nbody: |\n  bb.0:\n    liveins: $vgpr0, $vgpr1, $vgpr2, $vgpr3, "
-                     "$sgpr4, $sgpr5\n";
-  for (const std::string_view line : split(body, ';'))
-    text.append(trim(line).starts_with("bb.") ? "  " : "    ").append(trim(line)).append("\n");
-  return load({.content = Input{"f.mir", InputKind::Mir, text + "...\n"},
-               .flags = {{"-mtriple=amdgcn", "-mcpu=" + cpu, "-run-pass=none"}},
-               .verify = false})
-      .run();
-}
-
-/// `body`, whose lines end in semicolons, against itself with each `from` replaced by its `to`.
-mirscope::Run edited(const std::string &body,
-                     const std::vector<std::pair<std::string, std::string>> &edits,
-                     const std::string &cpu = "gfx900") {
-  std::string changed = body;
-  for (const auto &[from, to] : edits)
-    changed.replace(changed.find(from), from.size(), to);
-  return joinPair(loadBody(body, cpu), loadBody(changed, cpu));
-}
-
-PassCheck checkEdit(const std::string &body,
-                    const std::vector<std::pair<std::string, std::string>> &edits,
-                    const std::string &cpu = "gfx900") {
-  return checkRun(edited(body, edits, cpu)).passes.at(0);
-}
-
-/// The text of the instruction at fault, or the verdict where there is none.
-std::string blamed(const PassCheck &check) {
-  return check.findings.empty() ? std::string(verdictName(check.verdict))
-                                : check.findings.front().instr->text;
-}
-
-const std::string clean = "no difference found";
-const std::string store =
-    "GLOBAL_STORE_DWORD $vgpr2_vgpr3, $vgpr4, 0, 0, implicit $exec; S_ENDPGM 0";
 const std::string subtraction = "$vgpr4 = V_SUB_U32_e32 $vgpr0, $vgpr1, implicit $exec;" + store;
 const std::string branching =
     "S_CMP_LT_U32 $sgpr4, 9, implicit-def $scc; $vgpr4 = V_MOV_B32_e32 1, implicit $exec;"

@@ -41,7 +41,10 @@ TEST(CheckCommand, EachBadCaseIsWrongAtItsInstruction) {
         std::pair("scc_frame_index", "$sgpr4 = S_ADD_I32 killed $sgpr4, 48"),
         std::pair("agpr_overlap", "$agpr2 = V_ACCVGPR_MOV_B32 $agpr0"),
         std::pair("phi_endcf", "%7:vgpr_32 = IMPLICIT_DEF"),
-        std::pair("wwm_exit", "$exec = EXIT_STRICT_WWM")}) {
+        std::pair("wwm_exit", "$exec = EXIT_STRICT_WWM"),
+        std::pair("spill_partial_slot", "SI_SPILL_S128_SAVE %4, %stack.0"),
+        std::pair("fold_loop_exit", "%10:vgpr_32 = V_XOR_B32_e64"),
+        std::pair("true16_hi_half", "%4:vgpr_16 = V_MUL_F16_t16_e64")}) {
     const Checked checked = checkCase(name, "bad");
     ASSERT_EQ(checked.status, 1) << name << checked.err;
     EXPECT_EQ(checked.first("severity"), "wrong");
@@ -54,7 +57,8 @@ TEST(CheckCommand, EachBadCaseIsWrongAtItsInstruction) {
 TEST(CheckCommand, NoGoodCaseHasAFinding) {
   for (const char *name :
        {"spill_above_restore", "scc_def_erased", "scc_frame_index", "agpr_overlap", "phi_endcf",
-        "wwm_exit", "ok_partial_respill", "ok_else_undef"}) {
+        "wwm_exit", "ok_partial_respill", "ok_else_undef", "spill_partial_slot", "fold_loop_exit",
+        "true16_hi_half", "fold_splat64"}) {
     const Checked checked = checkCase(name, "good");
     EXPECT_EQ(checked.status, 0) << name << checked.err;
     EXPECT_TRUE(checked.json.at("findings").empty()) << checked.json;
@@ -70,6 +74,62 @@ TEST(CheckCommand, TheWrongLanesOfASpillAreThoseThatWereOffAtIt) {
   };
   EXPECT_NE(lanes(2), 0U);
   EXPECT_EQ(lanes(2), lanes(1) & ~lanes(0));
+}
+
+TEST(CheckCommand, TheTwoValuesOfAFindingReadDifferently) {
+  const auto values = [](const char *name) {
+    const Json witness = checkCase(name, "bad").json.at("findings").at(0).at("witness");
+    return std::pair<std::string, std::string>(witness.at("value_before"),
+                                               witness.at("value_after"));
+  };
+  const auto [early, last] = values("fold_loop_exit");
+  EXPECT_TRUE(contains(early, "S_ADD_I32 in iteration ") && contains(last, "in iteration "))
+      << early;
+  EXPECT_LT(early, last);
+  const auto [high, low] = values("true16_hi_half");
+  EXPECT_EQ(high, "the high half of the result of V_NOT_B32_e32 in bb.0");
+  EXPECT_EQ(low, "the low half of the result of V_NOT_B32_e32 in bb.0");
+  EXPECT_EQ(values("fold_splat64"),
+            std::pair(std::string("the constant 7"), std::string("the constant 0")));
+}
+
+TEST(CheckCommand, TheInitExecSampleIsWrongOnlyInTheLanesThatItsAddRanWithout) {
+  const Scratch scratch;
+  runMirscope({"fix", "init-exec", "--mode", "off", "-o", scratch / "t.mirtrace"});
+  const Checked checked = runCheck({scratch / "t.mirtrace"});
+  EXPECT_TRUE(checked.first("message").starts_with("V_ADD_U32_e64 runs before EXEC is set"))
+      << checked.first("message");
+  const Json masks = checked.json.at("findings").at(0).at("witness").at("masks");
+  const auto lanes = [&](std::size_t index) {
+    return std::stoull(masks.at(index).at("lanes").get<std::string>(), nullptr, 16);
+  };
+  EXPECT_EQ(lanes(2), lanes(1) & ~lanes(0));
+}
+
+TEST(CheckCommand, ASavedTraceWithoutRolesIsJudgedAsAFreshOneIs) {
+  const Checked saved = runCheck({sourceFile("tests/load/without-roles.mirtrace")});
+  const Checked fresh = runCheck({sourceFile("tests/faults/d16_volatile.ll")});
+  EXPECT_EQ(saved.status, 0);
+  for (const char *key : {"findings", "checked", "partly_checked", "not_checked"})
+    EXPECT_EQ(saved.json.at(key), fresh.json.at(key)) << key;
+  for (const char *view : {"mir", "diff", "steps", "intervals", "pressure", "exec", "copies",
+                           "inserted", "history", "metrics", "peak", "cfg"}) {
+    const auto show = [&](const char *file) {
+      return runMirscope({"show", sourceFile(file), "--view", view, "--json"}).out;
+    };
+    EXPECT_EQ(Json::parse(show("tests/load/without-roles.mirtrace")),
+              Json::parse(show("tests/faults/d16_volatile.ll")))
+        << view;
+  }
+}
+
+TEST(CheckCommand, ALoadPastAStoreIsNotCalledCleanAndAnotherSubregisterIsWrong) {
+  const auto checkFault = [](const std::string &name) {
+    const std::string stem = sourceFile("tests/faults/" + name);
+    return runCheck({"--before", stem + ".before.mir", "--after", stem + ".bad.mir"});
+  };
+  EXPECT_EQ(checkFault("load_past_store").json.at("partly_checked"), 1);
+  EXPECT_EQ(checkFault("extract_subreg").status, 1);
 }
 
 TEST(CheckCommand, NamesThePassFromIrAloneAndCountsEveryChangedMachinePass) {

@@ -29,6 +29,16 @@ TEST(FixCommand, EachSampleSavesEveryModeAndTheModesPartAtSomeStep) {
   }
 }
 
+TEST(FixCommand, ChoosesTheCpuByTheMasksOfTheCodeAndNotByTheNameOfTheFile) {
+  const Scratch scratch;
+  const auto cpuFor = [&](const char *input, const char *name) {
+    std::filesystem::copy_file(fixInput("phi-copies", input), scratch / name);
+    return traceOfFix("phi-copies", "on", scratch / name).run().functions.at(0).info.subtarget.cpu;
+  };
+  EXPECT_EQ(cpuFor("mask-phi-wave32.mir", "plain.mir"), "gfx1010");
+  EXPECT_EQ(cpuFor("mask-phi.mir", "not-wave32.mir"), "gfx900");
+}
+
 TEST(FixCommand, ModesThatMakeTheSameCodeDecideTheSame) {
   for (const auto &[fix, input] :
        {std::pair{"agpr-copy", "overlap.mir"}, std::pair{"implicit-def", "single-use.ll"},

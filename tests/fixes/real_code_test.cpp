@@ -3,6 +3,7 @@
 #include "driver/flags.h"
 #include "driver/run_lines.h"
 #include "fix_catalog/plan.h"
+#include "harness/real_code.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -43,8 +44,6 @@ std::optional<Flags> flagsFor(const SuiteCase &test, const std::filesystem::path
 }
 
 void compareOnSuite(const SuiteCase &test) {
-  if (suiteFiles().empty())
-    GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
   std::size_t files = 0;
   std::size_t functions = 0;
   for (const auto &file : suiteFiles()) {
@@ -59,6 +58,9 @@ void compareOnSuite(const SuiteCase &test) {
     ++files;
     functions += expected.size();
   }
+  if (files == 0 && !hasLlvmTests())
+    GTEST_SKIP() << "the device libraries have no code for this fix";
+  EXPECT_GT(files, 0U);
   std::cout << test.fix << ": compared " << functions << " functions of " << files << " files\n";
 }
 

@@ -14,8 +14,10 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 add_executable(fuzz_run_lines run_lines.cpp ${core}/driver/run_lines.cpp)
 
 # The parts of the import that start a program are left out.
-file(GLOB sources CONFIGURE_DEPENDS ${core}/trace/*.cpp ${core}/import/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(external_llc|log_import|mir_view|porting|target_facts)\\.cpp$")
+set(folders support mir isa passes align trace import)
+list(TRANSFORM folders REPLACE "(.+)" "${core}/\\1/*.cpp")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
+list(FILTER sources EXCLUDE REGEX "/(external_llc|log_import|mir_view|porting|target_facts|process|ring)\\.cpp$")
 add_library(mirscope_fuzzed STATIC ${sources})
 target_link_libraries(mirscope_fuzzed PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::ZSTD)
 

@@ -3,11 +3,9 @@
 #include "harness/programs.h"
 #include "support/atomic_file.h"
 #include "support/installation.h"
-#include "support/text.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace mirscope::test {
@@ -19,23 +17,6 @@ fs::path sourceFile(const fs::path &relative) {
 }
 
 fs::path sample(const fs::path &relative) { return sourceFile("samples" / relative); }
-
-std::vector<fs::path> suiteFiles() {
-  const char *folder = std::getenv("MIRSCOPE_LLVM_TESTS");
-  if (folder == nullptr)
-    return {};
-  std::vector<fs::path> all;
-  for (const fs::path &path : fs::recursive_directory_iterator(folder))
-    if (path.extension() == ".ll" || path.extension() == ".mir")
-      all.push_back(path);
-  std::ranges::sort(all);
-  const char *stride = std::getenv("MIRSCOPE_LLVM_TESTS_STRIDE");
-  const std::size_t step = parseNumber<std::size_t>(stride != nullptr ? stride : "").value_or(1);
-  std::vector<fs::path> files;
-  for (std::size_t i = 0; i < all.size(); i += std::max<std::size_t>(step, 1))
-    files.push_back(all[i]);
-  return files;
-}
 
 Scratch::Scratch() {
   std::string name = fs::temp_directory_path() / "mirscope-test-XXXXXX";

@@ -13,10 +13,6 @@ std::filesystem::path sourceFile(const std::filesystem::path &relative);
 /// A file of `samples`.
 std::filesystem::path sample(const std::filesystem::path &relative);
 
-/// The `.ll` and `.mir` files under `$MIRSCOPE_LLVM_TESTS`, a copy of LLVM's AMDGPU tests, in
-/// order. None where that is not set. With `$MIRSCOPE_LLVM_TESTS_STRIDE` set to N, every Nth.
-std::vector<std::filesystem::path> suiteFiles();
-
 /// A new folder that is removed with this object.
 class Scratch {
 public:

@@ -2,6 +2,7 @@
 #include "analysis/pass_view.h"
 #include "harness/files.h"
 #include "harness/programs.h"
+#include "harness/real_code.h"
 #include "load/load.h"
 #include "support/error.h"
 
@@ -169,9 +170,7 @@ TEST(LogAndCapture, TheirLlcCountsPassesAsACaptureDoesWhenTheRunStartsLate) {
 }
 
 TEST(LogAndCapture, TheyAgreeOnTheSuite) {
-  const std::vector<std::filesystem::path> files = suiteFiles();
-  if (files.empty())
-    GTEST_SKIP() << "MIRSCOPE_LLVM_TESTS is not set";
+  const std::vector<std::filesystem::path> &files = suiteFiles();
   // A log costs many times a compile, so this takes every fourth of the smaller files.
   constexpr std::size_t largest = 40000;
   Tally tally;

@@ -71,7 +71,7 @@ TEST(Syntax, OperandsHaveLlvmsNumbersAndFlags) {
   EXPECT_EQ(operands[5].reg(), Reg::stackSlot(4));
   EXPECT_EQ(operands[6].reg().firstDword(), 1U);
   EXPECT_TRUE(operands[7].isImplicit && operands[7].isDef);
-  EXPECT_EQ(syntax.memorySlot(), Reg::stackSlot(4));
+  EXPECT_EQ(syntax.access.slot(), Reg::stackSlot(4));
 }
 
 TEST(Syntax, CommasInsideStringsCommentsAndTypesSplitNothing) {

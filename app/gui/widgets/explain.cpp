@@ -1,7 +1,7 @@
 #include "gui/widgets/explain.h"
 
-#include "support/text.h"
 #include "isa/decoder.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

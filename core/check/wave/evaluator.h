@@ -98,6 +98,7 @@ private:
 
   void opaque(const Instance &instance, Role role);
   bool arithmetic(const Instance &instance, Role role);
+  void alignAddress(const Instance &instance);
   enum class Results : std::uint8_t { All, FirstDword };
   void findRegions(const Instance &instance, Role role, Results results = Results::All);
   Region mergedRegions(bool dependsOnLanes) const;

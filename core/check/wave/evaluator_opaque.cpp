@@ -69,6 +69,23 @@ bool Evaluator::arithmetic(const Instance &instance, Role role) {
   return true;
 }
 
+/// The low bits of a stack address are real, so that its alignment shows.
+void Evaluator::alignAddress(const Instance &instance) {
+  constexpr std::uint32_t realBits = 0xFFFF;
+  const auto kind = instance.op.as<Arithmetic>();
+  Word &result = instance.out[0].word;
+  if (kind < Arithmetic::Add || instance.op.isVector || instance.in.size() < 2 ||
+      result.undefined != 0)
+    return;
+  const auto input = [&](std::size_t i) {
+    return i < instance.in.size() ? instance.in[i].word.bits : 0;
+  };
+  const std::uint32_t real =
+      kind == Arithmetic::Add ? input(0) + input(1) + input(2) : input(0) >> (input(1) % 32);
+  const std::uint32_t mask = kind == Arithmetic::Add ? realBits : 1;
+  result.bits = (result.bits & ~mask) | (real & mask);
+}
+
 void Evaluator::findRegions(const Instance &instance, Role role, Results results) {
   const Op &op = instance.op;
   const auto reads = program_.reads(op);
@@ -163,6 +180,8 @@ void Evaluator::opaque(const Instance &instance, Role role) {
     findRegions(instance, role, Results::FirstDword);
     instance.out[0] = opaqueResult(writes[0], instance);
   }
+  if (!writes.empty())
+    alignAddress(instance);
   if (op.testsResult && writes.size() > 1 && isScc(program_, writes.back()))
     instance.out.back() = {isNotZero(instance.out.first(writes.size() - 1))};
 }

@@ -23,7 +23,7 @@ class Layout {
 public:
   Layout(Program &program, isa::Decoder &decoder, std::set<std::uint32_t> perLane)
       : program_(program), listing_(*program.listing), decoder_(decoder),
-        builder_(program, std::move(perLane)), isDone_(listing_.size()),
+        builder_(program, std::move(perLane)), opcodes_(listing_.size()), isDone_(listing_.size()),
         incoming_(listing_.blocks().size()) {}
 
   void run() {
@@ -33,7 +33,8 @@ public:
       builder_.add({}, launch, operation, none);
     program_.firstBlock = decoder_.firstBlock();
     listing_.forEachInstr([&](Row row, const Instr &instr) {
-      if (isa::isPhi(instr.opcode()))
+      opcodes_[indexOf(row)] = &isa::describe(instr);
+      if (opcode(row).form == Form::Phi)
         notePhi(row);
     });
     for (std::size_t index = 0; index < listing_.blocks().size(); ++index)
@@ -58,7 +59,7 @@ private:
     Words tested;
   };
 
-  const isa::Opcode &opcode(Row row) const { return isa::describe(*listing_.instr(row)); }
+  const isa::Opcode &opcode(Row row) const { return *opcodes_[indexOf(row)]; }
 
   bool isTerminator(Row row) const {
     return listing_.has(row, Trait::Terminator) ||
@@ -98,7 +99,7 @@ private:
   /// The instruction above `row` in its block, and not yet run, that writes one of its operands.
   std::optional<Row> pendingDefinition(const ListedBlock &block, Row row, unsigned index) const {
     const std::vector<Operand> &operands = listing_.instr(row)->operands();
-    if (index >= operands.size() || !operands[index].isReg())
+    if (index >= operands.size() || !operands[index].isUse())
       return std::nullopt;
     for (Row above = rowBefore(row); above > block.label; --above)
       if (!isDone_[indexOf(above)] && mentions(*listing_.instr(above), operands[index].reg(), true))
@@ -110,10 +111,6 @@ private:
   void hoist(const ListedBlock &block) {
     bool onlyCopies = true;
     for (Row row = block.firstInstr(); row < block.end; ++row) {
-      // The rest of a block matters only in the entry and among the terminators.
-      if (!onlyCopies && block_ != BlockIndex{} && !listing_.has(row, Trait::Terminator) &&
-          listing_.opcodeInfo(row) != nullptr)
-        continue;
       const isa::Opcode &known = opcode(row);
       if (known.has(isa::Quirk::SetsUpExec) || known.form == Form::Else) {
         if (const auto input = pendingDefinition(block, row, known.form == Form::Else ? 1 : 0))
@@ -227,6 +224,7 @@ private:
   isa::Decoder &decoder_;
   Builder builder_;
   BlockIndex block_{};
+  std::vector<const isa::Opcode *> opcodes_;
   std::vector<bool> isDone_;
   std::map<Row, Phi> phis_;
   /// By predecessor.

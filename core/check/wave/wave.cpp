@@ -53,8 +53,9 @@ private:
   Value read(const Op &op, const Access &access) {
     if (op.onlyDeclaresUndefined && setup_.conventions.isReference)
       return {Word::unknown()};
+    const Value placeholder{extract(Word::unknown(mark::placeholder), access.part)};
     if (access.isUndef)
-      return {Word::unknown(mark::placeholder)};
+      return placeholder;
     if (op.isWholeWave && isExec(access.cell))
       return {Word::exact(access.isLaneBit ? 1 : allBits)};
     if (access.isLaneBit)
@@ -62,7 +63,7 @@ private:
     // An instruction names a register for what it does not write, even where nobody reads that.
     if (access.isTied && !cell(access.cell).isSplit() &&
         cell(access.cell).word.undefined == allBits)
-      return {Word::unknown(mark::placeholder)};
+      return placeholder;
     if (access.part == Part::Whole)
       return cell(access.cell);
     return store_.map(cell(access.cell), [&](Word word) { return extract(word, access.part); });
@@ -89,20 +90,13 @@ private:
     recording_.steeredByRewrite |= word.has(mark::rewritten) && !word.has(mark::poisoned);
   }
 
-  /// A pass may reuse a dead SGPR that a later tuple operand still names.
-  void forgetKilled(const Op &op) {
-    for (const Access &access : program_.reads(op))
-      if (access.isLast && !access.isVector && program_.cell(access.cell).reg.file == RegFile::Sgpr)
-        cell(access.cell) = {Word::unknown()};
-  }
-
-  /// The same holds for a dead result.
-  bool isForgotten(const Access &write) const {
-    if (!write.isLast || !setup_.conventions.isReference)
+  /// A pass may reuse a dead register that a later tuple operand still names.
+  bool isForgotten(const Access &access) const {
+    if (!access.isLast || !setup_.conventions.isReference)
       return false;
-    const Cell &target = program_.cell(write.cell);
-    return (target.isVector || target.reg.file == RegFile::Sgpr) &&
-           !target.initial.has(mark::frame);
+    const Cell &held = program_.cell(access.cell);
+    return held.reg.isPhysical() && (held.isVector || held.reg.file == RegFile::Sgpr) &&
+           !held.initial.has(mark::frame);
   }
 
   std::optional<Ending> branch(const Instance &instance) {
@@ -162,8 +156,9 @@ private:
     if (isRecorded)
       record(instance, role);
 
-    if (op.action == Action::Move && setup_.conventions.isReference)
-      forgetKilled(op);
+    for (const Access &killed : reads)
+      if (op.action == Action::Move && isForgotten(killed))
+        write(killed, {Word::unknown()}, instance.exec);
     for (std::size_t i = 0; i < writes.size(); ++i)
       write(writes[i], isForgotten(writes[i]) ? Value{Word::unknown()} : instance.out[i],
             writtenLanes(op, instance.exec));
@@ -192,7 +187,9 @@ Value initialValue(const Cell &cell, const Launch &launch) {
     return {cell.initial};
   if (cell.start == Cell::Start::Launch)
     return {Word::exact(launch.real(launch.exec) >> (32 * cell.initial.bits))};
-  const std::uint32_t bits = mix(cell.initial.bits, launch.salt);
+  // The stack and frame pointers are aligned to a dword for each lane.
+  const bool isPointer = cell.reg.overlaps(Reg::physical(RegFile::Sgpr, 32, 2));
+  const std::uint32_t bits = mix(cell.initial.bits, launch.salt) & (isPointer ? ~0xFFU : allBits);
   if (cell.reg.file == RegFile::Scc)
     return {{bits & 1U, 0, cell.initial.marks | mark::exact}};
   return {{bits, 0, cell.initial.marks | (cell.isVector ? launch.varying() : 0)}};

@@ -1,0 +1,2 @@
+mirscope_test(isa mirscope_isa mirscope_load)
+mirscope_build_as_one(test_isa)

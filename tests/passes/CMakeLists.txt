@@ -1,0 +1,1 @@
+mirscope_test(passes mirscope_passes)
