@@ -81,7 +81,7 @@ endif()
 set_target_properties(mirscope PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS mirscope DESTINATION bin)
 install(PROGRAMS $<TARGET_FILE:mirscope-worker> DESTINATION bin)
-install(FILES README.md LICENSE DESTINATION share/doc/mirscope)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/mirscope)
 install(DIRECTORY docs DESTINATION share/doc/mirscope PATTERN regenerate EXCLUDE)
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -107,11 +107,15 @@ std::optional<Banner> readBanner(std::string_view text) {
   else if (consumeEnd(text, " filtered out"))
     banner.kind = Banner::Kind::FilteredOut;
 
-  const std::size_t unit = onMachineCode ? std::string::npos : findUnit(text);
+  // A function such as `@0` has no name in a log.
+  const bool isNameless = !onMachineCode && (consumeEnd(text, " on") || consumeEnd(text, " on "));
+  const std::size_t unit = onMachineCode || isNameless ? std::string::npos : findUnit(text);
   banner.pass = readPass(text.substr(0, unit));
   if (unit != std::string::npos)
     readUnit(text.substr(unit + 4), banner);
-  banner.reportsChanges = unit != std::string::npos && !isComment;
+  else if (isNameless && banner.kind == Banner::Kind::Unchanged)
+    banner.function = namelessFunction;
+  banner.reportsChanges = (isNameless || unit != std::string::npos) && !isComment;
   // `-print-module-scope` prints the module, and says what the pass ran on.
   if (consume(banner.rest, " (function: ") && consumeEnd(banner.rest, ")"))
     banner.function = banner.rest;

@@ -1,5 +1,6 @@
 #include "import/logged_function.h"
 
+#include "import/banner.h"
 #include "import/body.h"
 #include "import/ir_text.h"
 #include "import/spelling.h"
@@ -45,7 +46,7 @@ bool readsAlike(const Syntax &a, const Syntax &b) {
 std::string_view functionOfDump(std::string_view dump) {
   std::string_view line = dump.substr(0, dump.find('\n'));
   consume(line, dumpOpening);
-  return line.substr(0, line.rfind(':'));
+  return line.rfind(':') == 0 ? namelessFunction : line.substr(0, line.rfind(':'));
 }
 
 LoggedFunction::LoggedFunction(FunctionInfo function, FunctionState known, PassCounts skipped)

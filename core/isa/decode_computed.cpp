@@ -242,9 +242,10 @@ private:
     op.isVector = opcode_.has(Quirk::Vector) || reader_.has(Trait::Vmem) ||
                   (effect_ >= Effect::Export && !opcode_.has(Quirk::EndsProgram));
     op.isVolatile = isSeen && (hasResult_ || effect_ == Effect::Call);
-    op.commutes = (reader_.has(Trait::Commutable) || reader_.isHalf() ||
-                   opcode_.has(Quirk::Literal) || opcode_.has(Quirk::ShortLiteral)) &&
-                  !opcode_.has(Quirk::NeverCommutes) && sources_ >= 2;
+    op.commutes =
+        (reader_.has(Trait::Commutable) || reader_.isHalf() || opcode_.has(Quirk::Commutes) ||
+         opcode_.has(Quirk::Literal) || opcode_.has(Quirk::ShortLiteral)) &&
+        !opcode_.has(Quirk::NeverCommutes) && sources_ >= 2;
     op.isCrossLane = opcode_.has(Quirk::CrossLane);
     op.diverges = op.isCrossLane || opcode_.has(Quirk::Diverges);
     op.testsResult = opcode_.has(Quirk::TestsResult);

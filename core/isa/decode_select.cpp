@@ -127,20 +127,17 @@ bool indexedMove(Reader &reader, bool writes) {
   return false;
 }
 
-/// M0 gets the index in its low byte, and in bits 12 to 15 which operands are indexed.
+/// M0 gets the index in its low byte, and in bits 12 to 15 which operands are indexed. LLVM keeps
+/// nothing in its other bits.
 bool setIndex(Reader &reader) {
   constexpr std::int64_t indexBits = 0xFF;
-  constexpr std::int64_t modeBits = 0xF000;
-  const auto old = reader.implicitUse(RegFile::M0);
-  if (reader.explicitCount() != 2 || !reader.operand(1).isImm() || !old)
+  if (reader.explicitCount() != 2 || !reader.operand(1).isImm())
     return false;
   const Term index = Reader::temporary(0, 1);
   reader.logic(Logic::And, index, reader.term(0).sized(1), Term::constant(indexBits));
   reader.makeMain();
-  reader.logic(Logic::Or, index, index, Term::constant((reader.operand(1).imm() % 16) * 0x1000));
-  reader.logic(Logic::AAndNotB, reader.m0(), reader.term(*old),
-               Term::constant(indexBits | modeBits));
-  reader.logic(Logic::Or, reader.m0(), reader.m0(), index);
+  reader.logic(Logic::Or, reader.m0(), index,
+               Term::constant((reader.operand(1).imm() % 16) * 0x1000));
   return true;
 }
 

@@ -104,6 +104,8 @@ enum class Quirk : std::uint8_t {
   Literal,
   ShortLiteral,
   SwapsSources,
+  /// Its first two sources commute, though LLVM says so of only some of its encodings.
+  Commutes,
   /// LLVM also calls an opcode commutable where it has a twin that takes its sources reversed.
   NeverCommutes,
   /// Its last scalar source is a carry or a selector, of one bit a lane.

@@ -129,6 +129,7 @@ constexpr Table<Quirk> quirks{
     {Quirk::Literal, "*_MADAK_* *_MADMK_* *_FMAAK_* *_FMAMK_*"},
     {Quirk::ShortLiteral, "S_ADDK_* S_MULK_* S_CMPK_* S_MOVK_* S_CMOVK_*"},
     {Quirk::SwapsSources, "V_SUBREV* V_SUBBREV* V_LSHLREV* V_LSHRREV* V_ASHRREV*"},
+    {Quirk::Commutes, "V_FMA_F* V_FMAC_F* V_MAD_F* V_MAC_F*"},
     {Quirk::NeverCommutes, "*_SUB* *_LSH* *_ASHR* *_CMP* *_CNDMASK* *_dpp* *_DPP*"},
     {Quirk::ReadsMask, "V_ADDC_* V_SUBB* V_CNDMASK_* V_DIV_FMAS_*"},
     {Quirk::UsesImplicit, "*MOVREL* *indirect* V_MOV_B32"},

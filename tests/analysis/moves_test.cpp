@@ -50,12 +50,14 @@ TEST(Moves, ThoseThatAreIssuedInPairsOrMoveAHalfCountAsTheAssemblyHasThem) {
 TEST(Moves, EachHalfOfARegisterHasItsOwnChain) {
   Recorded recorded = recordFault("true16_moves.ll", "h2");
   EXPECT_THAT(pathsOfChains(recorded),
-              testing::UnorderedElementsAre("v2_lo16>v0_lo16>v0_lo16", "v1_lo16>v0_hi16>v0_hi16"));
+              testing::UnorderedElementsAre("v0_lo16>v0_lo16", "v0_hi16>v0_hi16"));
 }
 
 TEST(Moves, TheComputingHalfOfADualIssueInstructionEndsOneChainAndStartsAnother) {
   Recorded recorded = Recorded::body(R"(
   bb.0:
+    $vgpr0 = V_NOT_B32_e32 $vgpr8, implicit $exec
+    $vgpr9 = V_NOT_B32_e32 $vgpr8, implicit $exec
     $vgpr1 = COPY $vgpr9
     $vgpr4, $vgpr5 = V_DUAL_MOV_B32_e32_X_ADD_F32_e32_gfx11 $vgpr0, $vgpr1, $vgpr2, implicit $mode, implicit $exec
     $vgpr6 = COPY $vgpr5
@@ -67,7 +69,7 @@ TEST(Moves, TheComputingHalfOfADualIssueInstructionEndsOneChainAndStartsAnother)
 
 TEST(Moves, ABlockSpillMovesOnlyTheRegistersOfItsMask) {
   const Recorded recorded = recordFault("block_spill.ll");
-  ASSERT_EQ(linesOfAssemblyWith(recorded, "transferring at most v40 v42"), 2U);
+  ASSERT_EQ(linesOfAssemblyWith(recorded, "transferring at most  v40 v42"), 2U);
   const Metrics metrics = findMetrics(recorded.run(), {});
   EXPECT_EQ(metrics.passes.back()[Metric::Spills], 2U);
   for (const PassMetrics &pass : metrics.passes)

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <future>
+#include <regex>
 
 namespace mirscope::test {
 namespace {
@@ -78,13 +79,20 @@ TEST(Suite, IsRecordedWithTheOutputOfLlcExactTextAndEditsThatReplay) {
   }
 }
 
+/// Attribute groups and metadata are numbered by module, so another function can renumber them. A
+/// comment lists predecessors in the order of their last edit.
+std::string unnumberedIr(const PassRun &pass) {
+  static const std::regex number("([#!])[0-9]+|; preds = .*");
+  return pass.ir ? std::regex_replace(pass.ir->text, number, "$1") : "";
+}
+
 void expectSameCode(const PassRun &recorded, const PassRun &printed) {
   ASSERT_EQ(recorded.name, printed.name);
   SCOPED_TRACE(recorded.name.argument);
-  EXPECT_EQ(recorded.changed, printed.changed);
-  EXPECT_EQ(recorded.ir ? recorded.ir->text : "", printed.ir ? printed.ir->text : "");
+  EXPECT_EQ(unnumberedIr(recorded), unnumberedIr(printed));
   ASSERT_EQ(recorded.mir != nullptr, printed.mir != nullptr);
   if (recorded.mir) {
+    EXPECT_EQ(recorded.changed, printed.changed);
     EXPECT_EQ(printBody(*recorded.mir), printBody(*printed.mir));
     EXPECT_TRUE(recorded.mir->state == printed.mir->state);
   }

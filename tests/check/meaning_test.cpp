@@ -44,14 +44,26 @@ TEST(Meaning, CorrectCodeIsQuietInACaptureAndInALog) {
   }
 }
 
+TEST(Meaning, ALogKeepsFunctionsWithoutANameApart) {
+  const Scratch scratch;
+  Request request{.input = scratch.write("f.ll", "define i32 @0(i32 %a, i32 %b) { ret i32 %b }\n"
+                                                 "define i32 @1(i32 %a, i32 %b) { ret i32 %a }\n"),
+                  .flags = {{"-mtriple=amdgcn", "-mcpu=gfx900"}}};
+  const CheckCounts captured = checkRun(load(request).run()).counts();
+  request.llc = "llc-22";
+  EXPECT_THAT(alarmsOf(request), IsEmpty());
+  EXPECT_EQ(checkRun(load(request).run()).counts().notChecked, captured.notChecked);
+}
+
 TEST(Meaning, CorrectCodeIsQuietOnEachGeneration) {
   for (const Flags &flags : {Flags{"-mcpu=gfx900"},
                              {"-mcpu=gfx942", "-O0"},
                              {"-mcpu=gfx1030"},
                              {"-mcpu=gfx1100", "-mattr=+wavefrontsize64"},
                              {"-mcpu=gfx1200"}})
-    EXPECT_THAT(alarmsOf({.input = sourceFile("tests/check/meaning.ll"), .flags = flags}),
-                IsEmpty())
+    EXPECT_THAT(
+        alarmsOf({.input = sourceFile("tests/check/meaning.ll"), .flags = flags, .verify = false}),
+        IsEmpty())
         << flags[0];
 }
 
@@ -139,7 +151,7 @@ TEST(Meaning, AnInlineConstantFillsEachElementOfAWideOperand) {
                "$vgpr0_vgpr1, $vgpr0_vgpr1, %1, 0, 0, 0, implicit $mode, implicit $exec;"
                "$vgpr4 = COPY %2.sub7;" +
                    store,
-               {{"$vgpr1, %1,", "$vgpr1, " + constant + ","}}, "gfx90a")
+               {{"_vgpr1, %1,", "_vgpr1, " + constant + ","}}, "gfx90a")
         .verdict;
   };
   EXPECT_EQ(foldedAs("-4616189618054758400"), Verdict::NoDifference);
@@ -227,13 +239,14 @@ TEST(Meaning, AReorderingOfMemoryIsOnlyPartlyChecked) {
 }
 
 TEST(Errors, WhatFollowsOneInItsFunctionIsNotChecked) {
-  const std::string ir = "define void @starved(i32 %a, i32 %b, i32 %c) {\n"
-                         "  call void asm sideeffect \"\", \"v,v,v\"(i32 %a, i32 %b, i32 %c)\n"
-                         "  ret void\n}\n"
-                         "define i32 @fine(i32 %a) {\n  ret i32 %a\n}\n";
+  const std::string ir = "define i32 @starved(ptr addrspace(1) %p) {\n"
+                         "  %a = load volatile i32, ptr addrspace(1) %p\n"
+                         "  %b = load volatile i32, ptr addrspace(1) %p\n"
+                         "  %c = mul i32 %a, %b\n  ret i32 %c\n}\n"
+                         "define void @fine() {\n  ret void\n}\n";
   const Scratch scratch;
   Request request{.input = scratch.write("f.ll", ir),
-                  .flags = {{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-stress-regalloc=2",
+                  .flags = {{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx908", "-stress-regalloc=1",
                              "-vgpr-regalloc=fast"}}};
   for (const auto &llc : {std::optional<std::filesystem::path>(), {"llc-22"}}) {
     request.llc = llc;

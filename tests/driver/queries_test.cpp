@@ -56,7 +56,7 @@ TEST(TargetTable, HasOperandsClassesAndMasks) {
                       .functions = {kernelFor("gfx908")}})
           .table;
   const OpcodeInfo &fmac = table.opcodes.at("V_FMAC_F32_e32");
-  EXPECT_EQ(fmac.operands.at(3), (OperandInfo{"vgpr_32", 0}));
+  EXPECT_EQ(fmac.operands.at(3), (OperandInfo{"vgpr_32", 0, OperandRole::Src2}));
   EXPECT_THAT(fmac.implicitUses, testing::UnorderedElementsAre("$mode", "$exec"));
   EXPECT_EQ(table.classes.at("sreg_64"), (RegClassInfo{Bank::Sgpr, 64}));
   EXPECT_EQ(table.classes.at("areg_512"), (RegClassInfo{Bank::Agpr, 512}));

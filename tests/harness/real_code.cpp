@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <regex>
 
 namespace mirscope::test {
 namespace {
@@ -24,6 +25,18 @@ std::string extractFrom(const std::string &library, std::vector<std::string> arg
     throw std::runtime_error(
         fmt::format("cannot read {} of rocm-device-libs: {}", library, result.err));
   return result.out;
+}
+
+/// The function with its callees, and a kernel into which it is inlined.
+std::string pieceWithKernel(const std::string &name) {
+  const std::string ir =
+      extractFrom(name.substr(0, 4) + ".bc", {"-S", "-recursive", "-func=__" + name});
+  std::smatch head;
+  std::regex_search(ir, head, std::regex(R"(define .* (<.*>|\w+) @__)" + name + R"(\((.*)\) )"));
+  return fmt::format("{0}define amdgpu_kernel void @kernel({3}, ptr addrspace(1) %out) {{\n"
+                     "  %result = call {1} @__{2}({3}) alwaysinline\n"
+                     "  store {1} %result, ptr addrspace(1) %out\n  ret void\n}}\n",
+                     ir, head.str(1), name, head.str(2));
 }
 
 Paths piecesOfLibraries() {
@@ -46,7 +59,7 @@ Paths piecesOfLibraries() {
                                  "ocml_tgamma_f32",
                                  "ocml_y1_f32",
                                  "ockl_add_sat_i64",
-                                 "ockl_get_global_linear_id",
+                                 "ockl_get_global_size",
                                  "ockl_hsa_signal_cas",
                                  "ockl_image_load_2D",
                                  "ockl_mul_hi_u64",
@@ -56,9 +69,7 @@ Paths piecesOfLibraries() {
                                  "ockl_wfsame_i32"})
     pieces.push_back(scratch.write(
         name + ".ll", fmt::format("; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu={} -o - %s\n{}",
-                                  cpus.at(pieces.size() % cpus.size()),
-                                  extractFrom(name.substr(0, 4) + ".bc",
-                                              {"-S", "-recursive", "-func=__" + name}))));
+                                  cpus.at(pieces.size() % cpus.size()), pieceWithKernel(name))));
   return pieces;
 }
 
@@ -91,7 +102,7 @@ const Paths &suiteFiles() {
 
 std::filesystem::path deviceLibrary(const Scratch &scratch, const std::string &name) {
   const char *lacking =
-      name == "ocml.bc" ? "-rfunc=_native_(sin|cos)_f64" : "-rfunc=_gws_|_grid_sync";
+      name == "ocml.bc" ? "-rfunc=_native_(sin|cos|exp|log).*_f64" : "-rfunc=_gws_|_grid_sync";
   return scratch.write(name, extractFrom(name, {"-delete", lacking}));
 }
 

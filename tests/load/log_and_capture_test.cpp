@@ -18,7 +18,7 @@ std::string withoutUndumpedParts(std::string text) {
   for (const std::string_view flag : {"noconvergent ", "unpredictable "})
     if (const std::size_t at = text.find(flag); at != std::string::npos)
       text.erase(at, flag.size());
-  for (const std::string_view mask : {"CustomRegMask(", "<regmask $asynccnt"})
+  for (const std::string_view mask : {"CustomRegMask(", "<regmask "})
     if (const std::size_t at = text.find(mask); at != std::string::npos)
       text.erase(at, text.find_first_of(")>", at) + 1 - at);
   return text;
@@ -129,7 +129,8 @@ void expectSame(const mirscope::Run &captured, const mirscope::Run &imported, Ta
     const FunctionTrace &function = captured.functions[i];
     const auto found = std::ranges::find(imported.functions, function.info.name,
                                          [](const FunctionTrace &it) { return it.info.name; });
-    if (function.passes.empty() || !function.passes.back()->mir || function.info.name.empty())
+    const bool isNumbered = parseNumber<unsigned>(function.info.name).has_value();
+    if (function.passes.empty() || !function.passes.back()->mir || isNumbered)
       continue;
     ASSERT_NE(found, imported.functions.end()) << function.info.name;
     expectSameFunction(captured, idAt<FunctionIndex>(i), imported,

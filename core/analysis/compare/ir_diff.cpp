@@ -21,13 +21,13 @@ TextDiff findIrDiff(const IrRef &before, const IrRef &after) {
 }
 
 std::string describeIrCounts(const IrRef &before, const IrText &after) {
-  const auto count = [&](std::size_t IrText::*member, std::string_view noun) {
+  const auto ending = [&](std::size_t IrText::*member) {
     const std::size_t now = after.*member;
     const auto change = static_cast<std::ptrdiff_t>(now - (before ? *before.*member : now));
-    return fmt::format("{} {}{}{}", now, noun, now == 1 ? "" : "s",
-                       change == 0 ? "" : fmt::format(" ({:+})", change));
+    return (now == 1 ? "" : "s") + (change == 0 ? "" : fmt::format(" ({:+})", change));
   };
-  return count(&IrText::instrs, "instruction") + ", " + count(&IrText::phis, "PHI");
+  return fmt::format("{} instruction{}, {} PHI{}", after.instrs, ending(&IrText::instrs),
+                     after.phis, ending(&IrText::phis));
 }
 
 } // namespace mirscope
