@@ -3,6 +3,7 @@
 #include "check/witness.h"
 
 #include <algorithm>
+#include <set>
 
 namespace mirscope::check {
 namespace {
@@ -30,6 +31,35 @@ public:
 
 private:
   std::vector<bool> isWanted_;
+};
+
+/// The ways between two blocks that the pass closed, and that no wave has yet taken before it. A
+/// branch that was dropped shows only in a wave that would have taken it.
+class ClosedEdges {
+public:
+  explicit ClosedEdges(const Pairing &pairing) {
+    const Listing &before = *pairing.before().listing;
+    const Listing &after = *pairing.after().listing;
+    const auto kept = [&](BlockIndex block) {
+      return after.findBlock(before.block(block).block->header.id);
+    };
+    for (std::size_t i = 0; i < before.blocks().size(); ++i) {
+      const auto from = idAt<BlockIndex>(i);
+      for (const BlockIndex to : before.block(from).successors)
+        if (const auto source = kept(from), target = kept(to);
+            source && target && std::ranges::count(after.block(*source).successors, *target) == 0)
+          untaken_.emplace(from, to);
+    }
+  }
+
+  void add(const Recording &before) {
+    for (std::size_t i = 1; i < before.path.size() && !untaken_.empty(); ++i)
+      untaken_.erase({before.path[i - 1].block, before.path[i].block});
+  }
+  bool wereAllTaken() const { return untaken_.empty(); }
+
+private:
+  std::set<std::pair<BlockIndex, BlockIndex>> untaken_;
 };
 
 struct SeedCounts {
@@ -100,12 +130,13 @@ TrialResult runSeed(Trial &trial, unsigned seed, const Evidence &evidence) {
 Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned seed)> &isWithdrawn) {
   Trial trial(pairing);
   Coverage coverage(pairing);
+  ClosedEdges edges(pairing);
   Evidence evidence;
   const SeedCounts seeds = seedCounts(pairing.after());
   // Such a copy has a meaning only where all lanes agree, and then not always.
   const bool hasIllegalCopies = pairing.before().copiesVectorToScalar && pairing.isTolerant();
-  for (unsigned seed = 0; seed < seeds.most && (seed < seeds.least || !coverage.isComplete());
-       ++seed) {
+  const auto hasSeenAll = [&] { return coverage.isComplete() && edges.wereAllTaken(); };
+  for (unsigned seed = 0; seed < seeds.most && (seed < seeds.least || !hasSeenAll()); ++seed) {
     const TrialResult result = runSeed(trial, seed, evidence);
     if (result.difference && hasIllegalCopies && !Launch::isUniform(seed)) {
       evidence.onlyUniform = true;
@@ -117,6 +148,7 @@ Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned se
       return {Verdict::Differs, "", explainDifference(trial, *result.difference)};
     evidence.add(result);
     coverage.add(trial.after());
+    edges.add(trial.before());
     if (seed + 1 >= seeds.least && !evidence.finished)
       break;
   }

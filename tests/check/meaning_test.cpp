@@ -238,6 +238,19 @@ TEST(Meaning, AReorderingOfMemoryIsOnlyPartlyChecked) {
   EXPECT_EQ(swapped("$vgpr5 = V_NOT_B32_e32 $vgpr0, implicit $exec", load), clean);
 }
 
+TEST(Seeds, GoOnUntilADroppedBranchWouldHaveBeenTaken) {
+  const std::string skip = "S_CBRANCH_EXECZ %bb.2, implicit $exec;";
+  for (int constant = 0; constant < 8; ++constant) {
+    const std::string body = fmt::format(
+        "$sgpr6 = S_MOV_B32 -1; V_CMP_NGT_F32_e32 {}, $vgpr0, implicit-def $vcc, implicit $mode, "
+        "implicit $exec; $sgpr8_sgpr9 = S_AND_SAVEEXEC_B64 $vcc, implicit-def $exec, implicit-def "
+        "$scc, implicit $exec; {} bb.1:; $sgpr6 = S_MOV_B32 0; bb.2:; $exec = S_OR_B64 $exec, "
+        "$sgpr8_sgpr9, implicit-def $scc; $vgpr4 = COPY $sgpr6; {}",
+        constant, skip, store);
+    EXPECT_EQ(checkEdit(body, {{skip, ""}}).verdict, Verdict::Differs) << constant;
+  }
+}
+
 TEST(Errors, WhatFollowsOneInItsFunctionIsNotChecked) {
   const std::string ir = "define i32 @starved(ptr addrspace(1) %p) {\n"
                          "  %a = load volatile i32, ptr addrspace(1) %p\n"
