@@ -136,7 +136,10 @@ Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned se
   // Such a copy has a meaning only where all lanes agree, and then not always.
   const bool hasIllegalCopies = pairing.before().copiesVectorToScalar && pairing.isTolerant();
   const auto hasSeenAll = [&] { return coverage.isComplete() && edges.wereAllTaken(); };
-  for (unsigned seed = 0; seed < seeds.most && (seed < seeds.least || !hasSeenAll()); ++seed) {
+  const auto isEnough = [&](unsigned count) {
+    return count >= seeds.most || (count >= seeds.least && evidence.observed && hasSeenAll());
+  };
+  for (unsigned seed = 0; !isEnough(seed); ++seed) {
     const TrialResult result = runSeed(trial, seed, evidence);
     if (result.difference && hasIllegalCopies && !Launch::isUniform(seed)) {
       evidence.onlyUniform = true;
@@ -152,7 +155,7 @@ Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned se
     if (seed + 1 >= seeds.least && !evidence.finished)
       break;
   }
-  return evidence.verdict(coverage.isComplete());
+  return evidence.verdict(hasSeenAll());
 }
 
 } // namespace mirscope::check
