@@ -24,7 +24,10 @@ Term sourceTerm(const Reader &reader, unsigned index) {
   term.isTied = info.tiedTo.has_value() || info.role == Old;
   if (term.isRegister() && !term.is(RegFile::Other) && !contains(info.regClass, "16"))
     return term;
-  const RegClassInfo *regClass = lookUp(reader.listing().target().classes, info.regClass);
+  // A literal has no class, and stands where its longer encoding has a source like the first.
+  const unsigned classed = info.role == Literal ? reader.find(Src0).value_or(index) : index;
+  const RegClassInfo *regClass =
+      lookUp(reader.listing().target().classes, reader.infoOf(classed).regClass);
   const unsigned bits = regClass != nullptr ? regClass->bits : info.elementBits;
   if (!operand.isReg() || operand.reg().file == RegFile::Other)
     term.dwords = std::max(bits / 32, 1U);

@@ -79,10 +79,10 @@ TEST(Suite, IsRecordedWithTheOutputOfLlcExactTextAndEditsThatReplay) {
   }
 }
 
-/// Attribute groups and metadata are numbered by module, so another function can renumber them. A
-/// comment lists predecessors in the order of their last edit.
+/// Metadata is numbered by module, so another function can renumber it, and a change to attributes
+/// alone is not recorded. A comment lists predecessors in the order of their last edit.
 std::string unnumberedIr(const PassRun &pass) {
-  static const std::regex number("([#!])[0-9]+|; preds = .*");
+  static const std::regex number("(!)[0-9]+| #[0-9]+|; Function Attrs: .*\n|; preds = .*");
   return pass.ir ? std::regex_replace(pass.ir->text, number, "$1") : "";
 }
 

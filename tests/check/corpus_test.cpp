@@ -92,16 +92,19 @@ public:
     for (const PassCheck &pass : report.passes) {
       const bool isSimulated =
           pass.verdict == Verdict::NoDifference || pass.verdict == Verdict::PartlyChecked;
-      if (random_() % stride != 0 || !isSimulated)
-        continue;
       const FunctionTrace &function = run.function(pass.position.function);
-      if (hasUndefinedInputs(function))
+      // Seeded by its place, so that a change to one verdict leaves the other faults as they are.
+      const std::string place =
+          run.header.input.name + function.info.name + function.label(pass.position.pass);
+      std::seed_seq seed(place.begin(), place.end());
+      std::mt19937 random(seed);
+      if (random() % stride != 0 || !isSimulated || hasUndefinedInputs(function))
         continue;
       const Listing listing(function.pass(pass.position.pass).mir, run.target,
                             function.info.subtarget);
       for (const FaultKind kind : {FaultKind::SwappedRegister, FaultKind::DroppedCopy,
                                    FaultKind::MovedAcrossExec, FaultKind::ClobberedScc})
-        if (const auto fault = plantFault(listing, kind, random_))
+        if (const auto fault = plantFault(listing, kind, random))
           judge(run, pass.position, *fault, kind);
     }
   }
@@ -151,7 +154,6 @@ private:
     kinds_.insert(kind);
   }
 
-  std::mt19937 random_{4};
   Tally strict_;
   Tally tolerant_;
   Tally pairs_;

@@ -67,6 +67,16 @@ TEST(Meaning, CorrectCodeIsQuietOnEachGeneration) {
         << flags[0];
 }
 
+TEST(Meaning, ANegativeLiteralOfSixteenBitsIsTheSameInAShorterEncoding) {
+  const std::string ir = "define half @f(half %a, half %b) {\n"
+                         "  %c = call half @llvm.fmuladd.f16(half %a, half %b, half 0xHB53D)\n"
+                         "  %d = call half @llvm.fmuladd.f16(half %c, half 0xHB154, half %a)\n"
+                         "  ret half %d\n}\n";
+  for (const char *halves : {"-mattr=+real-true16", "-mattr=-real-true16"})
+    for (const char *cpu : {"-mcpu=gfx1100", "-mcpu=gfx1200"})
+      EXPECT_THAT(alarmsOf(irRequest(ir, {cpu, halves})), IsEmpty()) << cpu << halves;
+}
+
 TEST(Meaning, ABarrierSignalDoesNotReadTheSccThatIsSetForIt) {
   EXPECT_THAT(
       alarmsOf(irRequest("define amdgpu_cs void @f(ptr addrspace(1) %p, i32 inreg %n) {\n"
