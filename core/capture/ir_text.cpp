@@ -11,10 +11,18 @@
 namespace mirscope::capture {
 namespace {
 
+/// Where an instruction packs its alignment, ordering, volatility, predicate or kind of call.
+struct PackedState : llvm::Value {
+  static unsigned of(const llvm::Value &value) {
+    return (value.*&PackedState::getSubclassDataFromValue)();
+  }
+};
+
 void addInstruction(const llvm::Instruction &instr, Fingerprint &print) {
   print.add(&instr);
   print.add(instr.getType());
   print.add(instr.getOpcode() | (instr.getRawSubclassOptionalData() << 16U));
+  print.add(PackedState::of(instr));
   print.add(instr.getName().size());
   print.add(instr.getDebugLoc().getAsMDNode());
   for (const llvm::Use &operand : instr.operands())
@@ -22,16 +30,16 @@ void addInstruction(const llvm::Instruction &instr, Fingerprint &print) {
   if (const auto *phi = llvm::dyn_cast<llvm::PHINode>(&instr)) {
     for (const llvm::BasicBlock *from : phi->blocks())
       print.add(from);
-  } else if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instr)) {
-    print.add(llvm::getLoadStoreAlignment(&instr).value());
-  } else if (const auto *compare = llvm::dyn_cast<llvm::CmpInst>(&instr)) {
-    print.add(compare->getPredicate());
+  } else if (const auto scope = llvm::getAtomicSyncScopeID(&instr)) {
+    print.add(*scope);
+  } else if (const auto *address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instr)) {
+    print.add(address->getSourceElementType());
   } else if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instr)) {
     print.add(call->getAttributes().getRawPointer());
   } else if (const auto *shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instr)) {
     print.add(shuffle->getShuffleMaskForBitcode());
   } else if (const auto *slot = llvm::dyn_cast<llvm::AllocaInst>(&instr)) {
-    print.add(slot->getAlign().value());
+    print.add(slot->getAllocatedType());
   }
   if (!instr.hasMetadataOtherThanDebugLoc())
     return;

@@ -132,6 +132,18 @@ TEST(IrPasses, ThatTakeTurnsOnSeveralLoopsAreListedOnce) {
   EXPECT_THAT(passNamed(mfmaRun(), "loop-reduce").notes, IsEmpty());
 }
 
+TEST(IrPasses, ShowAnAccessThatOnlyStoppedBeingAtomic) {
+  const std::string ir = "define i32 @f(ptr addrspace(5) %p) {\n"
+                         "  %v = load atomic i32, ptr addrspace(5) %p seq_cst, align 4\n"
+                         "  ret i32 %v\n"
+                         "}\n";
+  ASSERT_THAT(runLlc({"-mtriple=amdgcn", "-stop-after=atomic-expand", "-o", "-"}, ir).out,
+              HasSubstr("%v = load i32"));
+  const auto run = recordRun({"f.ll", InputKind::Ir, ir}, {"-mcpu=gfx900"});
+  EXPECT_TRUE(passNamed(run, "atomic-expand").changed);
+  EXPECT_THAT(passNamed(run, "atomic-expand").ir->text, HasSubstr("%v = load i32"));
+}
+
 TEST(IrPasses, SayWhichRemovedAFunction) {
   const auto run = recordRun({"f.ll", InputKind::Ir,
                               "define internal void @g() alwaysinline { ret void }\n"
