@@ -22,14 +22,18 @@ Term sourceTerm(const Reader &reader, unsigned index) {
   const Operand &operand = reader.operand(index);
   Term term = reader.term(index);
   term.isTied = info.tiedTo.has_value() || info.role == Old;
-  if (term.isRegister() && !term.is(RegFile::Other) && !contains(info.regClass, "16"))
+  // An excerpt may use a register whose class it does not give.
+  const bool lacksWidth = !operand.isReg() || operand.reg().file == RegFile::Other ||
+                          (term.is(RegFile::Virtual) && term.reg.isWhole() &&
+                           reader.listing().regInfo(term.reg).bits == 0);
+  if (term.isRegister() && !lacksWidth && !contains(info.regClass, "16"))
     return term;
   // A literal has no class, and stands where its longer encoding has a source like the first.
   const unsigned classed = info.role == Literal ? reader.find(Src0).value_or(index) : index;
   const RegClassInfo *regClass =
       lookUp(reader.listing().target().classes, reader.infoOf(classed).regClass);
   const unsigned bits = regClass != nullptr ? regClass->bits : info.elementBits;
-  if (!operand.isReg() || operand.reg().file == RegFile::Other)
+  if (lacksWidth)
     term.dwords = std::max(bits / 32, 1U);
   if (regClass != nullptr && bits == 16 && term.part == Part::Whole)
     term.part = Part::Low;

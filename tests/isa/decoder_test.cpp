@@ -98,6 +98,16 @@ TEST(Decoder, FindsTheOffsetAndTheCachePolicyThatTheAssemblyShows) {
   EXPECT_THAT(loadWith("volatile", 16), testing::Pair(plain.first, testing::Ne(plain.second)));
 }
 
+TEST(Decoder, GivesARegisterWithNoClassTheWidthThatItsOpcodeDemands) {
+  const Input excerpt{"paste", InputKind::Mir, "%1:sreg_32 = S_LOAD_DWORD_IMM %0, 0, 0\n"};
+  const Listing listing = finalListing(load({.content = excerpt}).run());
+  isa::Decoder decoder(listing);
+  EXPECT_EQ(decoder.decode(*listing.rowOf(listing.snapshot().blocks[0]->instrs[0]->id()))
+                .allInputs.at(0)
+                .dwords,
+            2U);
+}
+
 TEST(WaveSize, IsReadOffTheCodeOfEveryStage) {
   for (const unsigned lanes : {32, 64}) {
     const mirscope::Run run =
