@@ -336,7 +336,7 @@ private:
         continue;
       // So was a copy whose value was already in place, until something overwrote it.
       if (isRemoved(old.writer->step) && !isReplaced && !isNew(hop.spot.step) && !isOnChain &&
-          !(trial_.before().op(old.writer->step).action == Action::Move && overwritten(hop, was)))
+          (trial_.before().op(old.writer->step).action != Action::Move || !overwritten(hop, was)))
         return Cause{Kind::Removed, old.writer->step, true, std::nullopt, hop.spot};
       const auto late = laterRun(old.writer->step, hop.spot.step);
       if (late && *late != hop.spot.step && (isDisplaced(*late) || isDisplaced(hop.spot.step)) &&

@@ -163,7 +163,7 @@ std::string History::describe(const Hop &origin, Detail detail) const {
 
 std::string History::describe(const Spot &spot, Detail detail) const {
   const Hop origin = trace(spot).back();
-  const std::string value = describe(origin, detail);
+  std::string value = describe(origin, detail);
   const bool isMadeAsHalf =
       origin.writer &&
       program().writes(recording_.op(origin.writer->step))[origin.writer->index].part !=

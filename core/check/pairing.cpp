@@ -13,9 +13,9 @@ constexpr Role passingRole{0, mark::provenance};
 
 /// The main operation before `last` of the same instruction, where that has two.
 std::optional<OpIndex> earlierMain(const Program &program, OpIndex last) {
-  for (std::size_t i = indexOf(last); i-- > 0 && program.ops[i].row == program.op(last).row;)
-    if (program.ops[i].isMain)
-      return idAt<OpIndex>(i);
+  for (std::size_t i = indexOf(last); i > 0 && program.ops[i - 1].row == program.op(last).row; --i)
+    if (program.ops[i - 1].isMain)
+      return idAt<OpIndex>(i - 1);
   return std::nullopt;
 }
 

@@ -64,10 +64,10 @@ MirFile scanMirFile(std::string_view text) {
       file.module = document;
       continue;
     }
-    const char *start = document.data();
+    const char *start = document.begin();
     for (const std::string_view line : split(document, '\n'))
       if (line.starts_with("...") && trim(line) == "...")
-        addFunctions(document, {std::exchange(start, line.end()), line.data()}, file);
+        addFunctions(document, {std::exchange(start, line.end()), line.begin()}, file);
     addFunctions(document, {start, document.end()}, file);
   }
   return file;

@@ -6,6 +6,7 @@
 #include "load/load.h"
 #include "support/error.h"
 
+#include "support/text.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>

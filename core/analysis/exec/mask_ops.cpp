@@ -52,9 +52,9 @@ private:
       made.a = operand(inputs[0]);
       made.toQuads = op.action == Action::WholeQuads;
       const bool isConstant = inputs[0].isConstant() && !results[0].isBoolean;
-      if (!made.toQuads && (results.size() > 1 || op.block ||
-                            !(setsExec || isConstant || made.a.reg == exec_.reg ||
-                              op.moveKind == isa::MoveKind::None)))
+      const bool isMaskWork =
+          setsExec || isConstant || made.a.reg == exec_.reg || op.moveKind == isa::MoveKind::None;
+      if (!made.toQuads && (results.size() > 1 || op.block || !isMaskWork))
         return;
     } else if (!setsExec || op.purpose != isa::Purpose::Set) {
       return;

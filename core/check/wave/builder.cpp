@@ -99,7 +99,7 @@ void Builder::branch(Row row, const isa::Operation &operation, const Words &test
 }
 
 /// Every order is put as `less`, so that `a < b` and `b > a` are one operation.
-void Builder::addCompare(Row row, isa::Semantics semantics, Words writes) {
+void Builder::addCompare(Row row, isa::Semantics semantics, const Words &writes) {
   const std::uint8_t order = semantics.variant & (relation::less | relation::greater);
   if (order == relation::greater) {
     std::swap(inputs_[0], inputs_[1]);
@@ -194,7 +194,7 @@ void Builder::add(Row row, const isa::Decoded &decoded, const isa::Operation &op
   if (operation.action == Action::Compute) {
     addComputed(row, operation, decoded.inputs(operation), std::move(writes));
   } else if (operation.action == Action::Compare) {
-    addCompare(row, operation, std::move(writes));
+    addCompare(row, operation, writes);
   } else {
     addPlain(row, operation, writes);
   }

@@ -44,7 +44,7 @@ private:
   Words input(Row row, const isa::Operation &operation, const isa::Term &term, Words cells);
   void addMoves(Row row, const isa::Decoded &decoded, const isa::Operation &operation,
                 Temporaries &temporaries);
-  void addCompare(Row row, isa::Semantics semantics, Words writes);
+  void addCompare(Row row, isa::Semantics semantics, const Words &writes);
   void addPlain(Row row, isa::Semantics semantics, const Words &writes);
   void addComputed(Row row, const isa::Operation &operation, std::span<const isa::Term> inputs,
                    Words writes);
