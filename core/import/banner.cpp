@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 
+#include "import/vocabulary.h"
 #include <algorithm>
 #include <array>
 #include <cctype>

@@ -14,9 +14,6 @@
 
 namespace mirscope {
 
-/// What a function is called whose text gives it no name.
-inline constexpr std::string_view namelessFunction = "unnamed";
-
 struct LoggedPass {
   /// As `llc` takes it; for a pass of the new manager that has no such name, its class.
   std::string argument;

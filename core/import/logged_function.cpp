@@ -1,6 +1,5 @@
 #include "import/logged_function.h"
 
-#include "import/banner.h"
 #include "import/body.h"
 #include "import/ir_text.h"
 #include "import/spelling.h"

@@ -60,8 +60,9 @@ void readListItem(std::string_view key, std::string_view item, MirFunction &func
 }
 
 MirFunction readFunction(const MirDocument &document) {
-  MirFunction function{.info = {.name = document.name.empty() ? "unnamed" : document.name},
-                       .body = document.body};
+  MirFunction function{
+      .info = {.name = document.name.empty() ? std::string(namelessFunction) : document.name},
+      .body = document.body};
   for (const MirEntry &entry : document.entries)
     if (entry.key == "machineFunctionInfo")
       function.state.info = Shared(readTargetInfo(entry.value));

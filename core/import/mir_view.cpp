@@ -33,7 +33,7 @@ Run viewMir(const Input &input, MirForm form, const std::vector<std::string> &fl
   if (form == MirForm::File)
     functions = readMirFile(input.content);
   else
-    functions.push_back({.info = {.name = "unnamed"},
+    functions.push_back({.info = {.name = std::string(namelessFunction)},
                          .options = {.skipForeignLines = true},
                          .body = input.content});
   Run run{.header = {{Compiler::Origin::Unknown}, input, flags},

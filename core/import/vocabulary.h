@@ -7,6 +7,9 @@
 
 namespace mirscope {
 
+/// What a function is called whose text gives it no name.
+inline constexpr std::string_view namelessFunction = "unnamed";
+
 class NameSet {
 public:
   void add(std::string_view name) {
