@@ -6,6 +6,7 @@
 #include "report/comparison.h"
 #include "support/error.h"
 #include "trace/lookup.h"
+#include "cli/terminal.h"
 
 #include <fmt/format.h>
 
@@ -35,10 +36,14 @@ struct Arguments {
   bool json = false;
 };
 
-/// Reads the input into the request, with the flags that it would be compiled with.
-void takeInput(Request &request) {
-  Request plain{.input = request.input, .content = request.content};
-  Source source(plain);
+/// Reads the input into the request, with the flags that it would be compiled with and then `more`.
+void takeInput(Request &request, const std::vector<std::string> &more) {
+  const Request plain{.input = request.input, .content = request.content};
+  // The flags may pick one module of a bundle.
+  Request picking = plain;
+  picking.flags = request.flags.value_or(std::vector<std::string>());
+  picking.flags->insert(picking.flags->end(), more.begin(), more.end());
+  Source source(picking);
   if (source.kind() == FileKind::Log)
     throw UserError(source.name() +
                     ": a log cannot be compiled with other flags; name its IR or MIR");
@@ -55,7 +60,9 @@ void takeInput(Request &request) {
       request.fix = header.fix;
     }
   }
+  request.content = asRunLineFeedsIt(request, *request.content);
   request.flags = resolveFlags(request, *request.content).flags;
+  request.flags->insert(request.flags->end(), more.begin(), more.end());
   request.flagsFromFile = false;
   request.runLine.reset();
 }
@@ -65,9 +72,8 @@ Trace loadSide(Request request, const Side &side) {
   request.llc = side.llc ? side.llc : request.llc;
   request.runLine = side.runLine ? side.runLine : request.runLine;
   if (side.flags) {
-    takeInput(request);
     std::istringstream words(*side.flags);
-    request.flags->insert(request.flags->end(), std::istream_iterator<std::string>(words), {});
+    takeInput(request, {std::istream_iterator<std::string>(words), {}});
   }
   return load(request);
 }
@@ -80,19 +86,25 @@ bool comparePassesOf(const Run &a, const Run &b, const Arguments &arguments) {
   const Moment left{a, inA, findPass(a.function(inA), passOf(arguments.a))};
   const Moment right{b, inB, findPass(b.function(inB), passOf(arguments.b))};
   const PassComparison result = comparePasses(left, right);
-  fmt::print("{}", arguments.json ? report::comparisonJson(left, right, result)
-                                  : report::comparisonText(left, right, result));
+  if (arguments.json)
+    printJson(report::comparisonJson(left, right, result));
+  else
+    print(report::comparisonText(left, right, result));
   return !result.same;
 }
 
-bool compareRunsOf(const Run &a, const Run &b, bool json) {
+bool compareRunsOf(const Run &a, const Run &b, const Arguments &arguments) {
   const std::vector<FunctionComparison> functions = compareRuns(a, b);
-  const bool differs = std::ranges::any_of(functions, &FunctionComparison::differs);
-  if (!differs && std::ranges::none_of(functions, &FunctionComparison::compared))
+  const OutputComparison output = compareOutputs(a, b, arguments.both.function);
+  const bool differs = output.agreement == Agreement::Different ||
+                       std::ranges::any_of(functions, &FunctionComparison::differs);
+  if (output.agreement == Agreement::Unknown && !differs && std::ranges::none_of(functions, &FunctionComparison::compared))
     throw UserError("the two runs have no function at a common stage; give both the same "
                     "-start-* and -stop-* flags");
-  fmt::print("{}", json ? report::comparisonJson(a, b, functions)
-                        : report::comparisonText(a, b, functions));
+  if (arguments.json)
+    printJson(report::comparisonJson(a, b, functions, output));
+  else
+    print(report::comparisonText(a, b, functions, output));
   return differs;
 }
 
@@ -117,7 +129,9 @@ ExitStatus compare(Arguments &arguments) {
   if (outcome != ExitStatus::Done && (a.functions.empty() || b.functions.empty()))
     return outcome;
   const bool differs = twoPasses || arguments.pass ? comparePassesOf(a, b, arguments)
-                                                   : compareRunsOf(a, b, arguments.json);
+                                                   : compareRunsOf(a, b, arguments);
+  if (!differs && (!a.gap.empty() || !b.gap.empty()))
+    return std::max(outcome, ExitStatus::BadInput);
   return std::max(outcome, differs ? ExitStatus::Found : ExitStatus::Done);
 }
 

@@ -4,8 +4,10 @@
 #include "fix_catalog/catalog.h"
 #include "gui/shell/screenshot.h"
 #include "load/load.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/error.h"
+#include "cli/terminal.h"
+#include "export/public_part.h"
 
 #include <fmt/format.h>
 
@@ -31,11 +33,7 @@ Request exportRequest(const ExportOptions &options, const exports::Format &forma
     request.fix = FixChoice{*options.fix, *parseFixMode(options.mode.value_or("on"))};
     request.withOtherModes = format.name != "lit";
   }
-  std::error_code missing;
-  if (std::filesystem::equivalent(request.input, options.output, missing))
-    throw UserError(fmt::format("{}: this is the input, which the export would replace; give -o "
-                                "another name",
-                                options.output.string()));
+  checkOutputs(request, options.output);
   return request;
 }
 
@@ -52,18 +50,16 @@ ExitStatus runExport(const ExportOptions &options) {
   if (status != ExitStatus::Done && trace.run().functions.empty())
     return status;
   const exports::Subject subject{trace, {options.request.function, options.pass}};
-  const std::filesystem::path output = options.output == "-" ? "/dev/stdout" : options.output;
   if (format.write == nullptr) {
-    gui::saveScreenshot(trace, pictureOf(subject), output);
+    gui::saveScreenshot(exports::publicPart(trace, subject.scope.function), pictureOf(subject), options.output);
+    tell(exports::describeEmbedded(subject, exports::Embedded::Nothing));
     return status;
   }
   const exports::Exported exported = format.write(subject);
-  if (options.output == "-")
-    fmt::print("{}", exported.bytes);
-  else
-    writeFile(output, exported.bytes);
+  writeFile(options.output, exported.bytes);
   for (const std::string &note : exported.notes)
-    fmt::print(stderr, "mirscope: {}\n", note);
+    tell(note);
+  tell(exports::describeEmbedded(subject, exported.embedded));
   return status;
 }
 

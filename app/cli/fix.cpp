@@ -5,7 +5,9 @@
 #include "fix_catalog/catalog.h"
 #include "load/load.h"
 #include "support/text.h"
-#include "trace/format/trace_file.h"
+#include "cli/terminal.h"
+#include "load/load_to_file.h"
+#include "support/files.h"
 
 #include <fmt/format.h>
 
@@ -22,83 +24,87 @@ struct FixArguments {
   std::optional<std::filesystem::path> output;
 };
 
-void printCatalog() {
+std::string catalogText() {
+  std::string out;
   for (const FixInfo &fix : fixCatalog())
-    fmt::print("{:<13} {} ({})\n{:<13} Off: {}.\n", fix.name, fix.title, fix.change, "",
+    out += fmt::format("{:<13} {} ({})\n{:<13} Off: {}.\n", fix.name, fix.title, fix.change, "",
                fix.offShows);
-  fmt::print("\nRun one with: mirscope fix NAME [INPUT] --mode off|on|review\n");
+  return out + "\nRun one with: mirscope fix NAME [INPUT] --mode off|on|review\n";
 }
 
-void printSteps(const FunctionTrace &function, const PassRun &pass) {
-  fmt::print("\n{}: {}\n", function.info.name, pass.title);
+void addSteps(const FunctionTrace &function, const PassRun &pass, std::string &out) {
+  out += fmt::format("\n{}: {}\n", function.info.name, pass.title);
   for (const std::string &note : pass.notes)
-    fmt::print("  {}\n", note);
+    out += fmt::format("  {}\n", note);
   std::size_t number = 0;
   for (const Decision &decision : pass.decisions)
-    fmt::print("{:>5}  {}\n", ++number, decision.sentence);
+    out += fmt::format("{:>5}  {}\n", ++number, decision.sentence);
 }
 
 /// `known` holds what the verifier had already said of the function.
-void printNewComplaints(const FunctionTrace &function, const PassRun &pass,
-                        const std::vector<Complaint> &known) {
+void addNewComplaints(const FunctionTrace &function, const PassRun &pass,
+                        const std::vector<Complaint> &known, std::string &out) {
   std::string_view headline;
   for (const Complaint &complaint : *pass.complaints) {
     if (std::ranges::count(known, complaint.message, &Complaint::message) > 0)
       continue;
     if (std::exchange(headline, complaint.message) != complaint.message)
-      fmt::print("  The verifier rejects {} after {}: {}\n", function.info.name, pass.name.argument,
+      out += fmt::format("  The verifier rejects {} after {}: {}\n", function.info.name, pass.name.argument,
                  complaint.message);
     for (const std::string_view line : split(complaint.detail, '\n'))
-      fmt::print("      {}\n", trim(line));
+      out += fmt::format("      {}\n", trim(line));
   }
 }
 
 /// Returns whether any of the fix's passes ran.
-bool printFunction(const FunctionTrace &function) {
+bool addFunction(const FunctionTrace &function, std::string &out) {
   bool reached = false;
   std::vector<Complaint> known;
   for (const PassRef &pass : function.passes) {
     if (pass->kind == PassKind::Fix) {
-      printSteps(function, *pass);
+      addSteps(function, *pass, out);
       reached = true;
     }
     if (!pass->complaints)
       continue;
     if (reached)
-      printNewComplaints(function, *pass, known);
+      addNewComplaints(function, *pass, known, out);
     known = *pass->complaints;
   }
   return reached;
 }
 
-void printRun(const Run &run, const FixInfo &fix, const FixModeInfo &mode) {
-  fmt::print("{}: {} ({})\nMode {}, {}: {}\n", fix.name, fix.title, fix.change,
+std::string runText(const Run &run, const FixInfo &fix, const FixModeInfo &mode) {
+  std::string out = fmt::format("{}: {} ({})\nMode {}, {}: {}\n", fix.name, fix.title, fix.change,
              fixModeName(mode.mode), mode.release, mode.rule);
   bool reached = false;
   for (const FunctionTrace &function : run.functions)
-    reached |= printFunction(function);
+    reached |= addFunction(function, out);
   if (!reached && run.outcome.status == Outcome::Status::Done)
-    fmt::print("\n{} does not apply, as {}.\n", fix.name,
+    out += fmt::format("\n{} does not apply, as {}.\n", fix.name,
                run.functions.empty()
                    ? "the input defines no function"
                    : fmt::format("the passes that ran do not include {}", fix.stockPass));
+  return out;
 }
 
 ExitStatus runFix(FixArguments &arguments) {
   if (arguments.name.empty()) {
-    printCatalog();
+    print(catalogText());
     return ExitStatus::Done;
   }
   Request &request = arguments.request;
   request.fix = FixChoice{arguments.name, *parseFixMode(arguments.mode)};
   const FixInfo &fix = findFix(*request.fix);
   request.withOtherModes = arguments.output.has_value();
-  const Trace trace = load(request);
-  printRun(trace.run(), fix, *fix.find(request.fix->mode));
-  if (arguments.output)
-    saveTrace(trace, *arguments.output);
-  std::fflush(stdout);
-  return reportOutcome(trace.run());
+  checkOutputs(request, arguments.output);
+  const Run run = arguments.output ? loadToFile(request, *arguments.output) : load(request).run();
+  const std::string steps = runText(run, fix, *fix.find(request.fix->mode));
+  if (isStandardOutput(arguments.output.value_or("")) || isStandardOutput(request.emit.value_or("")))
+    printToStandardError(steps);
+  else
+    print(steps);
+  return reportOutcome(run);
 }
 
 } // namespace
@@ -114,7 +120,7 @@ Action declareFix(Options &options) {
   options
       .add("-o,--output", arguments->output, "Save a trace, with the other modes beside this one")
       .valueName("TRACE");
-  options.add("--emit", request.emit, "Write the resulting MIR").valueName("OUT");
+  options.add("--emit", request.emit, "Write the resulting MIR; - is standard output").valueName("OUT");
   options.flag("--to-end", request.fixToTheEnd, "Carry on past the fix, through to assembly");
   addRequestOptions(options, request);
   options.examples(

@@ -1,6 +1,9 @@
 #include "cli/input.h"
 
 #include "support/text.h"
+#include "cli/terminal.h"
+#include "load/load.h"
+#include "support/files.h"
 
 #include <fmt/format.h>
 
@@ -26,17 +29,25 @@ void addPassOption(Options &options, std::optional<std::string> &pass) {
       .valueName("NAME[,N]");
 }
 
+void checkOutputs(const Request &request, const std::optional<std::filesystem::path> &output) {
+  std::vector<std::filesystem::path> outputs;
+  for (const auto &named : {output, request.emit})
+    if (named)
+      outputs.push_back(*named);
+  mirscope::checkOutputs(outputs, filesRead(request));
+}
+
 ExitStatus reportOutcome(const Run &run) {
   for (const std::string &note : run.notes)
-    fmt::print(stderr, "mirscope: {}\n", note);
+    tell(note);
   const Outcome &outcome = run.outcome;
   if (outcome.status == Outcome::Status::Done || outcome.status == Outcome::Status::Unfinished)
     return ExitStatus::Done;
   // A log may end in a crash, but then no compiler failed here.
   const bool ranCompiler = run.header.compiler.origin != Compiler::Origin::Unknown;
   if (ranCompiler && !outcome.diagnostics.empty())
-    fmt::print(stderr, "{}\n", trim(outcome.diagnostics));
-  fmt::print(stderr, "mirscope: {}\n", outcome.message);
+    printToStandardError(fmt::format("{}\n", trim(outcome.diagnostics)));
+  tell(outcome.message);
   return ranCompiler ? ExitStatus::CompilerFailed : ExitStatus::Done;
 }
 

@@ -1,12 +1,28 @@
 #include "cli/commands.h"
 #include "support/error.h"
+#include "cli/terminal.h"
+#include "support/part_file.h"
 
 #include <array>
 #include <cstdio>
+#include <new>
+#include <unistd.h>
 
 using namespace mirscope::cli;
 
+namespace {
+
+/// Unwinding would need memory too, and aborts where it gets none.
+[[noreturn]] void endForLackOfMemory() {
+  std::fputs("mirscope: out of memory; --function or a smaller -j needs less\n", stderr);
+  mirscope::PartFile::removeAll();
+  _exit(static_cast<int>(ExitStatus::BadInput));
+}
+
+} // namespace
+
 int main(int argc, char **argv) {
+  std::set_new_handler(endForLackOfMemory);
   const std::array commands{
       Command{"", "A visual debugger for LLVM's machine IR passes on AMDGPU", declareOpen},
       Command{"record", "Run LLVM's pipeline and save a trace", declareRecord},
@@ -19,9 +35,11 @@ int main(int argc, char **argv) {
   try {
     return static_cast<int>(dispatch(commands, {argv + 1, argv + argc}));
   } catch (const mirscope::UserError &error) {
-    std::fprintf(stderr, "mirscope: %s\n", error.what());
+    tell(error.what());
+  } catch (const std::bad_alloc &) {
+    endForLackOfMemory();
   } catch (const std::exception &error) {
-    std::fprintf(stderr, "mirscope: unexpected error: %s\n", error.what());
+    tell(std::string("unexpected error: ") + error.what());
   }
   return static_cast<int>(ExitStatus::BadInput);
 }

@@ -6,6 +6,7 @@
 #include "report/view.h"
 #include "support/error.h"
 #include "trace/lookup.h"
+#include "cli/terminal.h"
 
 #include <fmt/format.h>
 
@@ -20,7 +21,7 @@ struct OpenOptions {
 };
 
 void printView(std::string_view name, const report::Subject &subject) {
-  fmt::print("\n{}", std::ranges::find(report::views(), name, &report::View::name)->text(subject));
+  print("\n" + std::ranges::find(report::views(), name, &report::View::name)->text(subject));
 }
 
 ExitStatus printInstead(const Request &request) {
@@ -29,7 +30,7 @@ ExitStatus printInstead(const Request &request) {
     if (run.functions.empty())
       continue;
     if (run.header.fix)
-      fmt::print("\n== {} {} ==\n", run.header.fix->name, fixModeName(run.header.fix->mode));
+      print(fmt::format("\n== {} {} ==\n", run.header.fix->name, fixModeName(run.header.fix->mode)));
     const FunctionIndex function = findFunction(run, request.function);
     const PassIndex pass = findPass(run.function(function), std::nullopt);
     const PassView view(run, function, pass);
@@ -37,7 +38,6 @@ ExitStatus printInstead(const Request &request) {
     printView("passes", subject);
     printView("diff", subject);
   }
-  std::fflush(stdout);
   return reportOutcome(trace.run());
 }
 
@@ -59,10 +59,10 @@ ExitStatus openWindow(OpenOptions options) {
   const auto fault = gui::runWindow(named ? std::optional(request) : std::nullopt);
   if (!fault)
     return ExitStatus::Done;
-  fmt::print("There is no display to open the window on ({}).\n"
+  print(fmt::format("There is no display to open the window on ({}).\n"
              "Here are the passes and the diff; mirscope show prints the other views, and\n"
              "mirscope screenshot draws the window to a file.\n",
-             *fault);
+             *fault));
   return printInstead(request);
 }
 

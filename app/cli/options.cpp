@@ -3,8 +3,10 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "trace/lookup.h"
+#include "cli/terminal.h"
 
 #include <CLI/CLI.hpp>
+#include <sstream>
 
 namespace mirscope::cli {
 namespace {
@@ -51,7 +53,7 @@ std::string overview(std::span<const Command> commands) {
           .append(nameWidth - command.name.size(), ' ')
           .append(command.summary)
           .append("\n");
-  return text + "\nFlags after -- are llc's. Without any, the input's first llc RUN line is used.\n"
+  return text + "\nFlags after -- are llc's. Without any, they come from the input's RUN lines.\n"
                 "Exit status: 0 done, 1 check or compare found something, 2 bad usage or input,\n"
                 "3 the compiler failed.";
 }
@@ -117,7 +119,9 @@ ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> 
     std::ranges::reverse(arguments);
     app.parse(arguments);
   } catch (const CLI::Success &request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
     return ExitStatus::Done;
   } catch (const CLI::ExtrasError &error) {
     std::string_view message = error.what();

@@ -61,6 +61,7 @@ ExitStatus screenshot(ScreenshotOptions options) {
     request.fix = FixChoice{std::string(findFix(*options.fix).name), FixMode::Off};
     request.withOtherModes = true;
   }
+  checkOutputs(request, options.output);
   Trace trace;
   ExitStatus status = ExitStatus::Done;
   if (request.fix || !request.input.empty()) {

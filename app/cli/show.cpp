@@ -4,6 +4,7 @@
 #include "report/view.h"
 #include "support/error.h"
 #include "trace/lookup.h"
+#include "cli/terminal.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -47,10 +48,9 @@ ExitStatus show(const ShowOptions &options) {
       run, options.request.function.has_value(), function, pass, passView, options.instruction};
   checkSubject(view, subject);
   if (options.json)
-    fmt::print("{}\n",
-               view.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace));
+    printJson(view.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace) + "\n");
   else
-    fmt::print("{}", view.text(subject));
+    print(view.text(subject));
   return status;
 }
 

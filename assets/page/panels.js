@@ -21,12 +21,23 @@ function findingCard(finding) {
       finding.witness && laneStrips(finding.witness)));
 }
 
+/** The findings in passes that the page does not hold. */
+function outsideCards() {
+  return page.runs.flatMap((run) => run.checks.outside).map((finding) => el("div", "finding",
+    el("b", `severity ${finding.severity}`, finding.severity),
+    el("div", "", el("p", "", finding.message),
+      el("p", "dim", `After ${finding.where}, which is outside this page.`))));
+}
+
 /** @returns {Child[]} */
 function findingsTab() {
   const here = findingsIn(scene);
   const cards = [...here, ...allFindings().filter((it) => !here.includes(it))].map(findingCard);
-  return cards.length > 0 ? cards :
-    [el("p", "", "The checker found nothing."), el("p", "dim", scene.run.checks.summary)];
+  const outside = outsideCards();
+  const nothing = page.narrowed ? "The checker found nothing in what this page covers." :
+    "The checker found nothing.";
+  return [...cards, ...outside, cards.length + outside.length === 0 && el("p", "", nothing),
+    (cards.length === 0 || page.narrowed) && el("p", "dim", scene.run.checks.summary)];
 }
 
 /** @param {[string, Child][]} rows */
@@ -106,7 +117,7 @@ function inputOf(run) {
 
 /** @returns {{id: string, title: string, draw: () => Child[]}[]} */
 function tabTable() {
-  const count = allFindings().length;
+  const count = allFindings().length + outsideCards().length;
   const modes = scene.run.release === null || page.runs.length < 2 ? [] :
     [{id: "modes", title: "Modes", draw: modesTab}];
   const keyRows = () => [el("dl", "keys", ...keyTable.flatMap(

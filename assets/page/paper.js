@@ -30,11 +30,11 @@ function drawPaper() {
     page.stops.map((stop) => sheetOf(sceneOfStop(stop), stop)) :
     scene.func.passes.map(
       (pass) => sheetOf(sceneAt({...scene.place, pass: pass.index, step: null}), null));
-  const findings = allFindings();
+  const findings = [...allFindings().map(findingCard), ...outsideCards()];
   replace(byId("paper"),
     el("h1", "", page.title), el("p", "dim", targetLine(scene)), ...sheets,
     findings.length > 0 &&
-      el("section", "sheet", el("h3", "", "Findings"), ...findings.map(findingCard)),
+      el("section", "sheet", el("h3", "", "Findings"), ...findings),
     ...page.runs.map((run) => el("section", "sheet",
       el("h3", "", page.runs.length > 1 ? `How this was made: ${run.name}` : "How this was made"),
       ...runFacts(run), ...uncheckedList(run))));

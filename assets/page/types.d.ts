@@ -9,6 +9,8 @@ interface Page {
   writer: string;
   /** Whether the stops were generated, as against written by a person. */
   generated: boolean;
+  /** Whether it was exported for one function or pass. */
+  narrowed: boolean;
   runs: Run[];
   stops: Stop[];
   frames: PackedFrame[];
@@ -47,6 +49,7 @@ interface Run {
   checks: {
     summary: string;
     findings: Finding[];
+    outside: { severity: string; message: string; where: string }[];
     unchecked: { verdict: string; reason: string; passes: string[] }[];
   };
   functions: Func[];

@@ -5,6 +5,7 @@
 #include "capture/target_table.h"
 #include "capture/worker.h"
 
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -99,6 +100,16 @@ void answer(const TargetQuestion &question) {
   }
   result.table = tableFor(question, first != nullptr ? *first : specimens.genericSubtarget());
   finishWith(FrameKind::Output, pack(result));
+}
+
+void disassemble(std::string_view bitcode) {
+  llvm::LLVMContext context;
+  auto module = llvm::parseBitcodeFile({bitcode, ""}, context);
+  if (!module)
+    reject("LLVM cannot read the bitcode: " + toString(module.takeError()));
+  std::string text;
+  llvm::raw_string_ostream(text) << **module;
+  finishWith(FrameKind::Output, text);
 }
 
 } // namespace mirscope::capture

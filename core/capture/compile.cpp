@@ -11,6 +11,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/CodeGen/MIRParser/MIRParser.h>
+#include <llvm/CodeGen/MIRPrinter.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/Passes.h>
@@ -48,13 +49,14 @@ public:
     }
     lookForSlips();
     recorder_.recordInput(*module_, *machineModule_);
-    if (!job_.viewOnly)
+    if (job_.viewOnly)
+      printInput();
+    else
       recorder_.runPasses(*module_);
     recorder_.summarise();
     remarks.reset();
     llvm::outs().flush();
-    if (job_.emit)
-      send(FrameKind::Output, {output_.data(), output_.size()});
+    send(FrameKind::Output, {output_.data(), output_.size()});
     finishWith(FrameKind::Finished, "");
   }
 
@@ -178,6 +180,13 @@ private:
     config->setInitialized();
     passes.add(llvm::createPrintMIRPass(stream_));
     passes.add(llvm::createFreeMachineFunctionPass());
+  }
+
+  void printInput() {
+    llvm::printMIR(stream_, *module_);
+    for (const llvm::Function &function : *module_)
+      if (const llvm::MachineFunction *machine = machineModule_->getMachineFunction(function))
+        llvm::printMIR(stream_, *machineModule_, *machine);
   }
 
   const llvm::MachineFunction *firstMachineFunction() const {

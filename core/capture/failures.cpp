@@ -19,6 +19,7 @@
 #include <csetjmp>
 #include <csignal>
 #include <map>
+#include <new>
 
 namespace mirscope::capture {
 namespace {
@@ -35,6 +36,8 @@ void onFatalError(void *, const char *reason, bool) {
     send(FrameKind::Hint, "if the CPU lacks that instruction, try another -mcpu or -mattr");
   finishWith(FrameKind::Error, reason);
 }
+
+[[noreturn]] void onLackOfMemory() { finishWith(FrameKind::Error, "out of memory"); }
 
 /// This allocates, which a signal handler should not. The alarm ends it should that go wrong.
 void onSignal(int signal) {
@@ -101,6 +104,8 @@ struct ErrorReporter final : llvm::DiagnosticHandler {
 
 void reportFatalFailures() {
   llvm::install_fatal_error_handler(onFatalError);
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { onLackOfMemory(); });
+  std::set_new_handler(onLackOfMemory);
   catchSignals();
 }
 

@@ -13,4 +13,6 @@ namespace mirscope::capture {
 
 [[noreturn]] void answer(const TargetQuestion &question);
 
+[[noreturn]] void disassemble(std::string_view bitcode);
+
 } // namespace mirscope::capture

@@ -2,6 +2,7 @@
 
 #include "align/align.h"
 #include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -73,7 +74,10 @@ const FunctionTrace *findNamed(const Run &run, const std::string &name) {
 Run joinPair(const Run &before, const Run &after) {
   Run joined{.header = after.header, .target = mergeTargets(*before.target, *after.target)};
   joined.outcome.status = Outcome::Status::Done;
-  const bool areSingle = before.functions.size() == 1 && after.functions.size() == 1;
+  // A pasted body has no name to go by.
+  const bool areSingle =
+      before.functions.size() == 1 && after.functions.size() == 1 &&
+      isOneOf(namelessFunction, {before.functions[0].info.name, after.functions[0].info.name});
   const auto noteLone = [&](const FunctionTrace &function, const Run &run) {
     joined.notes.push_back(fmt::format("{} is only in {}, so it is not checked", function.info.name,
                                        run.header.input.name));

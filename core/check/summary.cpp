@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <span>
+#include <set>
 
 namespace mirscope {
 namespace {
@@ -87,8 +88,17 @@ std::string reasonsText(const std::vector<CheckedInput> &inputs) {
 
 } // namespace
 
-CheckedInput::CheckedInput(std::string inputName, const Run &run, CheckReport checks)
-    : name(std::move(inputName)), compiler(run.header.compiler.describe()),
+std::string CheckedInput::Origin::describe() const {
+  if (!isOneOfSeveral)
+    return name;
+  if (runLine)
+    return fmt::format("{} (RUN line {})", name, *runLine);
+  return fmt::format("{} (run {}{}{})", name, indexOf(run) + 1, fix ? ", " : "",
+                     fix ? fixModeName(fix->mode) : "");
+}
+
+CheckedInput::CheckedInput(Origin from, const Run &run, CheckReport checks)
+    : origin(std::move(from)), compiler(run.header.compiler.describe()), flags(run.header.flags),
       report(std::move(checks)) {
   for (const PassCheck &check : report.passes) {
     const FunctionTrace &function = run.function(check.position.function);
@@ -102,7 +112,7 @@ std::string findingsText(const CheckedInput &input) {
   for (std::size_t i = 0; i < input.passes.size(); ++i)
     for (const Finding &finding : input.report.passes[i].findings) {
       const std::string &label = input.passes[i].label;
-      text += fmt::format("{}: {}: {} {}\n", input.name, severityName(finding.severity),
+      text += fmt::format("{}: {}: {} {}\n", input.origin.describe(), severityName(finding.severity),
                           label == pairPassName ? "in function" : label + " on", finding.function);
       if (finding.instr)
         text += fmt::format("  {}{}\n", finding.instr->removed ? "(removed) " : "",
@@ -134,14 +144,21 @@ std::string summaryText(const std::vector<CheckedInput> &inputs) {
       ++(finding->severity == Severity::Wrong ? wrong : suspicious);
   const CheckCounts counts = totalCounts(inputs);
   std::string text = reasonsText(inputs);
-  if (inputs.size() > 1) {
-    const auto failed =
-        std::ranges::count_if(inputs, [](const auto &input) { return !input.error.empty(); });
-    text += fmt::format("{} inputs, of which {} could not be read or compiled.\n", inputs.size(),
+  const auto failed =
+      std::ranges::count_if(inputs, [](const auto &input) { return !input.error.empty(); });
+  std::set<std::string_view> files;
+  for (const CheckedInput &input : inputs)
+    files.insert(input.origin.name);
+  if (inputs.size() > 1)
+    text += fmt::format("{} input{}{}, of which {} could not be read or compiled.\n", files.size(),
+                        files.size() == 1 ? "" : "s",
+                        files.size() == inputs.size() ? "" : fmt::format(" in {} runs", inputs.size()),
                         failed);
-  }
+  else if (failed > 0 && counts.total() > 0)
+    text += "The input could not be read or compiled to its end, so only part of it was checked.\n";
   if (counts.total() == 0)
-    return text + "No machine pass changed a function, so nothing was checked.\n";
+    return text + (failed > 0 ? "Nothing was checked.\n"
+                              : "No machine pass changed a function, so nothing was checked.\n");
   return text +
          fmt::format("{} wrong, {} suspicious. Of {} pass run{}, {} checked, {} partly checked, "
                      "{} not checked.\n",

@@ -12,7 +12,7 @@
 
 namespace mirscope {
 
-/// What is kept of an input once its trace is gone.
+/// What is kept of one run of an input once its trace is gone.
 struct CheckedInput {
   struct Pass {
     std::string function;
@@ -21,9 +21,23 @@ struct CheckedInput {
     std::string label;
   };
 
-  /// As the user named it.
-  std::string name;
+  struct Origin {
+    /// As the user named it.
+    std::string name;
+    /// From 1, where the flags came from one.
+    std::optional<unsigned> runLine;
+    /// Whether the input has other RUN lines or runs.
+    bool isOneOfSeveral = false;
+    RunIndex run{};
+    std::optional<FixChoice> fix;
+
+    /// `k.ll`, or of several `k.ll (RUN line 2)` or `k.mirtrace (run 2, off)`.
+    std::string describe() const;
+  };
+
+  Origin origin;
   std::string compiler;
+  std::vector<std::string> flags;
   CheckReport report;
   /// One for each of `report.passes`.
   std::vector<Pass> passes;
@@ -31,7 +45,7 @@ struct CheckedInput {
   std::string error;
 
   CheckedInput() = default;
-  CheckedInput(std::string inputName, const Run &run, CheckReport checks);
+  CheckedInput(Origin from, const Run &run, CheckReport checks);
 };
 
 /// Each finding with its witness. Empty where there are none.

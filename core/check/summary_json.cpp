@@ -30,10 +30,17 @@ Json witnessJson(const Witness &witness) {
           {"masks", masks}};
 }
 
+Json withOrigin(Json entry, const CheckedInput::Origin &origin) {
+  entry["input"] = origin.name;
+  entry["run_line"] = origin.runLine ? Json(*origin.runLine) : Json();
+  entry["run"] = indexOf(origin.run);
+  return entry;
+}
+
 Json findingJson(const CheckedInput &input, const Finding &finding) {
   return {{"severity", severityName(finding.severity)},
-          {"input", input.name},
           {"compiler", input.compiler},
+          {"flags", input.flags},
           {"function", finding.function},
           {"pass", finding.pass.argument},
           {"instance", finding.pass.instance},
@@ -52,17 +59,16 @@ std::string summaryJson(const std::vector<CheckedInput> &inputs) {
   Json errors = Json::array();
   for (const CheckedInput &input : inputs) {
     for (const Finding *finding : input.report.findings())
-      findings.push_back(findingJson(input, *finding));
+      findings.push_back(withOrigin(findingJson(input, *finding), input.origin));
     for (std::size_t i = 0; i < input.passes.size(); ++i)
       if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty())
-        doubts.push_back({{"input", input.name},
-                          {"function", input.passes[i].function},
+        doubts.push_back(withOrigin({                          {"function", input.passes[i].function},
                           {"pass", input.passes[i].name.argument},
                           {"instance", input.passes[i].name.instance},
                           {"verdict", verdictName(pass.verdict)},
-                          {"reason", pass.reason}});
+                          {"reason", pass.reason}}, input.origin));
     if (!input.error.empty())
-      errors.push_back({{"input", input.name}, {"message", input.error}});
+      errors.push_back(withOrigin({{"message", input.error}}, input.origin));
   }
   const CheckCounts counts = totalCounts(inputs);
   const Json all{{"findings", findings},

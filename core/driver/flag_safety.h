@@ -4,9 +4,8 @@
 ///   -mcpu=gfx908  -amdgpu-sched-strategy=max-ilp  -stress-regalloc=4      harmless
 ///   -load=x.so  -stats-file=1  -view-isel-dags  -print-changed=diff  @x   not
 ///
-/// The user's own `llc` may have options that we have never seen, so the rule is about form: no
-/// value may hold a path, and no name may speak of files, programs or viewers. A test holds it
-/// against every option of the linked LLVM.
+/// It goes by a list of what the options of LLVM 22 do, which tests hold against `llc` itself. An
+/// option that is not listed may have no path for a value.
 #pragma once
 
 #include <optional>
@@ -24,5 +23,8 @@ Flag splitFlag(std::string_view word);
 
 /// `word` has its value, if any, after an `=`.
 bool isHarmless(std::string_view word);
+
+/// Whether this is an option of LLVM 22 that takes any text and only steers the compiler.
+bool takesHarmlessText(std::string_view name);
 
 } // namespace mirscope

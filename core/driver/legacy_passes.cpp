@@ -1,7 +1,10 @@
 #include "driver/legacy_passes.h"
 
 #include "passes/passes.h"
+#include "support/error.h"
 #include "support/text.h"
+
+#include <fmt/format.h>
 
 namespace mirscope {
 namespace {
@@ -21,6 +24,10 @@ std::string_view passOf(std::string_view entry) {
     return entry.substr(0, entry.find('>'));
   if (entry == "print" || entry.starts_with("invalidate<"))
     return {};
+  if (contains(entry, "<") && !isOneOf(entry, {"greedy<all>", "regallocfast<filter=all>"}))
+    throw UserError(fmt::format("-passes: {} has parameters, which the legacy pass manager of the "
+                                "linked LLVM cannot take; run your own llc on it with --llc",
+                                entry));
   return entry.substr(0, entry.find('<'));
 }
 

@@ -9,6 +9,7 @@ namespace mirscope {
 namespace task {
 inline constexpr std::string_view record = "record";
 inline constexpr std::string_view describeTarget = "describe-target";
+inline constexpr std::string_view disassemble = "disassemble";
 } // namespace task
 
 struct Job {
@@ -19,7 +20,6 @@ struct Job {
   std::optional<std::string> function;
   bool verify = true;
   bool printsEverything = false;
-  bool emit = false;
   /// Record the input and run no pass.
   bool viewOnly = false;
   /// Refuse input that the CPU cannot run, which `llc` would try.

@@ -6,12 +6,15 @@
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/process.h"
+#include "driver/subarch.h"
 
 #include <fmt/format.h>
 
 namespace mirscope {
 
-TargetAnswer describeTarget(const TargetQuestion &question) {
+namespace {
+
+std::string askWorker(std::string_view task, std::string_view question, std::string_view failure) {
   FrameReader reader;
   std::string answer;
   const auto take = [&](FrameKind kind, std::string_view payload) {
@@ -22,15 +25,29 @@ TargetAnswer describeTarget(const TargetQuestion &question) {
   };
   const ProcessExit exit =
       runProcess({.program = workerPath(),
-                  .arguments = {std::string(task::describeTarget)},
-                  .input = pack(question),
+                  .arguments = {std::string(task)},
+                  .input = question,
                   .onOutput = [&](std::string_view bytes) { reader.read(bytes, take); },
                   .isWorker = true});
   if (!exit.succeeded())
-    throw UserError(fmt::format("LLVM {} when asked about the target; check -mtriple, -mcpu and "
-                                "-mattr",
-                                exit.describe()));
-  return unpackAnswer(answer);
+    throw UserError(fmt::format("LLVM {} {}", exit.describe(), failure));
+  return answer;
+}
+
+} // namespace
+
+TargetAnswer describeTarget(TargetQuestion question) {
+  for (FunctionInfo &function : question.functions)
+    if (Subtarget &given = function.subtarget; const auto target = translateTriple(given.triple)) {
+      given.triple = target->triple;
+      given.cpu = given.cpu.empty() ? target->cpu : given.cpu;
+    }
+  return unpackAnswer(askWorker(task::describeTarget, pack(question),
+                                "when asked about the target; check -mtriple, -mcpu and -mattr"));
+}
+
+std::string disassemble(std::string_view bitcode) {
+  return askWorker(task::disassemble, bitcode, "as it read the bitcode");
 }
 
 std::vector<std::string> passesForStage(const FunctionState &state) {

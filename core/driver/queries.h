@@ -24,7 +24,10 @@ struct TargetAnswer {
 };
 
 /// Throws a `UserError` for a triple that is not AMDGPU's.
-TargetAnswer describeTarget(const TargetQuestion &question);
+TargetAnswer describeTarget(TargetQuestion question);
+
+/// The module as text. Throws a `UserError` for bitcode that the linked LLVM cannot read.
+std::string disassemble(std::string_view bitcode);
 
 /// Passes that are worth running on MIR with these `FunctionState::properties`, in pipeline order.
 /// Does not start the worker.

@@ -4,7 +4,7 @@
 #include "driver/frames.h"
 #include "driver/messages.h"
 #include "fix_catalog/plan.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/installation.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -39,7 +39,7 @@ private:
 
 Job makeJob(const Request &request, const Input &input, const LlcFlags &flags) {
   // A RUN line is known to work, and `--emit` asks for whatever llc makes of the flags.
-  const bool likeLlc = flags.fromRunLine || request.emit;
+  const bool likeLlc = flags.fromRunLine || request.emit || request.likeLlc;
   const bool viewOnly =
       input.kind == InputKind::Mir && !namesPasses(flags.flags) && !likeLlc && !request.fix;
   const std::string path = request.input.empty() ? input.name : request.input.string();
@@ -48,7 +48,6 @@ Job makeJob(const Request &request, const Input &input, const LlcFlags &flags) {
           .function = request.function,
           .verify = request.verify,
           .printsEverything = request.printsEverything,
-          .emit = request.emit.has_value(),
           .viewOnly = viewOnly,
           .refuseSlips = !likeLlc && !viewOnly};
 }
@@ -99,7 +98,9 @@ public:
       outcome.message = fmt::format("LLVM spent over {} s in {}; --timeout allows more",
                                     timeoutSeconds, activity.describe());
     } else {
-      outcome.message = fmt::format("LLVM {} in {}", exit.describe(), activity.describe());
+      const bool killed = exit.kind == ProcessExit::Kind::Signalled && exit.code == SIGKILL;
+      outcome.message = fmt::format("LLVM {} in {}{}", exit.describe(), activity.describe(),
+                                    killed ? ", as happens when memory runs out" : "");
     }
     if (activity.verifying)
       outcome.message += "; record --no-verify goes on without it";
@@ -218,9 +219,12 @@ Run streamRecords(const Request &request, const Input &input, const RecordSink &
     encoder.addNote(note);
   Run run = summary.trace().run();
   run.outcome = listener.outcome(exit, request.passTimeoutSeconds);
+  if (run.outcome.status == Outcome::Status::Done) {
+    encoder.addOutput(storedOutput(listener.output()));
+    if (request.emit)
+      writeFile(*request.emit, listener.output());
+  }
   encoder.endRun(run.outcome);
-  if (request.emit && run.outcome.status == Outcome::Status::Done)
-    writeFile(*request.emit, listener.output());
   return run;
 }
 

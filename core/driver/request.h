@@ -35,6 +35,8 @@ struct Request {
   bool printsEverything = false;
   /// Also write here what `llc` would have.
   std::optional<std::filesystem::path> emit;
+  /// Run whatever `llc` would make of the flags, as `emit` does too: even MIR with no pass named.
+  bool likeLlc = false;
   /// How long one pass may take before it counts as a hang.
   unsigned passTimeoutSeconds = 600;
 };

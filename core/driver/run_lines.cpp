@@ -1,79 +1,20 @@
 #include "driver/run_lines.h"
 
+#include "driver/lit_script.h"
+#include "support/shell.h"
 #include "support/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
+#include <map>
 
 namespace mirscope {
 namespace {
 
 using Words = std::vector<std::string>;
-
-/// Splits a line into its commands, as a shell would, and drops their redirections.
-class CommandSplitter {
-public:
-  std::vector<Words> split(std::string_view line) {
-    while (!line.empty()) {
-      const char next = line.front();
-      line.remove_prefix(1);
-      if (next == '\'' || next == '"')
-        line = takeQuoted(line, next);
-      else if (next == '\\' && !line.empty())
-        line = takeEscaped(line);
-      else if (next == '<' || next == '>')
-        line = takeRedirection(line);
-      else if (next == '|' || next == ';' || next == '&')
-        endCommand();
-      else if (next == ' ' || next == '\t')
-        endWord();
-      else
-        word_ += next;
-    }
-    endCommand();
-    return std::move(commands_);
-  }
-
-private:
-  std::string_view takeQuoted(std::string_view rest, char quote) {
-    const std::string_view inside = rest.substr(0, rest.find(quote));
-    word_ += inside;
-    return rest.substr(std::min(rest.size(), inside.size() + 1));
-  }
-
-  std::string_view takeEscaped(std::string_view rest) {
-    word_ += rest.front();
-    return rest.substr(1);
-  }
-
-  std::string_view takeRedirection(std::string_view rest) {
-    if (word_ == "1" || word_ == "2")
-      word_.clear();
-    endWord();
-    consume(rest, "&");
-    redirected_ = true;
-    return rest;
-  }
-
-  void endWord() {
-    if (word_.empty())
-      return;
-    if (!std::exchange(redirected_, false))
-      words_.push_back(word_);
-    word_.clear();
-  }
-
-  void endCommand() {
-    endWord();
-    if (!words_.empty())
-      commands_.push_back(std::exchange(words_, {}));
-  }
-
-  std::vector<Words> commands_;
-  Words words_;
-  std::string word_;
-  bool redirected_ = false;
-};
 
 /// `llc`, `%llc_dwarf`, `llc-16` or `build/bin/llc`.
 bool isLlc(std::string_view word) {
@@ -121,42 +62,78 @@ Words flagsOf(Words::const_iterator word, Words::const_iterator end) {
   return flags;
 }
 
-std::optional<Words> llcFlags(std::string_view command) {
-  for (const Words &words : CommandSplitter().split(command)) {
-    const auto program = std::ranges::find_if_not(words, isPrefix);
-    if (program != words.end() && isLlc(*program))
-      return flagsOf(program + 1, words.end());
+/// What a stream or a temporary file holds, as against the test's own text.
+struct Feed {
+  std::vector<SedEdit> edits;
+  std::string filter;
+};
+
+class LineReader {
+public:
+  std::optional<RunLine> read(const LitCommand &script) {
+    std::optional<RunLine> found;
+    Feed piped;
+    for (const ShellCommand &command : splitCommands(script.text)) {
+      const Words &words = command.words;
+      const auto program = std::ranges::find_if_not(words, isPrefix);
+      const Feed standardInput = command.isPiped ? piped : feedOf(command.input);
+      if (!found && program != words.end() && isLlc(*program)) {
+        const std::string file = fileOf(program + 1, words.end());
+        Feed feed = file.empty() ? standardInput : feedOf(file);
+        found = {script.line,
+                 script.text,
+                 flagsOf(program + 1, words.end()),
+                 std::move(feed.edits),
+                 std::move(feed.filter),
+                 std::find(words.begin(), program, "not") != program};
+      }
+      piped = outputOf(words, standardInput);
+      if (!command.output.empty())
+        files_[command.output] = piped;
+    }
+    return found;
   }
-  return std::nullopt;
-}
+
+private:
+  /// The input among the arguments of `llc`; empty for standard input.
+  static std::string fileOf(Words::const_iterator word, Words::const_iterator end) {
+    if (std::find(word, end, "%s") != end)
+      return "%s";
+    for (; word != end; ++word)
+      if (!word->starts_with('-') && isInput(*word) && word[-1] != "-o")
+        return *word;
+    return {};
+  }
+
+  /// A name with no `%` is taken for the test's own, as people type it in a report.
+  Feed feedOf(const std::string &file) const {
+    if (const auto made = files_.find(file); made != files_.end())
+      return made->second;
+    return {.filter = file == "%s" || !file.starts_with('%') ? "" : "the file " + file};
+  }
+
+  Feed outputOf(const Words &words, const Feed &standardInput) const {
+    if (words.front() == "cat" && words.size() == 2)
+      return feedOf(words[1]);
+    const std::optional<SedCall> sed = readSedCall(words);
+    if (!sed)
+      return {.filter = fmt::format("the output of `{}`", fmt::join(words, " "))};
+    Feed feed = sed->file.empty() ? standardInput : feedOf(sed->file);
+    feed.edits.insert(feed.edits.end(), sed->edits.begin(), sed->edits.end());
+    return feed;
+  }
+
+  std::map<std::string, Feed> files_;
+};
 
 } // namespace
 
 std::vector<RunLine> readRunLines(std::string_view text) {
-  constexpr std::string_view keyword = "RUN:";
-  // Real commands have some hundreds of bytes.
-  constexpr std::size_t maxCommandBytes = 1 << 16;
   std::vector<RunLine> found;
-  RunLine current;
-  const auto finish = [&] {
-    RunLine ended = std::exchange(current, {});
-    if (auto flags = ended.text.size() <= maxCommandBytes ? llcFlags(ended.text) : std::nullopt)
-      found.push_back({ended.line, std::string(trim(ended.text)), std::move(*flags)});
-  };
-  std::size_t number = 0;
-  for (std::string_view line : split(text, '\n')) {
-    ++number;
-    line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t;#/")));
-    if (!consume(line, keyword))
-      continue;
-    line = trim(line);
-    const bool continued = line.ends_with('\\');
-    current.line = current.line == 0 ? number : current.line;
-    current.text.append(trim(line.substr(0, line.size() - (continued ? 1 : 0)))).push_back(' ');
-    if (!continued)
-      finish();
-  }
-  finish();
+  LineReader reader;
+  for (const LitCommand &command : readLitScript(text))
+    if (auto line = reader.read(command))
+      found.push_back(std::move(*line));
   return found;
 }
 

@@ -1,25 +1,29 @@
-/// Reads the `llc` commands of a lit test. Nothing is run or expanded.
+/// Reads the `llc` commands of a lit test. Nothing is run.
 ///
 ///   # RUN: llc -mcpu gfx908 -run-pass=greedy %s -o - | FileCheck %s
 ///
-/// gives `-mcpu=gfx908 -run-pass=greedy`. A backslash at its end continues a line.
-///
-/// A word that is no flag and no input is taken for the value of the flag before it.
+/// gives `-mcpu=gfx908 -run-pass=greedy`. A word that is no flag and no input is taken for the value of the flag before it.
 #pragma once
 
-#include <string>
+#include "driver/sed.h"
+
 #include <string_view>
-#include <vector>
 
 namespace mirscope {
 
 struct RunLine {
   /// Where it begins in the file, from 1.
   std::size_t line = 0;
-  /// The whole command as written, with its continuations joined.
+  /// The whole command.
   std::string text;
   /// Of its first `llc`, without the input, `-o` and redirections. Not yet safe to run.
   std::vector<std::string> flags;
+  /// What is done to the file before `llc` reads it.
+  std::vector<SedEdit> edits;
+  /// What `llc` reads in place of the file, where we cannot make that: "the output of `opt -S`".
+  std::string filter;
+  /// `not llc`
+  bool isMeantToFail = false;
 };
 
 /// The RUN lines that call `llc`, in order.

@@ -11,10 +11,14 @@
 
 namespace mirscope::exports {
 
+/// How much of the input an export holds, beside the code of the passes that it shows.
+enum class Embedded : std::uint8_t { Nothing, Function, Whole };
+
 struct Exported {
   std::string bytes;
   /// Sentences for the user, such as what was left out.
   std::vector<std::string> notes;
+  Embedded embedded = Embedded::Nothing;
 };
 
 struct Format {
@@ -34,6 +38,9 @@ std::span<const Format> formats();
 
 /// Throws a `UserError` that lists the names there are.
 const Format &findFormat(std::string_view name);
+
+/// `The export embeds gemm and what it refers to, from k.ll.`
+std::string describeEmbedded(const Subject &subject, Embedded embedded);
 
 Exported writeHtml(const Subject &subject);
 Exported writeMarkdown(const Subject &subject);

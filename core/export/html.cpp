@@ -5,7 +5,7 @@
 #include "export/base64.h"
 #include "export/formats.h"
 #include "export/page_data.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/installation.h"
 #include "support/text.h"
 

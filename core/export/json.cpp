@@ -161,7 +161,11 @@ Exported writeJson(const Subject &subject) {
            "runs");
   auto next = passes.begin();
   for (std::size_t run = 0; run < subject.trace.runs.size(); ++run) {
-    openList(out, runFacts(subject.trace.runs[run]), "functions");
+    Json facts = runFacts(subject.trace.runs[run]);
+    Json &outside = facts["findings_outside"] = Json::array();
+    for (const Finding *finding : story.outside[run].findings())
+      outside.push_back(findingJson(*finding));
+    openList(out, facts, "functions");
     while (next != passes.end() && indexOf(next->run) == run) {
       const auto end = std::find_if(next, passes.end(), [&](const Position &at) {
         return at.run != next->run || at.function != next->function;

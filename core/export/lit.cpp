@@ -1,14 +1,15 @@
 /// A test for LLVM's suite: a RUN line, a CHECK line for each line of the result, and the input.
-#include "export/command.h"
 #include "export/formats.h"
 #include "export/mir_file.h"
 #include "export/reproduce.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/shell.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace mirscope::exports {
 namespace {
@@ -31,15 +32,44 @@ std::string runLine(const Reproduction &test, const std::string &prefix) {
                      prefix == "CHECK" ? "" : "--check-prefix=" + prefix + " ");
 }
 
+/// lit stops reading at `END.`, but other tools and older releases look for these in every line.
+constexpr std::array<std::string_view, 7> litKeywords{
+    "RUN:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "ALLOW_RETRIES:", "DEFINE:", "END."};
+
+/// A FileCheck pattern that matches `text` and nothing else.
+std::string patternFor(std::string_view text) {
+  std::string pattern;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    // A bare brace before a pattern would be read as the start of it.
+    const bool opens = text.starts_with("[[") || (text.starts_with('{') && text.size() > 1);
+    const bool isKeyword = std::ranges::any_of(litKeywords, [&](auto it) { return text.starts_with(it); });
+    if (opens || isKeyword)
+      pattern += fmt::format("{{{{{}{}}}}}", isKeyword ? "" : "\\", text.front());
+    else
+      pattern += text.front();
+  }
+  return pattern;
+}
+
+/// Spells the first letter of a keyword in a string as LLVM's parsers allow: `\52UN:`.
+std::string withoutKeywords(std::string_view code) {
+  std::string plain;
+  bool quoted = false;
+  for (; !code.empty(); code.remove_prefix(1)) {
+    quoted = code.front() != '\n' && quoted != (code.front() == '"');
+    if (quoted && std::ranges::any_of(litKeywords, [&](auto it) { return code.starts_with(it); }))
+      plain += fmt::format("\\{:02X}", code.front());
+    else
+      plain += code.front();
+  }
+  return plain;
+}
+
 std::vector<std::string> checkLines(const PrintedFunction &function, const std::string &prefix) {
   const auto check = [&](std::string_view kind, std::string_view text) {
-    const bool hasPattern = contains(text, "[[") || contains(text, "{{");
-    return fmt::format("{}{}{}: {}", prefix, kind, hasPattern ? "{LITERAL}" : "", text);
+    return fmt::format("{}{}: {}", prefix, kind, patternFor(text));
   };
-  const std::string name = fmt::format("name: {}", function.name);
-  std::vector<std::string> lines{contains(name, "[[") || contains(name, "{{")
-                                     ? check("-LABEL", name)
-                                     : prefix + "-LABEL: {{^}}" + name + "{{$}}",
+  std::vector<std::string> lines{prefix + "-LABEL: {{^}}name: " + patternFor(function.name) + "{{$}}",
                                  check("", "body: |")};
   const char *previous = nullptr;
   for (const std::string_view line : function.body) {
@@ -72,7 +102,7 @@ Exported writeLit(const Subject &subject) {
   Input file{test.input.name, test.input.kind};
   for (const std::string &line : lines)
     file.content += (line.empty() ? "" : comment + line) + '\n';
-  file.content += '\n' + test.input.content;
+  file.content += '\n' + withoutKeywords(test.input.content);
 
   const std::string output = runAsTest(subject, file).value_or("");
   const auto again = findPrinted(output, function.info.name);
@@ -81,6 +111,7 @@ Exported writeLit(const Subject &subject) {
                                 "written; try another pass",
                                 function.label(at.pass)));
   Exported exported{std::move(file.content)};
+  exported.embedded = test.isWhole ? Embedded::Whole : Embedded::Function;
   if (!test.caveat.empty())
     exported.notes.push_back(test.caveat);
   return exported;

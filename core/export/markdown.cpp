@@ -4,6 +4,7 @@
 #include "export/formats.h"
 #include "support/text.h"
 #include "walkthrough/anchor.h"
+#include "support/escape.h"
 
 #include <fmt/format.h>
 
@@ -17,14 +18,15 @@ constexpr std::size_t commentLimit = 65'536;
 /// No one title, note or command may take more, so that every section fits by itself.
 constexpr std::size_t longestField = 8'000;
 
-std::string shortened(std::string_view text) {
+std::string shortened(std::string_view raw) {
+  std::string text = escapeControls(raw);
   if (text.size() <= longestField)
-    return std::string(text);
+    return text;
   std::size_t end = longestField;
   const auto continuesALetter = [&] { return (static_cast<unsigned char>(text[end]) >> 6U) == 2; };
   while (end > 0 && continuesALetter())
     --end;
-  return std::string(text.substr(0, end)) + " [cut short]";
+  return text.substr(0, end) + " [cut short]";
 }
 
 std::string escapedLine(std::string_view line) {
@@ -37,7 +39,7 @@ std::string escapedLine(std::string_view line) {
                             (i > 0 && i == number && (letter == '.' || letter == ')'));
     if (startsList || contains(special, {&letter, 1}))
       out += '\\';
-    out += letter == '\r' ? ' ' : letter;
+    out += letter;
     // GitHub would notify the user `@kernel`, and link `#0` to an issue.
     if ((letter == '@' || letter == '#') && i + 1 < line.size() && line[i + 1] != ' ')
       out += "&#8288;";
@@ -47,7 +49,7 @@ std::string escapedLine(std::string_view line) {
 
 /// Renders as the same words on the same lines.
 std::string prose(std::string_view text, std::string_view lineEnd = "  \n") {
-  const std::string kept = shortened(trim(text));
+  const std::string kept = shortened(replaceAll(trim(text), "\r\n", "\n"));
   std::string out;
   for (const std::string_view line : split(kept, '\n'))
     out.append(out.empty() ? "" : lineEnd).append(escapedLine(trim(line)));
@@ -95,7 +97,9 @@ std::vector<Section> sectionsOf(const Subject &subject, const Story &story) {
   return sections;
 }
 
-std::string checkerReport(const Trace &trace, const CheckReport &report) {
+std::string checkerReport(const Subject &subject, const Story &story, std::size_t run) {
+  const Trace &trace = subject.trace;
+  const CheckReport &report = story.checks[run];
   std::string list;
   const auto add = [&](const std::string &item) {
     const std::string_view more = "- and more; see `mirscope check`\n";
@@ -106,13 +110,17 @@ std::string checkerReport(const Trace &trace, const CheckReport &report) {
     add(fmt::format("- **{}** after {}: {}\n", severityName(finding->severity),
                     oneLine(describePosition(trace, finding->position)),
                     oneLine(finding->message)));
+  for (const Finding *finding : story.outside[run].findings())
+    add(fmt::format("- outside this export, **{}** after {}: {}\n", severityName(finding->severity),
+                    oneLine(describePosition(trace, finding->position)), oneLine(finding->message)));
   for (const Unchecked &group : findUnchecked(report))
     add(fmt::format("- {} ({}): {}\n", verdictName(group.verdict), group.passes.size(),
                     oneLine(group.reason)));
-  return fmt::format("{}\n\n{}{}", describeCounts(report.counts()), list, list.empty() ? "" : "\n");
+  return fmt::format("{}\n\n{}{}", oneLine(describeCounts(subject.scope, report.counts())), list, list.empty() ? "" : "\n");
 }
 
-std::string provenanceOf(const Trace &trace, const Story &story) {
+std::string provenanceOf(const Subject &subject, const Story &story) {
+  const Trace &trace = subject.trace;
   std::string out = "### How this was made\n\n";
   for (std::size_t i = 0; i < trace.runs.size(); ++i) {
     const Run &run = trace.runs[i];
@@ -122,9 +130,11 @@ std::string provenanceOf(const Trace &trace, const Story &story) {
         oneLine(run.header.compiler.describe()));
     if (const std::string command = commandOf(run.header); !command.empty())
       part += fenced("sh", shortened(command));
+    if (!run.gap.empty())
+      part += oneLine(run.gap) + "\n\n";
     if (!run.outcome.message.empty())
       part += oneLine(run.outcome.message) + "\n\n";
-    part += checkerReport(trace, story.checks[i]);
+    part += checkerReport(subject, story, i);
     if (out.size() + part.size() > commentLimit / 4)
       return out + "The other runs are left out.\n";
     out += part;
@@ -138,7 +148,7 @@ Exported writeMarkdown(const Subject &subject) {
   const Story story = findStory(subject);
   const std::vector<Section> sections = sectionsOf(subject, story);
   const std::string head = fmt::format("## {}\n\n", oneLine(titleOf(subject.trace).substr(0, 255)));
-  const std::string tail = provenanceOf(subject.trace, story);
+  const std::string tail = provenanceOf(subject, story);
   constexpr std::size_t roomForApology = 200;
   const std::size_t budget = commentLimit - head.size() - tail.size() - roomForApology;
   std::string body;

@@ -19,9 +19,6 @@ struct PrintedFunction {
 /// The result points into `file`.
 std::optional<PrintedFunction> findPrinted(std::string_view file, std::string_view function);
 
-/// Leaves out the other functions, but for those that are referred to.
-std::string narrowTo(std::string_view file, std::string_view function);
-
 /// Whether two bodies differ only in the numbers of registers, blocks, slots and metadata, which
 /// change when MIR is printed and read again.
 bool sameCode(const std::vector<std::string_view> &a, const std::vector<std::string_view> &b);

@@ -69,6 +69,7 @@ public:
   Json build() {
     Json page{{"title", titleOf(trace_)},
               {"writer", "mirscope " MIRSCOPE_VERSION},
+              {"narrowed", subject_.scope.pass || subject_.scope.function},
               {"generated", story_.generated}};
     Json &runs = page["runs"] = Json::array();
     for (std::size_t i = 0; i < trace_.runs.size(); ++i)
@@ -101,6 +102,11 @@ private:
     for (const Finding *finding : report.findings())
       findings.emplace_back(findingJson(*finding))["where"] =
           describePosition(trace_, finding->position);
+    Json outside = Json::array();
+    for (const Finding *finding : story_.outside[indexOf(index)].findings())
+      outside.push_back({{"severity", severityName(finding->severity)},
+                         {"message", finding->message},
+                         {"where", describePosition(trace_, finding->position)}});
     Json unchecked = Json::array();
     for (const Unchecked &group : findUnchecked(report)) {
       Json passes = Json::array();
@@ -109,7 +115,8 @@ private:
       unchecked.push_back(
           {{"verdict", verdictName(group.verdict)}, {"reason", group.reason}, {"passes", passes}});
     }
-    return {{"summary", describeCounts(report.counts())},
+    return {{"summary", describeCounts(subject_.scope, report.counts())},
+            {"outside", std::move(outside)},
             {"findings", std::move(findings)},
             {"unchecked", std::move(unchecked)}};
   }

@@ -6,14 +6,15 @@
 #include "export/mir_file.h"
 #include "fix_catalog/catalog.h"
 #include "passes/passes.h"
-#include "support/atomic_file.h"
 #include "support/text.h"
+#include "driver/queries.h"
+#include "export/narrow.h"
+#include "export/public_part.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace mirscope::exports {
 namespace {
@@ -22,25 +23,6 @@ using Flags = std::vector<std::string>;
 
 /// How many earlier passes are tried as the start, before the input itself is.
 constexpr unsigned mostEarlierStarts = 3;
-
-class TemporaryFile {
-public:
-  TemporaryFile() : path_(std::filesystem::temp_directory_path() / "mirscope-XXXXXX") {
-    const int descriptor = mkstemp(path_.data());
-    if (descriptor < 0)
-      throw UserError(fmt::format("{}: cannot write: {}; set TMPDIR to another folder", path_,
-                                  std::generic_category().message(errno)));
-    close(descriptor);
-  }
-  TemporaryFile(const TemporaryFile &) = delete;
-  TemporaryFile &operator=(const TemporaryFile &) = delete;
-  ~TemporaryFile() { unlink(path_.c_str()); }
-
-  const std::string &path() const { return path_; }
-
-private:
-  std::string path_;
-};
 
 struct Compiled {
   Run run;
@@ -59,13 +41,12 @@ struct Compiled {
 
 std::optional<Compiled> compileOnce(const Subject &subject, const Input &input,
                                     std::optional<Flags> flags) {
-  const TemporaryFile output;
-  const Request request{.flags = std::move(flags), .flagsFromFile = true, .emit = output.path()};
+  const Request request{.flags = std::move(flags), .flagsFromFile = true, .likeLlc = true};
   std::optional<Compiled> compiled;
   try {
     const Trace trace = record(request, input, {subject.stop});
     if (trace.run().outcome.status == Outcome::Status::Done)
-      compiled = {trace.run(), readFile(output.path())};
+      compiled = {trace.run(), trace.run().output.value_or("")};
   } catch (const UserError &) {
     // Flags that LLVM refuses are one more command that does not reproduce the pass.
     compiled.reset();
@@ -204,13 +185,13 @@ private:
     return printed && sameCode(printed->body, split(body, '\n'));
   }
 
-  std::optional<Reproduction> attempt(const Input &input, const Flags &flags) const {
+  std::optional<Reproduction> attempt(const Input &input, const Flags &flags, bool isWhole) const {
     const auto compiled = compileOnce(subject_, input, flags);
     if (!compiled || compiled->complained(true) || !holds(compiled->output, expected_))
       return std::nullopt;
     const Flags &used = compiled->run.header.flags;
     return Reproduction{input, compiled->complained(false) ? withoutFlags(used, {"verify-"}) : used,
-                        compiled->output};
+                        compiled->output, "", isWhole};
   }
 
   std::optional<Reproduction> startingAt(std::size_t start) const {
@@ -223,25 +204,38 @@ private:
     if (!listed_)
       commands.push_back(withFlags(
           common_, {"-start-before=" + instance(start), "-stop-after=" + instance(index_)}));
-    std::vector<std::string> files{narrowTo(*before, function_.info.name)};
-    if (files.front() != *before)
-      files.push_back(*before);
-    for (const std::string &file : files)
+    for (const auto &[file, isWhole] : candidates({"", InputKind::Mir, *before}))
       for (const Flags &flags : commands)
-        if (auto found = attempt({"test.mir", InputKind::Mir, file}, flags))
+        if (auto found = attempt({"test.mir", InputKind::Mir, file}, flags, isWhole))
           return found;
     return std::nullopt;
   }
 
   std::optional<Reproduction> fromInput() const {
-    if (header_.input.kind == InputKind::Bitcode)
-      return std::nullopt;
-    const Input input = withoutComments(header_.input);
+    Input input = header_.input;
+    if (input.kind == InputKind::Bitcode)
+      input = {input.name, InputKind::Ir, disassemble(input.content)};
     const Flags flags = listed_ ? withFlags(common_, {listedPasses(1, index_ + 1)})
                                 : withFlags(withoutFlags(original_, {"stop-"}),
                                             {"-stop-after=" + instance(index_)});
-    auto found = attempt(input, flags);
-    return found || !header_.fix ? found : attempt(input, original_);
+    for (const auto &[file, isWhole] : candidates(input)) {
+      const Input bare = withoutComments({input.name, input.kind, file});
+      if (auto found = attempt(bare, flags, isWhole))
+        return found;
+      if (auto found = header_.fix ? attempt(bare, original_, isWhole) : std::nullopt)
+        return found;
+    }
+    return std::nullopt;
+  }
+
+  /// The function by itself, and unless the user asked for no more, then the whole file.
+  std::vector<std::pair<std::string, bool>> candidates(const Input &input) const {
+    const std::string whole = withoutSourceFolders(input.content);
+    const auto narrow = input.kind == InputKind::Mir ? narrowMir : narrowIr;
+    std::vector files{std::pair(narrow(whole, function_.info.name), false)};
+    if (!subject_.scope.function)
+      files.emplace_back(whole, true);
+    return files;
   }
 
   const Subject &subject_;
@@ -262,7 +256,7 @@ std::string whyNotReproduced(const RunHeader &header) {
   if (header.compiler.origin != Compiler::Origin::Linked)
     return fmt::format("the trace is of {}, so record the input without --llc",
                        header.compiler.describe());
-  return "try the pass after it, or for bitcode the same module as text";
+  return "try the pass after it, or leave out --function, so that the test may hold the whole module";
 }
 
 } // namespace

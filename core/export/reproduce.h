@@ -21,6 +21,8 @@ struct Reproduction {
   std::string output;
   /// Why it starts earlier than the pass; empty where it does not.
   std::string caveat;
+  /// Whether `input` has the rest of the module too.
+  bool isWhole = false;
 };
 
 /// Throws a `UserError` that says why, where no command gives the recorded result.

@@ -37,6 +37,23 @@ std::vector<Stop> keepStopsIn(const std::vector<Position> &passes, std::vector<S
   return stops;
 }
 
+void addChecks(const Subject &subject, const std::vector<Position> &passes, Story &story) {
+  for (std::size_t i = 0; i < subject.trace.runs.size(); ++i) {
+    const Run &run = subject.trace.runs[i];
+    const CheckReport all = subject.checks ? subject.checks->at(i)
+                                           : checkRun(run, idAt<RunIndex>(i), {subject.stop});
+    subject.throwIfStopped();
+    CheckReport &inside = story.checks.emplace_back();
+    CheckReport &outside = story.outside.emplace_back();
+    for (const PassCheck &check : all.passes) {
+      const std::string &name = run.function(check.position.function).info.name;
+      if (subject.scope.function.value_or(name) == name)
+        (std::ranges::binary_search(passes, check.position) ? inside : outside)
+            .passes.push_back(check);
+    }
+  }
+}
+
 } // namespace
 
 void Subject::throwIfStopped() const {
@@ -71,31 +88,11 @@ std::vector<Position> passesInScope(const Subject &subject) {
   return passes.empty() ? std::vector{chosenPass(subject)} : passes;
 }
 
-std::vector<CheckReport> checkScope(const Subject &subject) {
-  const Trace &trace = subject.trace;
-  const std::vector<Position> passes = passesInScope(subject);
-  std::vector<CheckReport> checks = subject.checks.value_or(std::vector<CheckReport>());
-  if (!subject.checks && subject.scope.pass) {
-    checks.resize(trace.runs.size());
-    for (const Position &at : passes)
-      if (needsCheck(functionAt(trace, at).pass(at.pass)))
-        checks[indexOf(at.run)].passes.push_back(checkPass(trace.run(at.run), at));
-  }
-  while (checks.size() < trace.runs.size())
-    checks.push_back(
-        checkRun(trace.runs[checks.size()], idAt<RunIndex>(checks.size()), {subject.stop}));
-  subject.throwIfStopped();
-  for (CheckReport &report : checks)
-    std::erase_if(report.passes, [&](const PassCheck &check) {
-      return !std::ranges::binary_search(passes, check.position);
-    });
-  return checks;
-}
-
 Story findStory(const Subject &subject) {
   const Trace &trace = subject.trace;
   const std::vector<Position> passes = passesInScope(subject);
-  Story story{checkScope(subject), keepStopsIn(passes, trace.walkthrough)};
+  Story story{.stops = keepStopsIn(passes, trace.walkthrough)};
+  addChecks(subject, passes, story);
   for (const Stop &stop : story.stops)
     story.passes.insert(wholePass(stop.position));
   if (!story.stops.empty())
@@ -128,10 +125,13 @@ std::vector<Unchecked> findUnchecked(const CheckReport &report) {
   return groups;
 }
 
-std::string describeCounts(const CheckCounts &counts) {
-  return fmt::format("Pass runs that changed machine code: {} checked, {} partly checked, {} not "
+std::string describeCounts(const Scope &scope, const CheckCounts &counts) {
+  std::string covered = scope.pass ? "the pass " + *scope.pass : "";
+  if (scope.function)
+    covered += (scope.pass ? " on " : "the function ") + *scope.function;
+  return fmt::format("{}Pass runs that changed machine code: {} checked, {} partly checked, {} not "
                      "checked. IR passes are never checked, and no verdict is a proof.",
-                     counts.checked, counts.partlyChecked, counts.notChecked);
+                     covered.empty() ? "" : "This export covers only " + covered + ". ", counts.checked, counts.partlyChecked, counts.notChecked);
 }
 
 std::string titleOf(const Trace &trace) {

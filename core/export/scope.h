@@ -35,12 +35,11 @@ std::vector<Position> passesInScope(const Subject &subject);
 /// The one pass that the scope names, or that `mirscope show` would take.
 Position chosenPass(const Subject &subject);
 
-/// Indexed by run, and of the passes in scope only.
-std::vector<CheckReport> checkScope(const Subject &subject);
-
 /// What a reviewer is shown.
 struct Story {
+  /// Indexed by run: of the passes in scope, and of the other passes of their functions.
   std::vector<CheckReport> checks;
+  std::vector<CheckReport> outside;
   /// The trace's own stops in scope; where it has none, the generated ones.
   std::vector<Stop> stops;
   bool generated = false;
@@ -59,8 +58,9 @@ struct Unchecked {
 
 std::vector<Unchecked> findUnchecked(const CheckReport &report);
 
-/// `Pass runs that changed machine code: 9 checked, ...`, and what that does not prove.
-std::string describeCounts(const CheckCounts &counts);
+/// `Pass runs that changed machine code: 9 checked, ...`, after what the scope covers and
+/// before what that does not prove.
+std::string describeCounts(const Scope &scope, const CheckCounts &counts);
 
 /// `Copies into AGPRs on gfx908 (D140708)` for a fix, else the input's name.
 std::string titleOf(const Trace &trace);

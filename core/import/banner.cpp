@@ -1,8 +1,8 @@
 #include "import/banner.h"
 
+#include "import/vocabulary.h"
 #include "support/text.h"
 
-#include "import/vocabulary.h"
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -31,8 +31,11 @@ std::string_view argumentOf(std::string_view text) {
 }
 
 LoggedPass readPass(std::string_view text) {
-  if (const std::string_view argument = argumentOf(text); !argument.empty())
-    return {std::string(argument), std::string(text.substr(0, text.rfind(" (")))};
+  if (const std::string_view argument = argumentOf(text); !argument.empty()) {
+    const KnownPass *known = findKnownPass(argument);
+    return {std::string(known != nullptr ? known->name : argument),
+            std::string(text.substr(0, text.rfind(" (")))};
+  }
   // `-print-pass-numbers` gives `12-SomePass`.
   if (const std::size_t dash = text.find_first_not_of("0123456789");
       dash != std::string::npos && dash > 0 && text[dash] == '-')

@@ -23,6 +23,7 @@ void DumpScanner::finish() {
 void DumpScanner::open() {
   isOpen_ = true;
   isDiff_ = false;
+  shape_ = {};
   // The strings keep their memory from one dump to the next.
   dump_ = {.line = splitter_.lineNumber(),
            .text = std::move(dump_.text),
@@ -53,6 +54,8 @@ void DumpScanner::readLine(std::string_view line) {
 void DumpScanner::readBannerLine(std::string_view text) {
   close();
   std::optional<Banner> banner = readBanner(text);
+  if (!banner && contains(text, "*** IR Dump") && !contains(text, " ***"))
+    sinks_.brokenBanner(splitter_.lineNumber());
   if (!banner)
     return;
   open();
@@ -86,6 +89,8 @@ void DumpScanner::readDumpLine(std::string_view line) {
   if (!isOpen_ || (!line.starts_with(' ') && !line.starts_with('\t') &&
                    withoutSlotIndex(line).size() == line.size() && Messages::isMessage(line))) {
     sinks_.other(line);
+  } else if (dump_.isMachineCode && isBuildOutput(line)) {
+    return;
   } else if (!dump_.isMachineCode) {
     dump_.text.append(line).push_back('\n');
   } else if (!isDiff_) {
@@ -111,6 +116,8 @@ void DumpScanner::addMachineLine(std::string_view line, std::string &text) {
     dump_.isWhole = true;
   else
     text.append(code).push_back('\n');
+  if (!dump_.isWhole && !dump_.strangeLine && !shape_.accepts(code))
+    dump_.strangeLine = splitter_.lineNumber();
 }
 
 } // namespace mirscope

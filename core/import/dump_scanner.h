@@ -3,6 +3,7 @@
 
 #include "import/banner.h"
 #include "import/log_lines.h"
+#include "import/dump_shape.h"
 
 namespace mirscope {
 
@@ -13,6 +14,8 @@ struct Dump {
   /// For machine code: whether its last line came.
   bool isWhole = false;
   bool hasSlotIndexes = false;
+  /// The first line of machine code that no compiler prints so, such as half of a wrapped one.
+  std::optional<std::size_t> strangeLine;
   /// Where it begins in the log.
   std::size_t line = 0;
   /// Machine code loses its slot indexes and comment lines, so that equal code is equal bytes.
@@ -28,6 +31,8 @@ public:
     std::function<void(const Dump &)> dump;
     /// Any line that is not part of a dump.
     std::function<void(std::string_view)> other;
+    /// The number of a line that begins a banner and does not end it.
+    std::function<void(std::size_t)> brokenBanner;
   };
 
   DumpScanner(const std::string &name, Sinks sinks);
@@ -52,6 +57,7 @@ private:
   LineSplitter splitter_;
   LinePrefix prefix_;
   Dump dump_;
+  DumpShape shape_;
   bool isOpen_ = false;
   bool isDiff_ = false;
 };

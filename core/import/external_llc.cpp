@@ -4,10 +4,11 @@
 #include "import/log_import.h"
 #include "import/mir_file.h"
 #include "import/spelling.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
+#include "driver/flag_safety.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -72,6 +73,25 @@ PassCounts skippedPasses(const std::vector<std::string> &pipeline, const Flags &
   return {};
 }
 
+/// `llc` stops at the verifier's first complaint, so `whole` is the same run without the verifier.
+void copyComplaints(const Run &rejected, Run &whole) {
+  for (const FunctionTrace &function : rejected.functions)
+    for (const PassRef &complaining : function.passes)
+      for (FunctionTrace &same : whole.functions) {
+        if (!complaining->complaints || same.info.name != function.info.name)
+          continue;
+        const auto pass = std::ranges::find(same.passes, complaining->name, &PassRun::name);
+        if (pass == same.passes.end())
+          continue;
+        auto marked = std::make_shared<PassRun>(**pass);
+        marked->complaints = complaining->complaints;
+        *pass = std::move(marked);
+        whole.notes.push_back(fmt::format(
+            "The verifier rejects {} after {}. llc stops there, so what follows ran unverified.",
+            same.info.name, same.label(idAt<PassIndex>(pass - same.passes.begin()))));
+      }
+}
+
 class ExternalLlc {
 public:
   ExternalLlc(const Request &request, const Input &input, const Observer &observer)
@@ -90,12 +110,29 @@ public:
     const bool filter = request_.function && options.known.contains(*request_.function) &&
                         !contains(*request_.function, ",");
 
-    LogImport import(std::move(options), std::move(header), observer_);
+    const Flags printing = joined(flags_, printingFlags(pipeline, filter));
+    const bool verifies = request_.verify && without(flags_, {"verify-machineinstrs"}, {}) == flags_;
+    Trace trace = compile(joined(verifies ? Flags{"-verify-machineinstrs"} : Flags(), printing),
+                          options, header, firstDumps);
+    if (verifies && contains(trace.run().outcome.message, "machine code errors")) {
+      const Run rejected = trace.run();
+      trace = compile(printing, options, header, firstDumps);
+      copyComplaints(rejected, trace.runs.front());
+    }
+    std::vector<std::string> &notes = trace.runs.front().notes;
+    notes.insert(notes.begin(), chosen.notes.begin(), chosen.notes.end());
+    return trace;
+  }
+
+private:
+  Trace compile(const Flags &flags, const LogOptions &options, const RunHeader &header,
+                std::string_view firstDumps) const {
+    LogImport import(options, header, observer_);
     import.feed(firstDumps);
     std::string output;
     std::string lastWords;
-    Process process = onInput(joined(flags_, printingFlags(pipeline, filter)));
-    process.onOutput = [&](std::string_view bytes) { output += request_.emit ? bytes : ""; };
+    Process process = onInput(flags);
+    process.onOutput = [&](std::string_view bytes) { output += bytes; };
     process.onError = [&](std::string_view bytes) {
       constexpr std::size_t mostKept = 2000;
       lastWords += bytes.substr(0, mostKept - lastWords.size());
@@ -104,7 +141,6 @@ public:
     const ProcessExit exit = runProcess(process);
     Trace trace = import.finish();
     Run &run = trace.runs.front();
-    run.notes.insert(run.notes.begin(), chosen.notes.begin(), chosen.notes.end());
     if (exit.kind == ProcessExit::Kind::Exited && exit.code != 0 &&
         run.outcome.status != Outcome::Status::Failed && !contains(lastWords, "IR Dump"))
       throw UserError(fmt::format("{}: {} refused the flags or the input:\n{}", input_.name,
@@ -114,12 +150,12 @@ public:
       return trace;
     }
     import.refuseIfEmpty(run);
+    run.output = storedOutput(output);
     if (request_.emit)
       writeFile(*request_.emit, output);
     return trace;
   }
 
-private:
   struct Answer {
     bool succeeded = false;
     std::string out;
@@ -170,8 +206,23 @@ private:
     return compiler;
   }
 
+  /// This llc may have options that LLVM 22 lacks, and only its help tells which of them take text.
+  void dropOwnTextOptions(LlcFlags &chosen) const {
+    const std::string help = ask(command({"--help-list-hidden"})).out;
+    dropUnsafeFlags(chosen, [&](const std::string &word) {
+      const std::string_view name = splitFlag(word).name;
+      const std::string usage = fmt::format("  --{}=<", name);
+      const std::size_t at = help.find(usage);
+      return at != std::string::npos && !takesHarmlessText(name) &&
+             startsWithAny(std::string_view(help).substr(at + usage.size()),
+                           {"string", "file", "path", "dir"});
+    });
+  }
+
   LlcFlags chooseFlags() {
     LlcFlags chosen = resolveFlags(request_, input_);
+    if (chosen.fromRunLine || request_.flagsFromFile)
+      dropOwnTextOptions(chosen);
     if (input_.kind != InputKind::Bitcode)
       triple_ = readIr(input_.content).triple;
     const bool namesTarget = flagValue(chosen.flags, "mtriple") || flagValue(chosen.flags, "march");
@@ -189,7 +240,7 @@ private:
 
   /// The whole pipeline for these flags, from a run on an empty module.
   std::vector<std::string> askForPipeline() const {
-    if (flagValue(flags_, "run-pass"))
+    if (flagValue(flags_, "run-pass") || flagValue(flags_, "passes"))
       return {};
     const Flags target{"-mtriple=" + (triple_.empty() ? "amdgcn-amd-amdhsa" : triple_)};
     const Flags flags = joined(flagValue(flags_, "mtriple") ? Flags() : target,
@@ -213,7 +264,7 @@ private:
     if (input_.kind != InputKind::Mir)
       return {};
     const Answer answer = ask(
-        onInput(joined(withoutPassChoice(flags_), {"-run-pass=machineinstr-printer", maskFlag()})));
+        onInput(joined(without(withoutPassChoice(flags_), {"enable-new-pm"}, {}), {"-run-pass=machineinstr-printer", maskFlag()})));
     for (MirFunction &function : readMirFile(answer.out)) {
       // The other entries change as passes run, and a dump would not tell.
       TargetInfo info = *function.state.info;

@@ -74,6 +74,8 @@ Trace LogImport::finish() {
 void LogImport::refuseIfEmpty(const Run &run) const {
   if (!run.functions.empty() || run.outcome.status == Outcome::Status::Cancelled)
     return;
+  if (const std::string wrapped = reader_.describeStrangeLines(); !wrapped.empty())
+    throw UserError(wrapped);
   Run named;
   for (const std::string &name : reader_.functionNames())
     named.functions.push_back({{.name = name}});

@@ -25,7 +25,8 @@ bool isAmdgpuTriple(std::string_view triple) {
 LogReader::LogReader(LogOptions options)
     : options_(std::move(options)),
       scanner_(options_.name, {[this](const Dump &dump) { readDump(dump); },
-                               [this](std::string_view line) { messages_.read(line); }}) {}
+                               [this](std::string_view line) { messages_.read(line); },
+ [this](std::size_t line) { readBrokenBanner(line); }}) {}
 
 void LogReader::finish() {
   finishing_ = true;
@@ -78,6 +79,13 @@ LoggedFunction &LogReader::machineFunction(Compiles &compiles,
   return *compiles.current;
 }
 
+void LogReader::readBrokenBanner(std::size_t line) {
+  if (finishing_)
+    endsInDump_ = true;
+  else
+    strangeLines_.push_back(line);
+}
+
 void LogReader::readDump(const Dump &dump) {
   readReports();
   readErrors(dump);
@@ -107,7 +115,11 @@ void LogReader::readMachineDump(const Dump &dump) {
   const bool isFirst = !function.timeline.code().mir;
   // Part of a function is better than none, but next to a whole one it would show false changes.
   const bool isOnly = isFirst && finishing_ && functions_.size() == 1;
-  if (!dump.isWhole && !isOnly) {
+  // The last line of a log that is cut off is only part of one.
+  const bool isStrange = dump.strangeLine && dump.isWhole;
+  if (isStrange)
+    strangeLines_.push_back(*dump.strangeLine);
+  if (isStrange || (!dump.isWhole && !isOnly)) {
     if (dump.banner)
       function.timeline.hidden(dump.banner->pass);
     return;

@@ -47,6 +47,8 @@ public:
   /// The triple or the instruction selector of code that was left out as it is not for AMDGPU.
   const std::string &otherTarget() const { return otherTarget_; }
   bool sawBanner() const { return sawBanner_; }
+  /// A sentence on the dumps that are left out for a line that does not parse; empty for none.
+  std::string describeStrangeLines() const;
 
 private:
   /// A name may be compiled more than once, as it is for each of several GPUs.
@@ -57,6 +59,7 @@ private:
     unsigned count = 1;
   };
 
+  void readBrokenBanner(std::size_t line);
   void readDump(const Dump &dump);
   void readMachineDump(const Dump &dump);
   void readIrDump(const Dump &dump);
@@ -93,6 +96,8 @@ private:
   std::string lastMachinePass_;
   /// The first lines of dumps that break off.
   std::vector<std::size_t> brokenDumps_;
+  /// Lines that no compiler prints so, one for each dump or banner that has any.
+  std::vector<std::size_t> strangeLines_;
   bool endsInDump_ = false;
   bool sawBanner_ = false;
   bool sawSelection_ = false;

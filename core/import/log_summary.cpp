@@ -31,15 +31,28 @@ Run LogReader::run() const {
   return run;
 }
 
+std::string LogReader::describeStrangeLines() const {
+  if (strangeLines_.empty())
+    return {};
+  return fmt::format("{}:{}: this line does not parse, so its dump is left out{}. If the log's lines "
+                     "were wrapped or cut, save it again with 2>FILE.",
+                     options_.name, strangeLines_.front(),
+                     strangeLines_.size() > 1
+                         ? fmt::format(", as are {} more", strangeLines_.size() - 1)
+                         : "");
+}
+
 void LogReader::addNotes(Run &run) const {
+  if (!strangeLines_.empty())
+    run.addGap(describeStrangeLines());
   if (brokenDumps_.size() > (endsInDump_ ? 1 : 0))
-    run.notes.push_back(fmt::format(
+    run.addGap(fmt::format(
         "{}:{}: this dump breaks off and is left out{}. If several compilers wrote to the log at "
         "once, build with -j1.",
         options_.name, brokenDumps_.front(),
         brokenDumps_.size() > 1 ? fmt::format(", as are {} more", brokenDumps_.size() - 1) : ""));
   if (endsInDump_)
-    run.notes.push_back(fmt::format("{}: the log is cut off inside a dump; what comes before that "
+    run.addGap(fmt::format("{}: the log is cut off inside a dump; what comes before that "
                                     "point is shown.",
                                     options_.name));
   if (!otherTarget_.empty())

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <regex>
 
 namespace mirscope {
 namespace {
@@ -83,6 +84,24 @@ std::vector<std::string> neededChanges(std::string_view mir) {
                                     places.size() > 1 ? " and later" : ""));
   }
   return changes;
+}
+
+std::optional<std::string_view> laterSpelling(std::string_view complaint) {
+  // LLVM gives the place and its reason, then the line, then a caret.
+  const std::vector<std::string_view> lines = split(complaint, '\n');
+  if (lines.size() < 2)
+    return std::nullopt;
+  constexpr std::size_t mostSearched = 2000;
+  const std::string line(trim(lines[1]).substr(0, mostSearched));
+  const auto has = [&](const char *pattern) { return std::regex_search(line, std::regex(pattern)); };
+  if (isa::isInlineAssembly(line) && has(R"re(", [a-z]|, (reguse|regdef|clobber|imm)\b)re"))
+    return "symbolic INLINEASM operands";
+  if (has(R"(%[\w.]+(:\w+)?\((<\d+ x )?(i|f|bf)\d+>?\)|\((load|store) [a-z ]*\((<\d+ x )?(i|f|bf)\d+)"))
+    return "a generic register or an access with an integer or float type";
+  if (has(R"(\bf0x[0-9A-Fa-f]+|[ (][-+](inf|qnan|s?nan)\b|\b0x[0-9A-Fa-f]*\.[0-9A-Fa-f]*[pP])") ||
+      (contains(lines[0], "floating point constant invalid for type") && has(R"(\d\.\d)")))
+    return "a float literal in the new form";
+  return std::nullopt;
 }
 
 std::optional<std::string> checkInlineAsmClasses(const Input &mir) {

@@ -9,6 +9,10 @@ namespace mirscope {
 /// 9)`.
 std::vector<std::string> neededChanges(std::string_view mir);
 
+/// What the line that LLVM quotes in `complaint` has of a release after 22, such as "a float literal
+/// in the new form".
+std::optional<std::string_view> laterSpelling(std::string_view complaint);
+
 /// An INLINEASM operand gives its register class as a number that changes between releases, and as
 /// a name in a comment. Where the linked LLVM would take a number for another class than the
 /// comment names, a sentence that says so and gives the right number.

@@ -1,14 +1,11 @@
 /// The names of the target that some imported text uses.
 #pragma once
 
-#include "mir/target.h"
+#include "trace/trace.h"
 
 #include <unordered_set>
 
 namespace mirscope {
-
-/// What a function is called whose text gives it no name.
-inline constexpr std::string_view namelessFunction = "unnamed";
 
 class NameSet {
 public:

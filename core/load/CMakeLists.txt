@@ -1,2 +1,3 @@
-mirscope_library(load mirscope_fix_catalog mirscope_import)
+mirscope_library(load mirscope_fix_catalog mirscope_import mirscope_walkthrough)
+target_link_libraries(mirscope_load PRIVATE PkgConfig::ZSTD)
 mirscope_build_as_one(mirscope_load)

@@ -27,9 +27,15 @@ bool needsPasses(const Request &request) {
          flagValue(*request.flags, "run-pass") != "none";
 }
 
-/// `obstacle` is a sentence on why no pass can run.
-Trace viewOnly(const Request &request, const Input &input, MirForm form,
-               const std::string &obstacle) {
+/// Why no pass can run.
+struct Obstacle {
+  std::string sentence;
+  /// As against right for another release, or an excerpt.
+  bool isFaultOfInput = false;
+};
+
+Trace viewOnly(const Request &request, const Input &input, MirForm form, const Obstacle &why) {
+  const std::string &obstacle = why.sentence;
   if (needsPasses(request))
     throw UserError(obstacle + " With no pass named, it opens for viewing.");
   Run run = viewMir(input, form, resolveFlags(request, input).flags);
@@ -39,24 +45,47 @@ Trace viewOnly(const Request &request, const Input &input, MirForm form,
   if (request.function)
     run.functions = {run.function(findFunction(run, request.function))};
   run.notes.insert(run.notes.begin(), obstacle + " It is shown as text, and no pass was run.");
+  if (why.isFaultOfInput)
+    run.gap = run.notes.front();
   return {.runs = {std::move(run)}};
 }
 
-std::string explainUnreadableMir(const Input &input, std::string_view complaint) {
-  complaint = trim(complaint);
-  const std::vector<std::string> changes = neededChanges(input.content);
-  if (changes.empty() &&
-      contains(complaint, fmt::format(":{}:", std::ranges::count(input.content, '\n'))))
-    return fmt::format("{}\nThat is the last line, so the file may be cut off; to run passes, save "
-                       "or copy it again, or mend that line.",
-                       complaint);
-  if (changes.empty())
-    return fmt::format("{}\nTo run passes, mend that place; if the MIR is of another release, name "
-                       "that release's llc with --llc.",
-                       complaint);
-  return fmt::format("{}: this is MIR of an older release. To run the linked LLVM's passes on it, "
-                     "{}; or name that release's llc with --llc.",
-                     input.name, fmt::join(changes, ", "));
+/// A cause that lies in how the test or a later release has the input. Empty where none is known.
+std::optional<Obstacle> knownCause(const Request &request, const Input &input,
+                                   std::string_view complaint) {
+  const std::vector<RunLine> lines = runLinesOf(input);
+  const std::optional<RunLine> line = chosenRunLine(request, input);
+  if (line && !line->filter.empty())
+    return Obstacle{fmt::format("{}\nThe RUN line compiles {}, and mirscope applies only a plain "
+                                "sed s/A/B/; make that file yourself and open it.",
+                                complaint, line->filter),
+                    true};
+  if (!line && input.unedited.empty() && !lines.empty() && !lines.front().edits.empty())
+    return Obstacle{fmt::format("{}\nThe RUN lines fill the file in with sed, which flags after -- "
+                                "leave out; pick a line with --run-line.",
+                                complaint),
+                    true};
+  if (const auto spelling = laterSpelling(complaint))
+    return Obstacle{fmt::format("{}\nThat line has {}, which LLVM reads only after release 22; to "
+                                "run passes, name your own llc with --llc.",
+                                complaint, *spelling)};
+  return std::nullopt;
+}
+
+Obstacle explainUnreadableMir(const Input &input, std::string_view complaint) {
+  if (const std::vector<std::string> changes = neededChanges(input.content); !changes.empty())
+    return {fmt::format("{}: this is MIR of an older release. To run the linked LLVM's passes on "
+                        "it, {}; or name that release's llc with --llc.",
+                        input.name, fmt::join(changes, ", "))};
+  if (contains(complaint, fmt::format(":{}:", std::ranges::count(input.content, '\n'))))
+    return {fmt::format("{}\nThat is the last line, so the file may be cut off; to run passes, "
+                        "save or copy it again, or mend that line.",
+                        complaint),
+            true};
+  return {fmt::format("{}\nTo run passes, mend that place; if the MIR is of another release, name "
+                      "that release's llc with --llc.",
+                      complaint),
+          true};
 }
 
 /// Adds a run for each other mode of the fix.
@@ -79,15 +108,20 @@ Trace compileLinked(const Request &request, const Input &input, const Observer &
       recordOtherModes(request, input, observer, trace);
     return trace;
   } catch (const UnreadableInput &error) {
+    const std::string_view complaint = trim(error.what());
+    const std::optional<Obstacle> cause = knownCause(request, input, complaint);
     if (input.kind == InputKind::Mir)
-      return viewOnly(request, input, MirForm::File, explainUnreadableMir(input, error.what()));
+      return viewOnly(request, input, MirForm::File,
+                      cause ? *cause : explainUnreadableMir(input, complaint));
+    if (cause)
+      throw UserError(cause->sentence);
     if (input.kind == InputKind::Ir && readIr(input.content).isCutOff)
       throw UserError(fmt::format("{}\nThe file ends inside a function, so it is cut off; save or "
                                   "copy it again.",
-                                  trim(error.what())));
+                                  complaint));
     throw UserError(fmt::format("{}\nCheck that the file is not cut off; if it comes from another "
                                 "release, name that release's llc with --llc.",
-                                trim(error.what())));
+                                complaint));
   }
 }
 
@@ -95,13 +129,14 @@ Trace compileLinked(const Request &request, const Input &input, const Observer &
 
 Trace compile(const Request &request, Input input, MirForm form, const Observer &observer,
               const Recorder &recorder) {
+  input = asRunLineFeedsIt(request, std::move(input));
   const bool isMir = input.kind == InputKind::Mir;
   if (isMir && form == MirForm::BareBody)
     return viewOnly(request, input, form,
-                    fmt::format("{}: this is a function body with no file around it. To run passes "
+                    {fmt::format("{}: this is a function body with no file around it. To run passes "
                                 "on it, indent it under the lines '---', 'name: f', "
                                 "'tracksRegLiveness: true' and 'body: |'.",
-                                input.name));
+                                input.name)});
   if (isMir)
     input.content.resize(withoutTritonGraph(input.content).size());
   if (request.llc)
@@ -109,7 +144,7 @@ Trace compile(const Request &request, Input input, MirForm form, const Observer 
   const auto misread = isMir ? checkInlineAsmClasses(input) : std::nullopt;
   if (misread && !needsPasses(request) && neededChanges(input.content).empty() &&
       !namesPasses(resolveFlags(request, input).flags))
-    return viewOnly(request, input, form, *misread);
+    return viewOnly(request, input, form, {*misread});
   Trace trace = compileLinked(request, input, observer, recorder);
   if (misread)
     trace.runs.front().notes.push_back(*misread);

@@ -10,6 +10,8 @@
 #include "load/upgrade.h"
 #include "trace/format/trace_file.h"
 #include "trace/lookup.h"
+#include "walkthrough/carry.h"
+#include "load/load_each.h"
 
 #include <fmt/format.h>
 
@@ -98,11 +100,44 @@ Trace openLog(Source &source, const Request &request, const Observer &observer) 
   return trace;
 }
 
-Trace compileSource(Source &source, const Request &request, const Observer &observer,
-                    const Recorder &recorder) {
-  return compile(request, source.readInput(),
-                 source.kind() == FileKind::MirBody ? MirForm::BareBody : MirForm::File, observer,
-                 recorder);
+/// What a source holds for the compiler.
+struct Compilable {
+  Input input;
+  MirForm form = MirForm::File;
+  std::vector<std::string> notes;
+
+  explicit Compilable(Source &source)
+      : input(source.readInput()),
+        form(source.kind() == FileKind::MirBody ? MirForm::BareBody : MirForm::File),
+        notes(source.notes()) {}
+
+  Trace run(const Request &request, const Observer &observer, const Recorder &recorder) const {
+    Trace trace = compile(request, input, form, observer, recorder);
+    std::ranges::copy(notes, std::back_inserter(trace.runs.front().notes));
+    return trace;
+  }
+};
+
+Trace loadSource(Source &source, const Request &request, const Observer &observer,
+                 const Recorder &recorder) {
+  if (source.kind() == FileKind::Log)
+    return openLog(source, request, observer);
+  if (source.kind() != FileKind::Trace)
+    return Compilable(source).run(request, observer, recorder);
+  if (asksForNewRun(request)) {
+    const Trace old = openTrace(source, {});
+    const Request again = requestAgain(request, old.run().header, source.name());
+    Source stored(again);
+    Trace trace = Compilable(stored).run(again, observer, old.walkthrough.empty() ? recorder : record);
+    if (trace.contains({}))
+      carryStops(old, trace);
+    return trace;
+  }
+  Trace trace = openTrace(source, observer);
+  upgrade(trace);
+  if (request.function && !observer.stop.stop_requested())
+    keepFunction(trace, *request.function);
+  return trace;
 }
 
 Trace loadWith(Request request, const Observer &observer, const Recorder &recorder) {
@@ -114,32 +149,73 @@ Trace loadWith(Request request, const Observer &observer, const Recorder &record
       request.input = fix.samplePath();
   }
   Source source(request);
-  if (source.kind() == FileKind::Log)
-    return openLog(source, request, observer);
-  if (source.kind() != FileKind::Trace)
-    return compileSource(source, request, observer, recorder);
-  if (asksForNewRun(request)) {
-    const Request again = requestAgain(request, openTrace(source, {}).run().header, source.name());
-    Source stored(again);
-    return compileSource(stored, again, observer, recorder);
+  return loadSource(source, request, observer, recorder);
+}
+
+Run saveOverWalkthrough(Trace trace, const std::filesystem::path &output, TraceFileWriter &writer) {
+  const Trace old = readTrace(output);
+  const std::string kept = fmt::format(
+      "{} is left as it was, as this run did not reach every stop of its walkthrough; -o with "
+      "another name saves the run.",
+      output.string());
+  const bool failed = trace.run().outcome.status != Outcome::Status::Done;
+  if (!trace.contains({}) && !failed)
+    throw UserError(kept);
+  const std::size_t displaced = trace.contains({}) ? carryStops(old, trace) : 1;
+  Run run = trace.run();
+  if (failed && displaced > 0) {
+    run.notes.push_back(kept);
+    return run;
   }
-  Trace trace = openTrace(source, observer);
-  upgrade(trace);
-  if (request.function && !observer.stop.stop_requested())
-    keepFunction(trace, *request.function);
-  return trace;
+  if (displaced > 0)
+    run.notes.push_back(fmt::format("This run lacks the pass of {} of the walkthrough's {} stops, "
+                                    "which now point at the input.",
+                                    displaced, old.walkthrough.size()));
+  encodeTrace(trace, [&](std::string_view record) { writer.write(record); });
+  writer.commit();
+  return run;
 }
 
 } // namespace
 
+std::vector<std::filesystem::path> filesRead(const Request &request) {
+  const bool readsSample = request.fix && request.input.empty();
+  return {readsSample ? findFix(*request.fix).samplePath() : request.input,
+          request.llc.value_or("")};
+}
+
 Trace load(const Request &request, const Observer &observer) {
   return loadWith(request, observer, record);
+}
+
+std::vector<Case> casesOf(const Request &request) {
+  const auto asked = std::make_shared<const Request>(request);
+  const auto source = std::make_shared<Source>(*asked);
+  if (source->kind() == FileKind::Log || source->kind() == FileKind::Trace)
+    return {{.load = [asked, source] { return loadSource(*source, *asked, {}, record); }}};
+  const auto code = std::make_shared<const Compilable>(*source);
+  std::vector<std::optional<unsigned>> numbers{request.runLine};
+  if (!request.flags && !request.runLine)
+    if (const std::vector<unsigned> distinct = distinctRunLines(request, code->input);
+        !distinct.empty())
+      numbers.assign(distinct.begin(), distinct.end());
+  std::vector<Case> cases;
+  for (const std::optional<unsigned> number : numbers) {
+    Request one = request;
+    one.runLine = number;
+    const std::optional<RunLine> line = chosenRunLine(one, code->input);
+    cases.push_back({line ? number : std::nullopt, numbers.size() > 1, line && line->isMeantToFail,
+                     [one, code] { return code->run(one, {}, record); }});
+  }
+  return cases;
 }
 
 Run loadToFile(const Request &request, const std::filesystem::path &output,
                const Observer &observer) {
   // Opened first, so that a path that cannot be written costs no compile.
   std::optional<TraceFileWriter> writer(output);
+  if (holdsWalkthrough(output))
+    return saveOverWalkthrough(load(request, observer), output, *writer);
   const RecordSink sink = [&](std::string_view record) { writer->write(record); };
   std::optional<std::size_t> notesStreamed;
   const Recorder stream = [&](const Request &asked, const Input &input, const Observer &watcher) {
@@ -147,14 +223,15 @@ Run loadToFile(const Request &request, const std::filesystem::path &output,
     notesStreamed = run.notes.size();
     return Trace{.runs = {std::move(run)}};
   };
-  const Trace trace =
-      loadWith(request, observer, request.withOtherModes ? Recorder(record) : stream);
+  // What has gone into a pipe cannot be taken back, should the compile be given up.
+  const bool streams = !request.withOtherModes && writer->canStartOver();
+  const Trace trace = loadWith(request, observer, streams ? stream : Recorder(record));
   if (notesStreamed) {
     for (std::size_t i = *notesStreamed; i < trace.run().notes.size(); ++i)
       Encoder(sink).addNote(trace.run().notes[i]);
   } else {
-    // A compile that was given up may have left records.
-    writer.emplace(output);
+    if (streams)
+      writer.emplace(output);
     encodeTrace(trace, sink);
   }
   writer->commit();

@@ -10,4 +10,7 @@ namespace mirscope {
 /// passes before the failure and its cause in `Run::outcome`.
 Trace load(const Request &request, const Observer &observer = {});
 
+/// The files that `load` would read or run.
+std::vector<std::filesystem::path> filesRead(const Request &request);
+
 } // namespace mirscope

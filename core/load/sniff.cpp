@@ -5,6 +5,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "trace/format/trace_file.h"
+#include "load/bundle.h"
 
 #include <fmt/format.h>
 
@@ -64,6 +65,8 @@ struct Signs {
   bool dumpEnds = false;
   bool yaml = false;
   bool ir = false;
+
+  bool ofLog() const { return (dumpBegins && (dumpEnds || !yaml)) || commentBanners > 1; }
 };
 
 bool isInstrOrLabel(std::string_view line) {
@@ -120,6 +123,8 @@ FileKind sniff(std::string_view start, const std::string &name) {
     return FileKind::Trace;
   if (start.starts_with("BC\xC0\xDE") || start.starts_with("\xDE\xC0\x17\x0B"))
     return FileKind::Bitcode;
+  if (isOffloadBundle(start))
+    return FileKind::OffloadBundle;
   refuseWhatIsNoText(start, name);
   consume(start, "\xEF\xBB\xBF");
   if (trim(start).empty())
@@ -127,7 +132,7 @@ FileKind sniff(std::string_view start, const std::string &name) {
                                 "so save a log with 2> and MIR with -stop-after=PASS -o FILE",
                                 name));
   const Signs signs = readSigns(start);
-  if ((signs.dumpBegins && (signs.dumpEnds || !signs.yaml)) || signs.commentBanners > 1)
+  if (signs.ofLog())
     return FileKind::Log;
   if (signs.yaml)
     return FileKind::Mir;
@@ -139,5 +144,12 @@ FileKind sniff(std::string_view start, const std::string &name) {
     return FileKind::MirBody;
   return name.ends_with(".mir") ? FileKind::Mir : FileKind::Log;
 }
+
+bool holdsCode(std::string_view text) {
+  const Signs signs = readSigns(text);
+  return signs.yaml || signs.ir || signs.instrs > 0;
+}
+
+bool holdsDumps(std::string_view text) { return readSigns(text).ofLog(); }
 
 } // namespace mirscope

@@ -4,6 +4,10 @@
 #include "import/log_lines.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "driver/flags.h"
+#include "load/bundle.h"
+#include "load/kernel_source.h"
+#include "load/paste.h"
 
 #include <fmt/format.h>
 
@@ -48,10 +52,11 @@ void checkShape(std::string_view text, const std::string &name) {
 
 } // namespace
 
-Source::Source(const Request &request) {
+Source::Source(const Request &request) : flags_(request.flags.value_or(std::vector<std::string>())) {
   if (request.content) {
     name_ = request.content->name;
     pasted_ = request.content->content;
+    unedited_ = request.content->unedited;
     size_ = pasted_.size();
   } else if (request.input == "-") {
     name_ = "<stdin>";
@@ -60,13 +65,25 @@ Source::Source(const Request &request) {
     open(request.input);
   }
   fill();
-  kind_ = sniff({gptr(), egptr()}, name_);
+  kind_ = findKind();
   const bool streamed = kind_ == FileKind::Log || kind_ == FileKind::Trace;
   if (size_.value_or(0) > (streamed ? limits::logBytes : limits::sourceBytes))
     throw UserError(streamed ? limits::logTooLarge(name_) : limits::sourceTooLarge(name_));
 }
 
 Source::~Source() = default;
+
+FileKind Source::findKind() const {
+  const std::string_view start(gptr(), egptr());
+  const FileKind kind = sniff(start, name_);
+  if (kind == FileKind::Trace || kind == FileKind::Bitcode || kind == FileKind::OffloadBundle ||
+      (kind == FileKind::Log && holdsDumps(start)))
+    return kind;
+  if (kind == FileKind::Log || kind == FileKind::MirBody)
+    refuseKernelSource(start, name_, flagValue(flags_, "mcpu").value_or("gfx942"));
+  const std::string code = unwrapPaste(tidyText(start), name_);
+  return holdsCode(code) ? sniff(code, name_) : kind;
+}
 
 void Source::open(const fs::path &path) {
   name_ = path.string();
@@ -125,16 +142,28 @@ std::string_view Source::next() {
 }
 
 Input Source::readInput() {
-  Input input{.name = fileName(), .kind = kind_ == FileKind::Ir ? InputKind::Ir : InputKind::Mir};
+  Input input{.name = fileName()};
   for (std::string_view piece = next(); !piece.empty(); piece = next())
     if (input.content.append(piece).size() > limits::sourceBytes)
       throw UserError(limits::sourceTooLarge(name_));
+  if (kind_ == FileKind::OffloadBundle) {
+    Unbundled module = unbundle(input.content, flags_, name_);
+    input.content = std::move(module.content);
+    notes_.push_back(std::move(module.note));
+    kind_ = sniff(input.content, name_);
+  }
   if (kind_ == FileKind::Bitcode) {
     input.kind = InputKind::Bitcode;
-  } else {
-    input.content = tidyText(input.content);
-    checkShape(input.content, name_);
+    return input;
   }
+  input.kind = kind_ == FileKind::Ir ? InputKind::Ir : InputKind::Mir;
+  input.content = unwrapPaste(tidyText(input.content), name_);
+  input.unedited = unedited_;
+  checkShape(input.content, name_);
+  if (name_.ends_with(".llir"))
+    notes_.emplace_back("Triton compiles its .llir with its own LLVM and flags, so its registers and "
+                        "spills may be far from these. For what it really did, run your program with "
+                        "TRITON_ALWAYS_COMPILE=1 LLVM_IR_ENABLE_DUMP=1 2>triton.log, and open that.");
   return input;
 }
 

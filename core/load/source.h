@@ -28,18 +28,25 @@ public:
 
   /// The next piece, which lasts until the next call; empty at the end.
   std::string_view next();
-  /// All of an input for the compiler. Text loses its BOM and its CRs, and ends in a newline.
+  /// All of an input for the compiler. Text loses its BOM, its CRs and the marks of a paste, and
+  /// ends in a newline.
   Input readInput();
+  /// What the user should know of that input.
+  const std::vector<std::string> &notes() const { return notes_; }
 
 private:
   int_type underflow() override;
   void open(const std::filesystem::path &path);
   void fill();
+  FileKind findKind() const;
 
   std::string name_;
+  std::vector<std::string> flags_;
+  std::vector<std::string> notes_;
   FileKind kind_ = FileKind::Log;
   std::shared_ptr<std::FILE> file_;
   std::string_view pasted_;
+  std::string_view unedited_;
   std::string buffer_;
   std::uint64_t read_ = 0;
   std::optional<std::uint64_t> size_;

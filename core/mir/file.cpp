@@ -53,6 +53,18 @@ const MirDocument *MirFile::find(std::string_view name) const {
   return found == functions.end() ? nullptr : &*found;
 }
 
+std::string_view tripleOfModule(std::string_view text) {
+  constexpr std::string_view words = "target triple";
+  for (std::size_t at = text.find(words); at != std::string::npos; at = text.find(words, at + 1)) {
+    const std::size_t start = text.rfind('\n', at) + 1;
+    const std::vector<std::string_view> parts =
+        split(text.substr(start, text.find('\n', at) - start), '"');
+    if (parts.size() > 1 && trim(parts[0]).starts_with(words))
+      return parts[1];
+  }
+  return {};
+}
+
 MirFile scanMirFile(std::string_view text) {
   MirFile file;
   while (!text.empty()) {

@@ -45,6 +45,9 @@ struct MirFile {
 
 MirFile scanMirFile(std::string_view text);
 
+/// The `target triple` of IR, or of the module in a MIR file; empty where there is none.
+std::string_view tripleOfModule(std::string_view text);
+
 /// The entries of a value that is itself a mapping.
 std::vector<MirEntry> entriesOf(std::string_view value);
 /// The items of a list whose items each start a line with a dash.

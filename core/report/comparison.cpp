@@ -42,29 +42,40 @@ std::optional<PassComparison> diffAtParting(const Run &a, const Run &b,
   return comparePasses(left, right);
 }
 
-Json diffJson(const PassComparison &comparison) {
-  const TextDiff &diff = comparison.diff;
+Json changedLines(const TextDiff &diff) {
   Json lines = Json::array();
   for (const TextPair &line : diff.lines)
     if (line.change != Change::Same)
       lines.push_back({{"change", changeName(line.change)},
                        {"a", line.before ? Json(trim(diff.before[*line.before])) : Json()},
                        {"b", line.after ? Json(trim(diff.after[*line.after])) : Json()}});
-  return {{"form", formName(comparison.form)},
-          {"pairing", provenanceName(comparison.pairing)},
-          {"lines", std::move(lines)}};
+  return lines;
 }
 
-std::string excerpt(const PassComparison &comparison, const std::string &pass) {
-  const std::string whole = comparison.diff.print();
+Json diffJson(const PassComparison &comparison) {
+  return {{"form", formName(comparison.form)},
+          {"pairing", provenanceName(comparison.pairing)},
+          {"lines", changedLines(comparison.diff)}};
+}
+
+std::string excerpt(const TextDiff &diff, const std::string &subject) {
+  const std::string whole = diff.print();
   const std::vector<std::string_view> lines = split(whole, '\n');
   const std::size_t shown = std::min(lines.size(), mostDiffLines);
-  std::string text = fmt::format("\nThe {} after {}, from A to B ({}):\n{}\n",
-                                 formName(comparison.form), pass, comparison.diff.counts.summary(),
+  std::string text = fmt::format("\nThe {}, from A to B ({}):\n{}\n", subject, diff.counts.summary(),
                                  fmt::join(lines.begin(), lines.begin() + shown, "\n"));
   if (shown < lines.size())
     text += fmt::format("... {} more lines; --json has them all\n", lines.size() - shown);
   return text;
+}
+
+/// Where a function differs, its own diff says more than that of the output.
+std::optional<TextDiff> outputDiff(std::span<const FunctionComparison> functions,
+                                   const OutputComparison &output) {
+  if (output.agreement != Agreement::Different ||
+      std::ranges::any_of(functions, &FunctionComparison::differs))
+    return std::nullopt;
+  return findTextDiff(output.a, output.b, pairLines(output.a, output.b));
 }
 
 std::string finalFigures(const Run &a, const Run &b, const FunctionComparison &function) {
@@ -111,10 +122,18 @@ Json functionJson(const Run &a, const Run &b, const FunctionComparison &function
 } // namespace
 
 std::string comparisonText(const Run &a, const Run &b,
-                           std::span<const FunctionComparison> functions) {
+                           std::span<const FunctionComparison> functions, const OutputComparison &output) {
   std::string text = runLine("A", a) + runLine("B", b) + '\n';
+  const std::optional<TextDiff> written = outputDiff(functions, output);
   for (const FunctionComparison &function : functions)
-    text += fmt::format("{}: {}\n", function.name, function.verdict);
+    text += fmt::format("{}: {}\n", function.name,
+                        written && function.compared() ? "The instructions are the same."
+                                                       : function.verdict);
+  if (written)
+    return text + "But what the two runs write differs.\n" + excerpt(*written, "output");
+  if (output.agreement == Agreement::Unknown)
+    text += "Constants and metadata were not compared, as the runs do not both hold assembly or "
+            "both MIR as their output.\n";
   const auto first = std::ranges::find_if(
       functions, [](const FunctionComparison &function) { return function.parting.has_value(); });
   if (first == functions.end())
@@ -123,18 +142,21 @@ std::string comparisonText(const Run &a, const Run &b,
     text += fmt::format("\nOf {}; --function picks another.\n", first->name);
   text += finalFigures(a, b, *first);
   if (const std::optional<PassComparison> diff = diffAtParting(a, b, *first))
-    text += excerpt(*diff, first->partingPass);
+    text += excerpt(diff->diff, fmt::format("{} after {}", formName(diff->form), first->partingPass));
   return text;
 }
 
 std::string comparisonJson(const Run &a, const Run &b,
-                           std::span<const FunctionComparison> functions) {
+                           std::span<const FunctionComparison> functions, const OutputComparison &output) {
   Json list = Json::array();
   for (const FunctionComparison &function : functions)
     list.push_back(functionJson(a, b, function));
+  const std::optional<TextDiff> written = outputDiff(functions, output);
   return dump({{"a", runJson(a)},
                {"b", runJson(b)},
-               {"differs", std::ranges::any_of(functions, &FunctionComparison::differs)},
+               {"differs", written || std::ranges::any_of(functions, &FunctionComparison::differs)},
+               {"output", {{"agreement", agreementName(output.agreement)},
+                           {"lines", written ? changedLines(*written) : Json()}}},
                {"functions", std::move(list)}});
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -56,6 +58,32 @@ inline std::string_view trim(std::string_view text) {
   if (first == std::string_view::npos)
     return text.substr(text.size());
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+/// Where `name` is in `text` other than as part of a longer word.
+inline std::size_t findName(std::string_view text, std::string_view name, std::size_t from = 0) {
+  const auto isLetter = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 ||
+                                text[at] == '_');
+  };
+  std::size_t at = text.find(name, from);
+  while (at != std::string_view::npos && (isLetter(at - 1) || isLetter(at + name.size())))
+    at = text.find(name, at + 1);
+  return at;
+}
+
+inline bool containsName(std::string_view text, std::string_view name) {
+  return findName(text, name) != std::string_view::npos;
+}
+
+inline std::string replaceAll(std::string_view text, std::string_view part,
+                              std::string_view replacement) {
+  std::string result;
+  for (std::size_t at = 0; !part.empty() && (at = text.find(part)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(replacement);
+    text.remove_prefix(at + part.size());
+  }
+  return result.append(text);
 }
 
 /// The pieces between separators. A final separator starts no piece, so this also gives lines.

@@ -1,5 +1,7 @@
 #include "trace/trace.h"
 
+#include "support/hash.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -31,6 +33,13 @@ std::string FunctionTrace::label(PassIndex index) const {
 std::string Compiler::describe() const {
   const std::string name = version.empty() ? "unknown compiler" : "LLVM " + version;
   return path.empty() ? name : fmt::format("{} ({})", name, path);
+}
+
+std::string storedOutput(std::string_view output) {
+  if (!output.starts_with("\177ELF"))
+    return std::string(output);
+  return fmt::format("an object file of {} bytes, with the hash {:08x}\n", output.size(),
+                     hashText(output));
 }
 
 bool Trace::contains(const Position &position) const {

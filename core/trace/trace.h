@@ -8,6 +8,9 @@
 
 namespace mirscope {
 
+/// What a function is called whose text gives it no name.
+inline constexpr std::string_view namelessFunction = "unnamed";
+
 struct FunctionInfo {
   std::string name;
   Subtarget subtarget;
@@ -44,6 +47,7 @@ struct Compiler {
   /// For `External`. Only ever shown: a trace never names a program to run.
   std::string path;
 
+  bool operator==(const Compiler &) const = default;
   /// `LLVM 22.1.8`, `LLVM 16.0.6 (/usr/bin/llc-16)` or `unknown compiler`.
   std::string describe() const;
 };
@@ -56,6 +60,10 @@ struct Input {
   InputKind kind = InputKind::Mir;
   /// Its bytes. Empty for a log, of which the trace is the content.
   std::string content;
+  /// The file as it was saved, where the `sed` of a RUN line made `content` of it.
+  std::string unedited;
+
+  bool operator==(const Input &) const = default;
 };
 
 enum class FixMode : std::uint8_t { Off, On, Review };
@@ -77,6 +85,8 @@ struct RunHeader {
   /// The `llc` flags that were in force.
   std::vector<std::string> flags;
   std::optional<FixChoice> fix;
+
+  bool operator==(const RunHeader &) const = default;
 };
 
 struct Outcome {
@@ -107,10 +117,21 @@ struct Run {
   std::vector<FunctionTrace> functions;
   /// Sentences that the user should see, such as a flag that was ignored.
   std::vector<std::string> notes;
+  /// The first of the notes that says that part of the input could not be read. Empty where all was.
+  std::string gap;
+  /// What `llc` wrote, as `storedOutput` gives it. Empty where that is not known.
+  std::optional<std::string> output;
   Outcome outcome;
 
+  void addGap(const std::string &note) {
+    notes.push_back(note);
+    gap = gap.empty() ? note : gap;
+  }
   const FunctionTrace &function(FunctionIndex index) const { return functions.at(indexOf(index)); }
 };
+
+/// Text as it is, and for an object file a line with its size and hash.
+std::string storedOutput(std::string_view output);
 
 struct Trace {
   /// The first is the one that was asked for, and the one that commands work on. Others are there

@@ -1,7 +1,7 @@
 #include "walkthrough/journal.h"
 
 #include "fix_catalog/catalog.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/error.h"
 #include "support/json_reader.h"
 #include "trace/format/record_fields.h"

@@ -5,7 +5,7 @@
 #include "harness/programs.h"
 #include "harness/real_code.h"
 #include "load/load.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/text.h"
 
 #include <fmt/format.h>

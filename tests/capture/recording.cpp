@@ -1,7 +1,7 @@
 #include "capture/recording.h"
 
 #include "analysis/steps/replay.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/text.h"
 #include "trace/lookup.h"
 

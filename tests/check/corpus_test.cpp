@@ -7,7 +7,7 @@
 #include "harness/real_code.h"
 #include "load/load.h"
 #include "planted_faults.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/error.h"
 #include "support/text.h"
 

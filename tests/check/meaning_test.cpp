@@ -5,7 +5,7 @@
 #include "harness/programs.h"
 #include "load/load.h"
 #include "passes/passes.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/text.h"
 
 #include <fmt/format.h>

@@ -2,8 +2,9 @@
 #include "export/command.h"
 #include "harness/programs.h"
 #include "subjects.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/text.h"
+#include "support/shell.h"
 
 #include <gmock/gmock.h>
 
@@ -115,7 +116,7 @@ TEST(Text, InBase64AndInACommandIsReadBackUnchanged) {
   for (const std::string &bytes :
        {std::string("\xff\0\x80", 3), std::string("a"), std::string("ab")})
     EXPECT_EQ(runProgram({"base64", "-d"}, exports::base64(bytes)).out, bytes);
-  EXPECT_EQ(runProgram({"sh", "-c", exports::shellWords({"printf", "%s", hostileName})}).out,
+  EXPECT_EQ(runProgram({"sh", "-c", shellWords({"printf", "%s", hostileName})}).out,
             hostileName);
 }
 

@@ -1,6 +1,6 @@
 #include "fix_catalog/catalog.h"
 #include "subjects.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "walkthrough/editor.h"
 #include "walkthrough/journal.h"
 

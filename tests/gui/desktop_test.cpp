@@ -1,7 +1,7 @@
 // The real program under Xvfb, with real keys and clicks.
 #include "gui/driver.h"
 #include "gui/spill_case.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 
 #include <gmock/gmock.h>
 

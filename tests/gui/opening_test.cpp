@@ -2,7 +2,7 @@
 #include "gui/shell/headless.h"
 #include "gui/spill_case.h"
 #include "harness/programs.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "trace/format/trace_file.h"

@@ -1,7 +1,7 @@
 #include "gui/driver.h"
 #include "gui/platform/input.h"
 #include "harness/programs.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/installation.h"
 #include "support/text.h"
 

@@ -1,6 +1,6 @@
 #include "driver.h"
 #include "gui/state/app.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "trace/format/trace_file.h"
 
 #include <gmock/gmock.h>

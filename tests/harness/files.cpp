@@ -1,7 +1,7 @@
 #include "harness/files.h"
 
 #include "harness/programs.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/installation.h"
 
 #include <fmt/format.h>

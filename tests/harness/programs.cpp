@@ -1,7 +1,7 @@
 #include "harness/programs.h"
 
 #include "harness/files.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/installation.h"
 
 #include <fcntl.h>

@@ -2,7 +2,8 @@
 #include "export/formats.h"
 #include "gui/panels/panel.h"
 #include "gui/panels/walkthrough_saving.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
+#include "load/load.h"
 
 #include <fmt/format.h>
 
@@ -25,6 +26,9 @@ private:
     app_.host.pickNewFile(fmt::format("Export: {}", format.title),
                           suggestedStem(app_).append(format.extension),
                           [this, &format](const std::filesystem::path &path) {
+                            auto inputs = filesRead(app_.document.request());
+                            inputs.push_back(app_.document.tracePath());
+                            checkOutputs({path}, inputs);
                             if (format.write == nullptr)
                               app_.host.savePicture(path);
                             else if (app_.hasPass())
@@ -55,11 +59,12 @@ private:
         "Exporting " + path.filename().string(),
         [this, &format, path, trace = app_.document.withStops(), checks = finishedChecks(),
          scope = format.ofOnePass ? thisPass() : exports::Scope()](JobContext &job) {
-          const exports::Exported exported = format.write({trace, scope, checks, job.stop()});
+          const exports::Subject subject{trace, scope, checks, job.stop()};
+          const exports::Exported exported = format.write(subject);
           writeFile(path, exported.bytes);
-          std::string message = "Exported " + path.string();
+          std::string message = "Exported " + path.string() + ". " + describeEmbedded(subject, exported.embedded);
           for (const std::string &note : exported.notes)
-            message += ". " + note;
+            message += " " + note;
           job.post([this, message] { app_.messages.inform(message); });
         });
   }

@@ -29,6 +29,11 @@ bool Saving::mayOverwrite() const {
 }
 
 void Saving::saveTo(const std::filesystem::path &path, const std::function<void()> &done) {
+  if (app_.document.changedOnDisk(path)) {
+    afterConflict_ = done;
+    inConflict_ = true;
+    return;
+  }
   app_.document.save(path, [this, done, opening = app_.document.opening()] {
     saved_ = opening;
     draft_.update();
@@ -55,15 +60,16 @@ bool Saving::allowClose(const std::function<void()> &proceed) {
   return !asking_;
 }
 
+void Saving::choice(std::string_view text, std::function<void()> action) {
+  if (button(text)) {
+    asking_ = inConflict_ = false;
+    app_.commands.defer(std::move(action));
+  }
+  ImGui::SameLine();
+}
+
 void Saving::drawDialog() {
   dialog("Unsaved walkthrough", asking_, px(440), [this] {
-    const auto choice = [this](std::string_view text, std::function<void()> action) {
-      if (button(text)) {
-        asking_ = false;
-        app_.commands.defer(std::move(action));
-      }
-      ImGui::SameLine();
-    };
     paragraph("The walkthrough has changes that are not saved.");
     ImGui::Spacing();
     choice("Save first", [this] { save(proceed_); });
@@ -71,6 +77,18 @@ void Saving::drawDialog() {
       draft_.discard();
       proceed_();
     });
+    choice("Cancel", [] {});
+  });
+  dialog("The trace has changed", inConflict_, px(440), [this] {
+    Document &document = app_.document;
+    paragraph(document.tracePath().filename().string() +
+              " was written by another window or command since it was read here. Merging keeps the "
+              "stops and runs of both.");
+    ImGui::Spacing();
+    choice("Merge and save", [this, &document] {
+      document.mergeFromDisk([this, &document] { saveTo(document.tracePath(), afterConflict_); });
+    });
+    choice("Save as…", [this] { saveAs(afterConflict_); });
     choice("Cancel", [] {});
   });
 }

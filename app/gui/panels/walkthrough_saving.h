@@ -1,4 +1,4 @@
-/// Save, Save as, and the question before unsaved stops are dropped.
+/// Save, Save as, and the questions before stops would be lost: our own, or another window's.
 #pragma once
 
 #include "gui/panels/walkthrough_draft.h"
@@ -18,6 +18,7 @@ private:
   void save(const std::function<void()> &done);
   void saveAs(const std::function<void()> &done);
   void saveTo(const std::filesystem::path &path, const std::function<void()> &done);
+  void choice(std::string_view text, std::function<void()> action);
 
   App &app_;
   Draft &draft_;
@@ -25,6 +26,8 @@ private:
   std::optional<std::uint64_t> saved_;
   bool asking_ = false;
   std::function<void()> proceed_;
+  bool inConflict_ = false;
+  std::function<void()> afterConflict_;
 };
 
 /// A name for a file that is made from what is open: `k` for `k.ll`, or the name of the fix.

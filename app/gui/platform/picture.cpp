@@ -1,7 +1,7 @@
 #include "gui/platform/picture.h"
 
 #include "gui/platform/imgui_version.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/error.h"
 
 #include <png.h>

@@ -2,7 +2,7 @@
 
 #include "gui/platform/imgui_version.h"
 #include "gui/shell/shell.h"
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/error.h"
 
 #include <GLFW/glfw3.h>

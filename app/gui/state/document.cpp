@@ -5,6 +5,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "trace/format/trace_file.h"
+#include "walkthrough/carry.h"
 
 #include <fmt/format.h>
 
@@ -70,9 +71,9 @@ void Document::start(Request request, Arrival arrival) {
   messages_.dismissError();
   refused_.reset();
   const auto begun = std::make_shared<bool>(false);
-  const auto arrive = [this, request, arrival, begun](const TraceRef &trace) {
+  const auto arrive = [this, request, arrival, begun, stamp = stampOf(request.input)](const TraceRef &trace) {
     if (!std::exchange(*begun, true))
-      begin(request, arrival);
+      begin(request, arrival, stamp);
     if (arrival == Arrival::Opened && !dirty())
       stops_ = savedStops_ = trace->walkthrough;
     show(trace);
@@ -101,7 +102,7 @@ void Document::start(Request request, Arrival arrival) {
   });
 }
 
-void Document::begin(Request request, Arrival arrival) {
+void Document::begin(Request request, Arrival arrival, const std::optional<FileStamp> &stamp) {
   request_ = std::move(request);
   generation_ = following(generation_);
   addedRuns_.clear();
@@ -111,6 +112,7 @@ void Document::begin(Request request, Arrival arrival) {
     return;
   ++opening_;
   tracePath_ = traceFile ? request_.input : std::filesystem::path();
+  traceStamp_ = stamp;
   stops_.clear();
   savedStops_.clear();
 }
@@ -123,7 +125,8 @@ void Document::show(TraceRef trace) {
 void Document::adopt(Trace trace, Request request) {
   job_ = {};
   refused_.reset();
-  begin(std::move(request), Arrival::Opened);
+  const auto stamp = stampOf(request.input);
+  begin(std::move(request), Arrival::Opened, stamp);
   stops_ = savedStops_ = trace.walkthrough;
   show(std::make_shared<const Trace>(std::move(trace)));
 }
@@ -134,7 +137,7 @@ Request Document::requestFor(RunIndex run) const {
   const RunHeader &header = trace().run(run).header;
   const auto added = addedRuns_.find(run);
   Request request = added == addedRuns_.end() ? request_ : added->second;
-  if (added == addedRuns_.end() && stored_) {
+  if (added == addedRuns_.end() && (stored_ || !header.input.unedited.empty())) {
     request.content = header.input;
     request.input.clear();
   }
@@ -173,13 +176,22 @@ void Document::setStops(std::vector<Stop> stops) { stops_ = std::move(stops); }
 
 Trace Document::withStops() const { return {trace().runs, stops_}; }
 
+bool Document::changedOnDisk(const std::filesystem::path &path) const {
+  std::error_code missing;
+  return std::filesystem::equivalent(path, tracePath_, missing) && stampOf(path) != traceStamp_;
+}
+
 void Document::save(const std::filesystem::path &path, std::function<void()> done) {
   if (saving())
     throw UserError("the last save has not finished; try again in a moment");
-  const auto saved = [this, path, stops = stops_, opening = opening_, done = std::move(done)] {
+  if (!isTraceFile(request_))
+    checkOutputs({path}, filesRead(request_));
+  const auto saved = [this, path, stops = stops_, opening = opening_,
+                      done = std::move(done)](const std::optional<FileStamp> &stamp) {
     if (opening == opening_) {
       savedStops_ = stops;
       tracePath_ = path;
+      traceStamp_ = stamp;
     }
     messages_.inform("Saved " + path.string());
     if (done)
@@ -188,8 +200,26 @@ void Document::save(const std::filesystem::path &path, std::function<void()> don
   saveJob_ = jobs_.start("Saving " + path.filename().string(),
                          [trace = withStops(), path, saved](JobContext &job) {
                            saveTrace(trace, path);
-                           job.post(saved);
+                           job.post([saved, stamp = stampOf(path)] { saved(stamp); });
                          });
+}
+
+void Document::mergeFromDisk(std::function<void()> done) {
+  const auto merge = [this, opening = opening_, stamp = stampOf(tracePath_),
+                      done = std::move(done)](const TraceRef &theirs) {
+    if (opening != opening_)
+      return;
+    auto merged = std::make_shared<const Trace>(mergeTraces(withStops(), savedStops_, *theirs));
+    stops_ = merged->walkthrough;
+    traceStamp_ = stamp;
+    show(std::move(merged));
+    done();
+  };
+  job_ = jobs_.start("Reading " + tracePath_.filename().string(),
+                     [path = tracePath_, merge](JobContext &job) {
+                       auto theirs = std::make_shared<const Trace>(load({.input = path}));
+                       job.post([merge, theirs] { merge(theirs); });
+                     });
 }
 
 } // namespace mirscope::gui

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gui/state/jobs.h"
+#include "support/files.h"
 
 namespace mirscope::gui {
 
@@ -58,14 +59,18 @@ public:
   Trace withStops() const;
   /// The `.mirtrace` that was opened or last saved; empty where there is none.
   const std::filesystem::path &tracePath() const { return tracePath_; }
+  /// Whether `path` is `tracePath`, and was written since we read or saved it.
+  bool changedOnDisk(const std::filesystem::path &path) const;
   /// Saves atomically in the background. Calls `done` only if that worked.
   void save(const std::filesystem::path &path, std::function<void()> done = {});
+  /// Takes in the runs and stops that `tracePath` has now, and then calls `done`.
+  void mergeFromDisk(std::function<void()> done);
   bool saving() const { return saveJob_.running(); }
 
 private:
   enum class Arrival : std::uint8_t { Opened, Rerun };
   void start(Request request, Arrival arrival);
-  void begin(Request request, Arrival arrival);
+  void begin(Request request, Arrival arrival, const std::optional<FileStamp> &stamp);
   void show(TraceRef trace);
 
   Jobs &jobs_;
@@ -80,6 +85,7 @@ private:
   bool stored_ = false;
   std::map<RunIndex, Request> addedRuns_;
   std::filesystem::path tracePath_;
+  std::optional<FileStamp> traceStamp_;
   std::vector<Stop> stops_;
   std::vector<Stop> savedStops_;
   Job job_;

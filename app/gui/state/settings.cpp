@@ -1,6 +1,6 @@
 #include "gui/state/settings.h"
 
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "support/error.h"
 #include "support/json_reader.h"
 

@@ -39,14 +39,15 @@ Lines mirLines(const Snapshot &snapshot) {
   return lines;
 }
 
-/// Instructions and labels, without comments and directives.
+/// Instructions, labels and the kernel descriptor, without comments and other directives.
 Lines assemblyLines(const PassRun &pass) {
   Lines lines;
   for (const AssemblyLine &line : pass.assembly) {
     const std::string_view text = trim(std::string_view(line.text).substr(0, line.text.find(';')));
     if (text.starts_with(".LBB") && text.ends_with(':'))
       lines.emplace_back(text);
-    else if (!text.empty() && !text.starts_with('.') && !text.ends_with(':'))
+    else if ((!text.empty() && !text.starts_with('.') && !text.ends_with(':')) ||
+             (text.starts_with(".amdhsa_") && !text.starts_with(".amdhsa_kernel ")))
       lines.push_back(std::string("  ").append(text));
   }
   return lines;

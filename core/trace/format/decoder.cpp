@@ -196,6 +196,11 @@ void checkFirstRecord(const Json &record) {
 
 void extendTarget(Run &run, const Json &record) {
   auto table = std::make_shared<TargetTable>(record.get<TargetTable>());
+  // No release has a class of more than 1024.
+  constexpr unsigned mostBits = 4096;
+  for (const auto &[name, regClass] : table->classes)
+    if (regClass.bits > mostBits)
+      throw UserError(fmt::format("a record is damaged (class {} has {} bits)", name, regClass.bits));
   table->opcodes.insert(run.target->opcodes.begin(), run.target->opcodes.end());
   table->classes.insert(run.target->classes.begin(), run.target->classes.end());
   table->regMasks.insert(run.target->regMasks.begin(), run.target->regMasks.end());
@@ -248,6 +253,10 @@ struct Decoder::RunState {
       extendTarget(run, record);
     else if (kind == "note")
       run.notes.push_back(textOf(record.at("text")));
+    else if (kind == "gap")
+      run.gap = textOf(record.at("text"));
+    else if (kind == "output")
+      run.output = textOf(record.at("text"));
     else if (kind == "end")
       run.outcome = record.get<Outcome>();
   }

@@ -54,6 +54,14 @@ void Encoder::finishFunction(FunctionIndex function) { passes_->finishFunction(f
 
 void Encoder::addNote(std::string_view note) { sink_(dump("note", {{"text", note}})); }
 
+void Encoder::markGap(std::string_view note) { sink_(dump("gap", {{"text", note}})); }
+
+void Encoder::addOutput(std::string_view output) {
+  JsonWriter out;
+  out.object([&] { out.field("record", "output").field("text", output); });
+  sink_(out.text());
+}
+
 void Encoder::endRun(const Outcome &outcome) { sink_(dump("end", outcome)); }
 
 void Encoder::walkthrough(const std::vector<Stop> &stops) {
@@ -68,12 +76,16 @@ void encodeTrace(const Trace &trace, const RecordSink &sink) {
     encoder.extendTarget(*run.target);
     for (const std::string &note : run.notes)
       encoder.addNote(note);
+    if (!run.gap.empty())
+      encoder.markGap(run.gap);
     for (const FunctionTrace &function : run.functions) {
       const FunctionIndex index = encoder.addFunction(function.info);
       for (const PassRef &pass : function.passes)
         encoder.addPass(index, *pass);
       encoder.finishFunction(index);
     }
+    if (run.output)
+      encoder.addOutput(*run.output);
     encoder.endRun(run.outcome);
   }
   if (!trace.walkthrough.empty())

@@ -38,6 +38,9 @@ public:
   /// Frees what was kept to encode further passes of `function`.
   void finishFunction(FunctionIndex function);
   void addNote(std::string_view note);
+  /// Marks a note as `Run::gap`.
+  void markGap(std::string_view note);
+  void addOutput(std::string_view output);
   void endRun(const Outcome &outcome);
   void walkthrough(const std::vector<Stop> &stops);
 

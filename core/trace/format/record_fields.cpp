@@ -1,5 +1,7 @@
 #include "trace/format/record_fields.h"
 
+#include "support/error.h"
+
 #include <algorithm>
 
 namespace mirscope {
@@ -32,8 +34,12 @@ namespace mirscope {
 namespace {
 
 template <class Value> void readField(const Json &in, const char *key, Value &value) {
-  if (const auto found = in.find(key); found != in.end())
-    found->get_to(value);
+  const auto found = in.find(key);
+  if (found == in.end())
+    return;
+  if (found->is_number_integer() && *found < 0)
+    throw UserError(fmt::format("a record is damaged ({} is negative)", key));
+  found->get_to(value);
 }
 
 template <class Items> void readField(const Json &in, const char *key, Shared<Items> &value) {
@@ -102,12 +108,15 @@ void to_json(Json &out, const Input &value) {
     out["bytes"] = std::vector<std::uint8_t>(value.content.begin(), value.content.end());
   else
     out["content"] = value.content;
+  if (!value.unedited.empty())
+    out["unedited"] = value.unedited;
 }
 
 void from_json(const Json &in, Input &value) {
   readField(in, "name", value.name);
   readField(in, "kind", value.kind);
   readField(in, "content", value.content);
+  readField(in, "unedited", value.unedited);
   std::vector<std::uint8_t> bytes;
   readField(in, "bytes", bytes);
   value.content.append(bytes.begin(), bytes.end());

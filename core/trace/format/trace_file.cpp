@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <fstream>
 #include <utility>
@@ -22,10 +23,13 @@ constexpr std::size_t smallestBlock = 4096;
 constexpr std::size_t blockShare = 256;
 constexpr std::size_t maxRecordBytes = std::size_t{2} << 30U;
 
-/// Feeds the decoder until the stream ends, and throws where it ends badly.
-void decodeStream(std::istream &in, Decoder &decoder, const ReadProgress &progress) {
+/// Hands each record and the compressed bytes read to `take`, until that returns false. Throws where
+/// the stream ends badly.
+void readRecords(std::istream &in, const std::function<bool(std::string_view, std::size_t)> &take) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                      ZSTD_freeDCtx);
+  if (!context)
+    throw std::bad_alloc();
   std::string compressed(ZSTD_DStreamInSize(), '\0');
   std::string plain(ZSTD_DStreamOutSize(), '\0');
   std::string record;
@@ -37,17 +41,18 @@ void decodeStream(std::istream &in, Decoder &decoder, const ReadProgress &progre
     for (bool full = false; input.pos < input.size || (full && missing != 0);) {
       ZSTD_outBuffer output{plain.data(), plain.size(), 0};
       missing = ZSTD_decompressStream(context.get(), &output, &input);
+      if (ZSTD_getErrorCode(missing) == ZSTD_error_memory_allocation)
+        throw std::bad_alloc();
       if (ZSTD_isError(missing) != 0)
         throw UserError(fmt::format("the file is damaged ({})", ZSTD_getErrorName(missing)));
       full = output.pos == output.size;
       std::string_view rest(plain.data(), output.pos);
       for (std::size_t end = rest.find('\n'); end != std::string_view::npos;
            end = rest.find('\n')) {
-        decoder.read(record.append(rest.substr(0, end)));
+        if (!take(record.append(rest.substr(0, end)), bytesRead))
+          return;
         record.clear();
         rest.remove_prefix(end + 1);
-        if (progress && !progress(decoder.trace(), bytesRead))
-          return;
       }
       if (record.append(rest).size() > maxRecordBytes)
         throw UserError("a record is longer than the limit of 2 GiB");
@@ -56,7 +61,7 @@ void decodeStream(std::istream &in, Decoder &decoder, const ReadProgress &progre
   if (missing != 0)
     throw UserError("the file is cut off");
   if (!record.empty())
-    decoder.read(record);
+    take(record, bytesRead);
 }
 
 } // namespace
@@ -64,6 +69,8 @@ void decodeStream(std::istream &in, Decoder &decoder, const ReadProgress &progre
 TraceFileWriter::TraceFileWriter(const std::filesystem::path &path)
     : file_(path), context_(ZSTD_createCCtx(), ZSTD_freeCCtx),
       buffer_(ZSTD_CStreamOutSize(), '\0') {
+  if (!context_)
+    throw std::bad_alloc();
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, compressionLevel);
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_windowLog, windowLog);
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
@@ -92,7 +99,7 @@ void TraceFileWriter::compress(std::string_view bytes, Boundary boundary) {
     ZSTD_outBuffer output{buffer_.data(), buffer_.size(), 0};
     pending = ZSTD_compressStream2(context_.get(), &output, &input, directive);
     if (ZSTD_isError(pending) != 0)
-      throw std::runtime_error(ZSTD_getErrorName(pending));
+      throw UserError(fmt::format("cannot compress the trace: {}", ZSTD_getErrorName(pending)));
     file_.write({buffer_.data(), output.pos});
   } while (input.pos < input.size || (boundary != Boundary::None && pending != 0));
 }
@@ -105,11 +112,30 @@ void saveTrace(const Trace &trace, const std::filesystem::path &path) {
 
 bool looksLikeTrace(std::string_view start) { return start.starts_with("\x28\xB5\x2F\xFD"); }
 
+bool holdsWalkthrough(const std::filesystem::path &path) {
+  if (std::error_code error; path == "-" || !std::filesystem::is_regular_file(path, error))
+    return false;
+  std::ifstream in(path, std::ios::binary);
+  bool found = false;
+  try {
+    readRecords(in, [&](std::string_view record, std::size_t) {
+      found = record.starts_with(R"({"record":"walkthrough")");
+      return !found;
+    });
+  } catch (const UserError &) {
+    return false;
+  }
+  return found;
+}
+
 Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress) {
   Decoder decoder;
   std::string fault;
   try {
-    decodeStream(in, decoder, progress);
+    readRecords(in, [&](std::string_view record, std::size_t bytesRead) {
+      decoder.read(record);
+      return !progress || progress(decoder.trace(), bytesRead);
+    });
   } catch (const UserError &error) {
     fault = error.what();
   }
@@ -117,7 +143,7 @@ Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &p
   if (trace.runs.empty())
     throw UserError(fmt::format("{}: {}", name, fault.empty() ? "the trace holds no run" : fault));
   if (!fault.empty())
-    trace.runs.front().notes.push_back(
+    trace.runs.front().addGap(
         fmt::format("{}: {}; only what comes before that point is shown.", name, fault));
   return trace;
 }

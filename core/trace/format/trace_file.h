@@ -2,7 +2,7 @@
 /// off opens up to the cut.
 #pragma once
 
-#include "support/atomic_file.h"
+#include "support/files.h"
 #include "trace/trace.h"
 
 #include <functional>
@@ -19,12 +19,13 @@ public:
 
   void write(std::string_view record);
   void commit();
+  bool canStartOver() const { return file_.isPrivate(); }
 
 private:
   enum class Boundary : std::uint8_t { None, Block, Frame };
   void compress(std::string_view bytes, Boundary boundary);
 
-  AtomicFile file_;
+  OutputFile file_;
   std::shared_ptr<ZSTD_CCtx_s> context_;
   std::string buffer_;
   std::size_t flushed_ = 0;
@@ -36,11 +37,14 @@ void saveTrace(const Trace &trace, const std::filesystem::path &path);
 /// Whether a file that begins with these bytes is a trace.
 bool looksLikeTrace(std::string_view start);
 
+/// Whether this is a trace file with stops. Much quicker than reading it.
+bool holdsWalkthrough(const std::filesystem::path &path);
+
 /// Called after each record with the trace so far and the compressed bytes read. Returns whether to
 /// go on.
 using ReadProgress = std::function<bool(const Trace &partial, std::size_t bytesRead)>;
 
-/// A file that is cut off or damaged gives all that precedes the fault, with a note that says so.
+/// A file that is cut off or damaged gives all that precedes the fault, with a `Run::gap`.
 /// Throws `UserError` where nothing precedes it, and for a newer format. `name` is for messages.
 Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress = {});
 Trace readTrace(const std::filesystem::path &path, const ReadProgress &progress = {});
