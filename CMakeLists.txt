@@ -36,6 +36,9 @@ add_library(mirscope_allocator INTERFACE)
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
   target_link_libraries(mirscope_allocator INTERFACE ${MIMALLOC_LIBRARY})
+  find_path(MIMALLOC_INCLUDE_DIR mimalloc.h PATH_SUFFIXES mimalloc REQUIRED)
+  target_include_directories(mirscope_allocator SYSTEM INTERFACE ${MIMALLOC_INCLUDE_DIR})
+  target_compile_definitions(mirscope_allocator INTERFACE MIRSCOPE_MIMALLOC)
 endif()
 
 # Sets `variable` to the C++ sources in and under the current folder.

@@ -1,18 +1,18 @@
 #include "check/file_pair.h"
+#include "cli/check_batch.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "driver/flags.h"
 #include "load/load.h"
 #include "load/source.h"
 #include "support/error.h"
-#include "cli/check_batch.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <thread>
 #include <set>
+#include <thread>
 
 namespace mirscope::cli {
 namespace {
@@ -126,7 +126,8 @@ Action declareCheck(Options &options) {
   options.add("--after", settings->after, "The second, which should do the same")
       .valueName("B.mir");
   options.flag("--json", settings->json, "Print JSON");
-  options.add("-j,--jobs", settings->jobs, "Compiles to check at once (default: one for each core)");
+  options.add("-j,--jobs", settings->jobs,
+              "Compiles to check at once (default: one for each core)");
   addRequestOptions(options, settings->request);
   options.examples("  mirscope check kernel.ll -- -mcpu=gfx942\n"
                    "  mirscope check --before a.mir --after b.mir\n"

@@ -67,8 +67,13 @@ ExitStatus Batch::run(unsigned jobs) {
   };
   {
     constexpr std::size_t mostCasesAtOnce = 16;
-    std::vector<std::jthread> others(std::min<std::size_t>(jobs, items_.size() * mostCasesAtOnce) - 1);
-    std::ranges::generate(others, [&] { return std::jthread(workOn); });
+    std::vector<std::jthread> others(std::min<std::size_t>(jobs, items_.size() * mostCasesAtOnce) -
+                                     1);
+    try {
+      std::ranges::generate(others, [&] { return std::jthread(workOn); });
+    } catch (const std::system_error &) {
+      tell("there is no room for more threads, so fewer compiles are checked at once");
+    }
     workOn();
   }
   clearProgress();

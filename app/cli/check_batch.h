@@ -41,7 +41,9 @@ private:
   void work(Task &task);
   void checkRunOf(Task &task, const Run &run, CheckedInput::Origin origin);
   void finish(Task &task);
-  bool isAlone(const Task &task) const { return items_.size() == 1 && !task.compile.isOneOfSeveral; }
+  bool isAlone(const Task &task) const {
+    return items_.size() == 1 && !task.compile.isOneOfSeveral;
+  }
   void showProgress(std::size_t done, std::size_t total, std::string_view unit);
   void clearProgress();
 

@@ -1,12 +1,12 @@
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "cli/terminal.h"
 #include "driver/flags.h"
 #include "load/load.h"
 #include "load/source.h"
 #include "report/comparison.h"
 #include "support/error.h"
 #include "trace/lookup.h"
-#include "cli/terminal.h"
 
 #include <fmt/format.h>
 
@@ -98,7 +98,8 @@ bool compareRunsOf(const Run &a, const Run &b, const Arguments &arguments) {
   const OutputComparison output = compareOutputs(a, b, arguments.both.function);
   const bool differs = output.agreement == Agreement::Different ||
                        std::ranges::any_of(functions, &FunctionComparison::differs);
-  if (output.agreement == Agreement::Unknown && !differs && std::ranges::none_of(functions, &FunctionComparison::compared))
+  if (output.agreement == Agreement::Unknown && !differs &&
+      std::ranges::none_of(functions, &FunctionComparison::compared))
     throw UserError("the two runs have no function at a common stage; give both the same "
                     "-start-* and -stop-* flags");
   if (arguments.json)

@@ -1,13 +1,13 @@
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "cli/terminal.h"
 #include "export/formats.h"
+#include "export/public_part.h"
 #include "fix_catalog/catalog.h"
 #include "gui/shell/screenshot.h"
 #include "load/load.h"
-#include "support/files.h"
 #include "support/error.h"
-#include "cli/terminal.h"
-#include "export/public_part.h"
+#include "support/files.h"
 
 #include <fmt/format.h>
 
@@ -51,7 +51,8 @@ ExitStatus runExport(const ExportOptions &options) {
     return status;
   const exports::Subject subject{trace, {options.request.function, options.pass}};
   if (format.write == nullptr) {
-    gui::saveScreenshot(exports::publicPart(trace, subject.scope.function), pictureOf(subject), options.output);
+    gui::saveScreenshot(exports::publicPart(trace, subject.scope.function), pictureOf(subject),
+                        options.output);
     tell(exports::describeEmbedded(subject, exports::Embedded::Nothing));
     return status;
   }

@@ -2,12 +2,12 @@
 
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "cli/terminal.h"
 #include "fix_catalog/catalog.h"
 #include "load/load.h"
-#include "support/text.h"
-#include "cli/terminal.h"
 #include "load/load_to_file.h"
 #include "support/files.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -28,7 +28,7 @@ std::string catalogText() {
   std::string out;
   for (const FixInfo &fix : fixCatalog())
     out += fmt::format("{:<13} {} ({})\n{:<13} Off: {}.\n", fix.name, fix.title, fix.change, "",
-               fix.offShows);
+                       fix.offShows);
   return out + "\nRun one with: mirscope fix NAME [INPUT] --mode off|on|review\n";
 }
 
@@ -43,14 +43,14 @@ void addSteps(const FunctionTrace &function, const PassRun &pass, std::string &o
 
 /// `known` holds what the verifier had already said of the function.
 void addNewComplaints(const FunctionTrace &function, const PassRun &pass,
-                        const std::vector<Complaint> &known, std::string &out) {
+                      const std::vector<Complaint> &known, std::string &out) {
   std::string_view headline;
   for (const Complaint &complaint : *pass.complaints) {
     if (std::ranges::count(known, complaint.message, &Complaint::message) > 0)
       continue;
     if (std::exchange(headline, complaint.message) != complaint.message)
-      out += fmt::format("  The verifier rejects {} after {}: {}\n", function.info.name, pass.name.argument,
-                 complaint.message);
+      out += fmt::format("  The verifier rejects {} after {}: {}\n", function.info.name,
+                         pass.name.argument, complaint.message);
     for (const std::string_view line : split(complaint.detail, '\n'))
       out += fmt::format("      {}\n", trim(line));
   }
@@ -76,15 +76,15 @@ bool addFunction(const FunctionTrace &function, std::string &out) {
 
 std::string runText(const Run &run, const FixInfo &fix, const FixModeInfo &mode) {
   std::string out = fmt::format("{}: {} ({})\nMode {}, {}: {}\n", fix.name, fix.title, fix.change,
-             fixModeName(mode.mode), mode.release, mode.rule);
+                                fixModeName(mode.mode), mode.release, mode.rule);
   bool reached = false;
   for (const FunctionTrace &function : run.functions)
     reached |= addFunction(function, out);
   if (!reached && run.outcome.status == Outcome::Status::Done)
     out += fmt::format("\n{} does not apply, as {}.\n", fix.name,
-               run.functions.empty()
-                   ? "the input defines no function"
-                   : fmt::format("the passes that ran do not include {}", fix.stockPass));
+                       run.functions.empty()
+                           ? "the input defines no function"
+                           : fmt::format("the passes that ran do not include {}", fix.stockPass));
   return out;
 }
 
@@ -100,7 +100,8 @@ ExitStatus runFix(FixArguments &arguments) {
   checkOutputs(request, arguments.output);
   const Run run = arguments.output ? loadToFile(request, *arguments.output) : load(request).run();
   const std::string steps = runText(run, fix, *fix.find(request.fix->mode));
-  if (isStandardOutput(arguments.output.value_or("")) || isStandardOutput(request.emit.value_or("")))
+  if (isStandardOutput(arguments.output.value_or("")) ||
+      isStandardOutput(request.emit.value_or("")))
     printToStandardError(steps);
   else
     print(steps);
@@ -120,7 +121,8 @@ Action declareFix(Options &options) {
   options
       .add("-o,--output", arguments->output, "Save a trace, with the other modes beside this one")
       .valueName("TRACE");
-  options.add("--emit", request.emit, "Write the resulting MIR; - is standard output").valueName("OUT");
+  options.add("--emit", request.emit, "Write the resulting MIR; - is standard output")
+      .valueName("OUT");
   options.flag("--to-end", request.fixToTheEnd, "Carry on past the fix, through to assembly");
   addRequestOptions(options, request);
   options.examples(

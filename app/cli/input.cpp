@@ -1,9 +1,9 @@
 #include "cli/input.h"
 
-#include "support/text.h"
 #include "cli/terminal.h"
 #include "load/load.h"
 #include "support/files.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 

@@ -18,8 +18,8 @@ void addInput(Options &options, Request &request);
 /// Adds `--pass`.
 void addPassOption(Options &options, std::optional<std::string> &pass);
 
-/// Refuses an `output` or a `Request::emit` that would replace the other, or a file that the request
-/// reads.
+/// Refuses an `output` or a `Request::emit` that would replace the other, or a file that the
+/// request reads.
 void checkOutputs(const Request &request, const std::optional<std::filesystem::path> &output);
 
 /// Prints the run's notes to standard error, and why the compiler failed if it did. Returns the

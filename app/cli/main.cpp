@@ -1,12 +1,15 @@
 #include "cli/commands.h"
-#include "support/error.h"
 #include "cli/terminal.h"
+#include "support/error.h"
 #include "support/part_file.h"
 
 #include <array>
 #include <cstdio>
-#include <new>
 #include <unistd.h>
+
+#ifdef MIRSCOPE_MIMALLOC
+#include <mimalloc.h>
+#endif
 
 using namespace mirscope::cli;
 
@@ -22,7 +25,15 @@ namespace {
 } // namespace
 
 int main(int argc, char **argv) {
-  std::set_new_handler(endForLackOfMemory);
+#ifdef MIRSCOPE_MIMALLOC
+  // Its `operator new` calls no new-handler, and aborts.
+  mi_register_error(
+      [](int error, void *) {
+        if (error == ENOMEM)
+          endForLackOfMemory();
+      },
+      nullptr);
+#endif
   const std::array commands{
       Command{"", "A visual debugger for LLVM's machine IR passes on AMDGPU", declareOpen},
       Command{"record", "Run LLVM's pipeline and save a trace", declareRecord},

@@ -1,12 +1,12 @@
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "cli/terminal.h"
 #include "fix_catalog/catalog.h"
 #include "gui/shell/desktop.h"
 #include "load/load.h"
 #include "report/view.h"
 #include "support/error.h"
 #include "trace/lookup.h"
-#include "cli/terminal.h"
 
 #include <fmt/format.h>
 
@@ -30,7 +30,8 @@ ExitStatus printInstead(const Request &request) {
     if (run.functions.empty())
       continue;
     if (run.header.fix)
-      print(fmt::format("\n== {} {} ==\n", run.header.fix->name, fixModeName(run.header.fix->mode)));
+      print(
+          fmt::format("\n== {} {} ==\n", run.header.fix->name, fixModeName(run.header.fix->mode)));
     const FunctionIndex function = findFunction(run, request.function);
     const PassIndex pass = findPass(run.function(function), std::nullopt);
     const PassView view(run, function, pass);
@@ -60,9 +61,9 @@ ExitStatus openWindow(OpenOptions options) {
   if (!fault)
     return ExitStatus::Done;
   print(fmt::format("There is no display to open the window on ({}).\n"
-             "Here are the passes and the diff; mirscope show prints the other views, and\n"
-             "mirscope screenshot draws the window to a file.\n",
-             *fault));
+                    "Here are the passes and the diff; mirscope show prints the other views, and\n"
+                    "mirscope screenshot draws the window to a file.\n",
+                    *fault));
   return printInstead(request);
 }
 

@@ -1,9 +1,9 @@
 #include "cli/options.h"
 
+#include "cli/terminal.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "trace/lookup.h"
-#include "cli/terminal.h"
 
 #include <CLI/CLI.hpp>
 #include <sstream>

@@ -12,7 +12,11 @@ Action declareRecord(Options &options) {
   };
   const auto arguments = std::make_shared<Arguments>();
   addInput(options, arguments->request);
-  options.add("-o,--output", arguments->output, "The trace to write; one that is there hands on its walkthrough").required().valueName("FILE");
+  options
+      .add("-o,--output", arguments->output,
+           "The trace to write; one that is there hands on its walkthrough")
+      .required()
+      .valueName("FILE");
   options
       .add("--emit", arguments->request.emit,
            "Also write what llc would have; - is standard output")

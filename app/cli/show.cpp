@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "cli/terminal.h"
 #include "load/load.h"
 #include "report/view.h"
 #include "support/error.h"
 #include "trace/lookup.h"
-#include "cli/terminal.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -48,7 +48,8 @@ ExitStatus show(const ShowOptions &options) {
       run, options.request.function.has_value(), function, pass, passView, options.instruction};
   checkSubject(view, subject);
   if (options.json)
-    printJson(view.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace) + "\n");
+    printJson(view.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace) +
+              "\n");
   else
     print(view.text(subject));
   return status;

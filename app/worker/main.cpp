@@ -1,8 +1,8 @@
 #include "capture/channel.h"
 #include "capture/worker.h"
 #include "fixes/plugin.h"
-#include "support/files.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/text.h"
 
 #include <cstdio>
@@ -11,7 +11,8 @@ using namespace mirscope;
 
 int main(int argc, char **argv) {
   const std::string_view name = argc == 2 ? argv[1] : "";
-  if (!isOneOf(name, {task::record, task::describeTarget, task::disassemble}) || !capture::openChannel()) {
+  if (!isOneOf(name, {task::record, task::describeTarget, task::disassemble}) ||
+      !capture::openChannel()) {
     std::fputs("mirscope-worker is started by mirscope; see mirscope --help\n", stderr);
     return 2;
   }

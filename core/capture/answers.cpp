@@ -5,8 +5,8 @@
 #include "capture/target_table.h"
 #include "capture/worker.h"
 
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/IR/Module.h>

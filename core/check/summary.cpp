@@ -6,8 +6,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <span>
 #include <set>
+#include <span>
 
 namespace mirscope {
 namespace {
@@ -112,8 +112,9 @@ std::string findingsText(const CheckedInput &input) {
   for (std::size_t i = 0; i < input.passes.size(); ++i)
     for (const Finding &finding : input.report.passes[i].findings) {
       const std::string &label = input.passes[i].label;
-      text += fmt::format("{}: {}: {} {}\n", input.origin.describe(), severityName(finding.severity),
-                          label == pairPassName ? "in function" : label + " on", finding.function);
+      text +=
+          fmt::format("{}: {}: {} {}\n", input.origin.describe(), severityName(finding.severity),
+                      label == pairPassName ? "in function" : label + " on", finding.function);
       if (finding.instr)
         text += fmt::format("  {}{}\n", finding.instr->removed ? "(removed) " : "",
                             finding.instr->text);
@@ -150,10 +151,10 @@ std::string summaryText(const std::vector<CheckedInput> &inputs) {
   for (const CheckedInput &input : inputs)
     files.insert(input.origin.name);
   if (inputs.size() > 1)
-    text += fmt::format("{} input{}{}, of which {} could not be read or compiled.\n", files.size(),
-                        files.size() == 1 ? "" : "s",
-                        files.size() == inputs.size() ? "" : fmt::format(" in {} runs", inputs.size()),
-                        failed);
+    text += fmt::format(
+        "{} input{}{}, of which {} could not be read or compiled.\n", files.size(),
+        files.size() == 1 ? "" : "s",
+        files.size() == inputs.size() ? "" : fmt::format(" in {} runs", inputs.size()), failed);
   else if (failed > 0 && counts.total() > 0)
     text += "The input could not be read or compiled to its end, so only part of it was checked.\n";
   if (counts.total() == 0)

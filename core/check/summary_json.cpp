@@ -62,11 +62,12 @@ std::string summaryJson(const std::vector<CheckedInput> &inputs) {
       findings.push_back(withOrigin(findingJson(input, *finding), input.origin));
     for (std::size_t i = 0; i < input.passes.size(); ++i)
       if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty())
-        doubts.push_back(withOrigin({                          {"function", input.passes[i].function},
-                          {"pass", input.passes[i].name.argument},
-                          {"instance", input.passes[i].name.instance},
-                          {"verdict", verdictName(pass.verdict)},
-                          {"reason", pass.reason}}, input.origin));
+        doubts.push_back(withOrigin({{"function", input.passes[i].function},
+                                     {"pass", input.passes[i].name.argument},
+                                     {"instance", input.passes[i].name.instance},
+                                     {"verdict", verdictName(pass.verdict)},
+                                     {"reason", pass.reason}},
+                                    input.origin));
     if (!input.error.empty())
       errors.push_back(withOrigin({{"message", input.error}}, input.origin));
   }

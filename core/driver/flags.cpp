@@ -2,11 +2,11 @@
 
 #include "driver/flag_safety.h"
 #include "driver/legacy_passes.h"
-#include "support/error.h"
-#include "support/text.h"
 #include "driver/subarch.h"
 #include "mir/file.h"
 #include "passes/passes.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -154,7 +154,9 @@ LlcFlags resolveFlags(const Request &request, const Input &input) {
   if (fromFile || !request.llc)
     dropFlags(
         result,
-        [](const std::string &word) { return isOneOf(splitFlag(word).name, {"debug", "debug-only"}); },
+        [](const std::string &word) {
+          return isOneOf(splitFlag(word).name, {"debug", "debug-only"});
+        },
         "it only prints, and only in a build of LLVM with assertions");
   if (!request.llc)
     translateForLinked(input, result);

@@ -21,8 +21,8 @@ struct LlcFlags {
 
 std::vector<RunLine> runLinesOf(const Input &input);
 
-/// The one that `Request::runLine` picks, else the first; none where the request has flags. Throws a
-/// `UserError` for one that is not there.
+/// The one that `Request::runLine` picks, else the first; none where the request has flags. Throws
+/// a `UserError` for one that is not there.
 std::optional<RunLine> chosenRunLine(const Request &request, const Input &input);
 
 /// The input as the `llc` of that line would get it.

@@ -3,7 +3,8 @@
 ///   require<live-vars>,phi-node-elimination,two-address-instruction
 ///   livevars,phi-node-elimination,twoaddressinstruction
 ///
-/// Nesting is dropped, and a pass with parameters is a `UserError`. A name that it does not know is left for LLVM to judge.
+/// Nesting is dropped, and a pass with parameters is a `UserError`. A name that it does not know is
+/// left for LLVM to judge.
 #pragma once
 
 #include <string>

@@ -2,11 +2,11 @@
 
 #include "driver/frames.h"
 #include "driver/messages.h"
+#include "driver/subarch.h"
 #include "passes/passes.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/process.h"
-#include "driver/subarch.h"
 
 #include <fmt/format.h>
 

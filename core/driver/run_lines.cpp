@@ -8,8 +8,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <utility>
 #include <map>
+#include <utility>
 
 namespace mirscope {
 namespace {

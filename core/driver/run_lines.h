@@ -2,7 +2,8 @@
 ///
 ///   # RUN: llc -mcpu gfx908 -run-pass=greedy %s -o - | FileCheck %s
 ///
-/// gives `-mcpu=gfx908 -run-pass=greedy`. A word that is no flag and no input is taken for the value of the flag before it.
+/// gives `-mcpu=gfx908 -run-pass=greedy`. A word that is no flag and no input is taken for the
+/// value of the flag before it.
 #pragma once
 
 #include "driver/sed.h"

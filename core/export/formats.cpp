@@ -1,7 +1,7 @@
 #include "export/formats.h"
 
-#include "support/error.h"
 #include "export/public_part.h"
+#include "support/error.h"
 #include "trace/lookup.h"
 
 #include <fmt/format.h>
@@ -25,9 +25,11 @@ Exported ofPublicPart(const Subject &subject) {
 std::span<const Format> formats() {
   static constexpr std::array table{
       Format{"html", ".html", "HTML page", false, ofPublicPart<writeHtml, true>},
-      Format{"markdown", ".md", "Markdown for a pull request", false, ofPublicPart<writeMarkdown, false>},
+      Format{"markdown", ".md", "Markdown for a pull request", false,
+             ofPublicPart<writeMarkdown, false>},
       Format{"json", ".json", "JSON of the trace", false, ofPublicPart<writeJson, true>},
-      Format{"perfetto", ".perfetto.json", "Perfetto profile", false, ofPublicPart<writePerfetto, false>},
+      Format{"perfetto", ".perfetto.json", "Perfetto profile", false,
+             ofPublicPart<writePerfetto, false>},
       Format{"lit", ".test.mir", "Lit test of this pass", true, writeLit},
       Format{"png", ".png", "PNG of this view", true, nullptr}};
   return table;
@@ -46,7 +48,8 @@ const Format &findFormat(std::string_view name) {
 std::string describeEmbedded(const Subject &subject, Embedded embedded) {
   const std::string &input = subject.trace.run(subject.scope.run).header.input.name;
   if (embedded == Embedded::Nothing)
-    return fmt::format("The export embeds nothing of {} but the code and names that it shows.", input);
+    return fmt::format("The export embeds nothing of {} but the code and names that it shows.",
+                       input);
   if (embedded == Embedded::Whole)
     return fmt::format("The export embeds all of {}.", input);
   const Run &run = subject.trace.run(subject.scope.run);

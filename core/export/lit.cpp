@@ -3,8 +3,8 @@
 #include "export/mir_file.h"
 #include "export/reproduce.h"
 #include "support/error.h"
-#include "support/text.h"
 #include "support/shell.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -42,7 +42,8 @@ std::string patternFor(std::string_view text) {
   for (; !text.empty(); text.remove_prefix(1)) {
     // A bare brace before a pattern would be read as the start of it.
     const bool opens = text.starts_with("[[") || (text.starts_with('{') && text.size() > 1);
-    const bool isKeyword = std::ranges::any_of(litKeywords, [&](auto it) { return text.starts_with(it); });
+    const bool isKeyword =
+        std::ranges::any_of(litKeywords, [&](auto it) { return text.starts_with(it); });
     if (opens || isKeyword)
       pattern += fmt::format("{{{{{}{}}}}}", isKeyword ? "" : "\\", text.front());
     else
@@ -69,8 +70,8 @@ std::vector<std::string> checkLines(const PrintedFunction &function, const std::
   const auto check = [&](std::string_view kind, std::string_view text) {
     return fmt::format("{}{}: {}", prefix, kind, patternFor(text));
   };
-  std::vector<std::string> lines{prefix + "-LABEL: {{^}}name: " + patternFor(function.name) + "{{$}}",
-                                 check("", "body: |")};
+  std::vector<std::string> lines{
+      prefix + "-LABEL: {{^}}name: " + patternFor(function.name) + "{{$}}", check("", "body: |")};
   const char *previous = nullptr;
   for (const std::string_view line : function.body) {
     const std::string_view between(previous != nullptr ? previous : line.begin(), line.begin());

@@ -2,9 +2,9 @@
 #include "export/command.h"
 #include "export/excerpt.h"
 #include "export/formats.h"
+#include "support/escape.h"
 #include "support/text.h"
 #include "walkthrough/anchor.h"
-#include "support/escape.h"
 
 #include <fmt/format.h>
 
@@ -112,11 +112,13 @@ std::string checkerReport(const Subject &subject, const Story &story, std::size_
                     oneLine(finding->message)));
   for (const Finding *finding : story.outside[run].findings())
     add(fmt::format("- outside this export, **{}** after {}: {}\n", severityName(finding->severity),
-                    oneLine(describePosition(trace, finding->position)), oneLine(finding->message)));
+                    oneLine(describePosition(trace, finding->position)),
+                    oneLine(finding->message)));
   for (const Unchecked &group : findUnchecked(report))
     add(fmt::format("- {} ({}): {}\n", verdictName(group.verdict), group.passes.size(),
                     oneLine(group.reason)));
-  return fmt::format("{}\n\n{}{}", oneLine(describeCounts(subject.scope, report.counts())), list, list.empty() ? "" : "\n");
+  return fmt::format("{}\n\n{}{}", oneLine(describeCounts(subject.scope, report.counts())), list,
+                     list.empty() ? "" : "\n");
 }
 
 std::string provenanceOf(const Subject &subject, const Story &story) {

@@ -4,8 +4,20 @@
 #include "mir/file.h"
 #include "support/text.h"
 
-
 namespace mirscope::exports {
+
+namespace {
+
+std::string comparable(std::string_view line, KillFlags killFlags) {
+  std::string text(line);
+  // A trace lists only the single registers of a mask, and `llc` their tuples too.
+  if (const std::size_t mask = text.find("CustomRegMask("); mask != std::string::npos)
+    text.erase(mask, text.find(')', mask) - mask);
+  return killFlags == KillFlags::Count ? text
+                                       : replaceAll(replaceAll(text, "killed ", ""), "dead ", "");
+}
+
+} // namespace
 
 std::optional<PrintedFunction> findPrinted(std::string_view file, std::string_view function) {
   const MirFile scanned = scanMirFile(file);
@@ -19,12 +31,13 @@ std::optional<PrintedFunction> findPrinted(std::string_view file, std::string_vi
   return found;
 }
 
-bool sameCode(const std::vector<std::string_view> &a, const std::vector<std::string_view> &b) {
-  const auto code = [](const std::vector<std::string_view> &body) {
+bool sameCode(const std::vector<std::string_view> &a, const std::vector<std::string_view> &b,
+              KillFlags killFlags) {
+  const auto code = [killFlags](const std::vector<std::string_view> &body) {
     Lines lines;
     for (const std::string_view line : body)
       if (!trim(line).empty() && !trim(line).starts_with("successors:"))
-        lines.emplace_back(trim(line));
+        lines.push_back(comparable(trim(line), killFlags));
     return lines;
   };
   return sameButForNumbering(code(a), code(b));

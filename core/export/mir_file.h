@@ -1,6 +1,7 @@
 /// The text of a MIR file as `llc` prints it: the IR module, then one document for each function.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,8 +20,11 @@ struct PrintedFunction {
 /// The result points into `file`.
 std::optional<PrintedFunction> findPrinted(std::string_view file, std::string_view function);
 
+enum class KillFlags : std::uint8_t { Count, Ignore };
+
 /// Whether two bodies differ only in the numbers of registers, blocks, slots and metadata, which
 /// change when MIR is printed and read again.
-bool sameCode(const std::vector<std::string_view> &a, const std::vector<std::string_view> &b);
+bool sameCode(const std::vector<std::string_view> &a, const std::vector<std::string_view> &b,
+              KillFlags killFlags);
 
 } // namespace mirscope::exports

@@ -40,10 +40,11 @@ std::vector<std::string> entitiesOf(std::string_view module) {
   std::vector<std::string> entities;
   int depth = 0;
   for (std::string_view line : split(module, '\n')) {
-    const bool starts =
-        depth <= 0 && startsWithAny(trim(line), {"@", "%", "$", "!", "^", "define", "declare",
-                                                 "attributes", "target", "source_filename", "module"});
-    for (std::size_t at = 0; at < line.size(); at = line[at] == '"' ? pastString(line, at) : at + 1) {
+    const bool starts = depth <= 0 && startsWithAny(trim(line), {"@", "%", "$", "!", "^", "define",
+                                                                 "declare", "attributes", "target",
+                                                                 "source_filename", "module"});
+    for (std::size_t at = 0; at < line.size();
+         at = line[at] == '"' ? pastString(line, at) : at + 1) {
       depth += (contains("([{", line.substr(at, 1)) ? 1 : 0) -
                (contains(")]}", line.substr(at, 1)) ? 1 : 0);
       if (line[at] == ';') {
@@ -92,9 +93,9 @@ public:
   }
 
   void keep(std::string_view function) {
-    std::vector<std::string> open{"@" + std::string(function), "!llvm.module.flags", "!llvm.dbg.cu",
-                                  "!amdgpu.pal.metadata", "!amdgpu.pal.metadata.msgpack",
-                                  "!opencl.ocl.version"};
+    std::vector<std::string> open{
+        "@" + std::string(function), "!llvm.module.flags",           "!llvm.dbg.cu",
+        "!amdgpu.pal.metadata",      "!amdgpu.pal.metadata.msgpack", "!opencl.ocl.version"};
     while (!open.empty()) {
       const std::string symbol = std::move(open.back());
       open.pop_back();
@@ -109,7 +110,8 @@ public:
         if (contains(**entity, " comdat"))
           open.push_back('$' + symbol.substr(1));
       }
-      if (const MirDocument *document = symbol[0] == '@' ? machine_.find(symbol.substr(1)) : nullptr)
+      if (const MirDocument *document =
+              symbol[0] == '@' ? machine_.find(symbol.substr(1)) : nullptr)
         follow(withoutComments(*document));
     }
   }

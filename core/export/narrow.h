@@ -1,7 +1,7 @@
 /// Cuts IR or MIR of any release down to one function and what it refers to, by its text.
 ///
-/// Comments, `module asm`, the name of the source, and the compile unit's lists of globals and types
-/// all go. Metadata keeps its numbers, as machine code refers to it by them.
+/// Comments, `module asm`, the name of the source, and the compile unit's lists of globals and
+/// types all go. Metadata keeps its numbers, as machine code refers to it by them.
 #pragma once
 
 #include <string>

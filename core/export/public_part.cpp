@@ -34,7 +34,9 @@ std::string withoutFolders(std::string_view text, const std::vector<std::string>
     const std::size_t start = text.find_last_of(bounds, slash) + 1;
     std::size_t last = text.rfind('/', text.find_first_of(bounds, slash));
     const std::string_view rest = text.substr(0, text.find_first_of(":\n", slash));
-    const bool isPath = last != slash || contains(text.substr(slash, text.find_first_of(bounds, slash) - slash), ".");
+    const bool isPath =
+        last != slash ||
+        contains(text.substr(slash, text.find_first_of(bounds, slash) - slash), ".");
     bool isNamed = false;
     for (const std::string &name : names)
       if (const std::size_t at = rest.rfind('/' + name); !name.empty() && at != std::string::npos) {
@@ -67,7 +69,8 @@ Input publicInput(Input input, const std::optional<std::string> &function) {
   const std::string text = isBitcode ? disassemble(input.content) : input.content;
   std::string shown = withoutSourceFolders(text);
   if (function && input.kind == InputKind::Mir)
-    shown = *function == namelessFunction && !contains(text, "body:") ? shown : narrowMir(shown, *function);
+    shown = *function == namelessFunction && !contains(text, "body:") ? shown
+                                                                      : narrowMir(shown, *function);
   else if (function)
     shown = narrowIr(shown, *function);
   if (isBitcode && shown == text)
@@ -77,7 +80,8 @@ Input publicInput(Input input, const std::optional<std::string> &function) {
 
 class RunCensor {
 public:
-  RunCensor(Run &run, const std::optional<std::string> &function) : run_(run), function_(function) {}
+  RunCensor(Run &run, const std::optional<std::string> &function)
+      : run_(run), function_(function) {}
 
   void apply() {
     RunHeader &header = run_.header;
@@ -140,7 +144,8 @@ std::string withoutSourceFolders(std::string_view code) {
     else if (text.starts_with("source_filename") || contains(text, "!DIFile(") ||
              contains(text, "!DICompileUnit("))
       bare += withBareStrings(line, "directory: \"");
-    else if (text.starts_with('!') && containsAny(text, {"(lambda at ", "(unnamed ", "(anonymous "}))
+    else if (text.starts_with('!') &&
+             containsAny(text, {"(lambda at ", "(unnamed ", "(anonymous "}))
       bare += withoutFolders(line, {});
     else
       bare += line;

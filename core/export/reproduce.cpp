@@ -2,14 +2,14 @@
 
 #include "driver/flag_safety.h"
 #include "driver/flags.h"
+#include "driver/queries.h"
 #include "driver/record.h"
 #include "export/mir_file.h"
+#include "export/narrow.h"
+#include "export/public_part.h"
 #include "fix_catalog/catalog.h"
 #include "passes/passes.h"
 #include "support/text.h"
-#include "driver/queries.h"
-#include "export/narrow.h"
-#include "export/public_part.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -80,8 +80,8 @@ Input withoutComments(const Input &input) {
 
 class Search {
 public:
-  Search(const Subject &subject, const Position &at)
-      : subject_(subject), header_(subject.trace.run(at.run).header),
+  Search(const Subject &subject, const Position &at, KillFlags killFlags)
+      : subject_(subject), killFlags_(killFlags), header_(subject.trace.run(at.run).header),
         function_(functionAt(subject.trace, at)), index_(indexOf(at.pass)),
         expected_(printBody(*function_.pass(at.pass).mir)),
         original_(
@@ -182,7 +182,7 @@ private:
 
   bool holds(const std::string &file, const std::string &body) const {
     const auto printed = findPrinted(file, function_.info.name);
-    return printed && sameCode(printed->body, split(body, '\n'));
+    return printed && sameCode(printed->body, split(body, '\n'), killFlags_);
   }
 
   std::optional<Reproduction> attempt(const Input &input, const Flags &flags, bool isWhole) const {
@@ -239,6 +239,7 @@ private:
   }
 
   const Subject &subject_;
+  KillFlags killFlags_;
   const RunHeader &header_;
   const FunctionTrace &function_;
   std::size_t index_;
@@ -250,13 +251,15 @@ private:
   bool listed_;
 };
 
-std::string whyNotReproduced(const RunHeader &header) {
+std::string whyNotReproduced(const Subject &subject, const RunHeader &header) {
   if (header.fix && header.fix->mode != FixMode::On)
     return "llc has the fix on, so export from --mode on";
   if (header.compiler.origin != Compiler::Origin::Linked)
     return fmt::format("the trace is of {}, so record the input without --llc",
                        header.compiler.describe());
-  return "try the pass after it, or leave out --function, so that the test may hold the whole module";
+  return subject.scope.function
+             ? "try the pass after it, or leave out --function so that it may hold the whole module"
+             : "try the pass after it";
 }
 
 } // namespace
@@ -274,12 +277,18 @@ Reproduction reproduce(const Subject &subject, const Position &position) {
         fmt::format("a lit test is of a machine pass, and '{}' is none; choose one with "
                     "--pass, or run one with -- -run-pass=NAME",
                     function.label(position.pass)));
-  if (auto found = Search(subject, position).find())
+  if (auto found = Search(subject, position, KillFlags::Count).find())
     return *found;
+  if (auto found = Search(subject, position, KillFlags::Ignore).find()) {
+    found->caveat += found->caveat.empty() ? "" : " ";
+    found->caveat += "Some kill and dead flags differ from the whole pipeline's, which keeps "
+                     "liveness up to date for later passes.";
+    return *found;
+  }
   throw UserError(fmt::format("no llc command gives the result of {} on {}, so no test was "
                               "written; {}",
                               function.label(position.pass), function.info.name,
-                              whyNotReproduced(header)));
+                              whyNotReproduced(subject, header)));
 }
 
 std::optional<std::string> runAsTest(const Subject &subject, const Input &test) {

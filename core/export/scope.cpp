@@ -40,8 +40,8 @@ std::vector<Stop> keepStopsIn(const std::vector<Position> &passes, std::vector<S
 void addChecks(const Subject &subject, const std::vector<Position> &passes, Story &story) {
   for (std::size_t i = 0; i < subject.trace.runs.size(); ++i) {
     const Run &run = subject.trace.runs[i];
-    const CheckReport all = subject.checks ? subject.checks->at(i)
-                                           : checkRun(run, idAt<RunIndex>(i), {subject.stop});
+    const CheckReport all =
+        subject.checks ? subject.checks->at(i) : checkRun(run, idAt<RunIndex>(i), {subject.stop});
     subject.throwIfStopped();
     CheckReport &inside = story.checks.emplace_back();
     CheckReport &outside = story.outside.emplace_back();
@@ -131,7 +131,8 @@ std::string describeCounts(const Scope &scope, const CheckCounts &counts) {
     covered += (scope.pass ? " on " : "the function ") + *scope.function;
   return fmt::format("{}Pass runs that changed machine code: {} checked, {} partly checked, {} not "
                      "checked. IR passes are never checked, and no verdict is a proof.",
-                     covered.empty() ? "" : "This export covers only " + covered + ". ", counts.checked, counts.partlyChecked, counts.notChecked);
+                     covered.empty() ? "" : "This export covers only " + covered + ". ",
+                     counts.checked, counts.partlyChecked, counts.notChecked);
 }
 
 std::string titleOf(const Trace &trace) {

@@ -38,6 +38,8 @@ void DumpScanner::close() {
 }
 
 void DumpScanner::readLine(std::string_view line) {
+  length_ = line.size();
+  longest_ = std::max(longest_, length_);
   if (const auto at = findBanner(line)) {
     prefix_.learn(line.substr(0, *at));
     readBannerLine(line.substr(*at));
@@ -54,7 +56,7 @@ void DumpScanner::readLine(std::string_view line) {
 void DumpScanner::readBannerLine(std::string_view text) {
   close();
   std::optional<Banner> banner = readBanner(text);
-  if (!banner && contains(text, "*** IR Dump") && !contains(text, " ***"))
+  if (!banner && contains(text, "*** IR Dump") && !contains(text.substr(text.find("IR Dump")), " ***"))
     sinks_.brokenBanner(splitter_.lineNumber());
   if (!banner)
     return;
@@ -116,8 +118,10 @@ void DumpScanner::addMachineLine(std::string_view line, std::string &text) {
     dump_.isWhole = true;
   else
     text.append(code).push_back('\n');
-  if (!dump_.isWhole && !dump_.strangeLine && !shape_.accepts(code))
-    dump_.strangeLine = splitter_.lineNumber();
+  if (dump_.isWhole || shape_.accepts(code))
+    return;
+  dump_.strangeLine = dump_.strangeLine.value_or(splitter_.lineNumber());
+  longestStrange_ = std::max(longestStrange_, length_);
 }
 
 } // namespace mirscope

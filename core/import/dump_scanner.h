@@ -2,8 +2,8 @@
 #pragma once
 
 #include "import/banner.h"
-#include "import/log_lines.h"
 #include "import/dump_shape.h"
+#include "import/log_lines.h"
 
 namespace mirscope {
 
@@ -42,6 +42,9 @@ public:
   /// Takes pieces of any size. Throws a `UserError` for a line or a dump beyond the limits.
   void feed(std::string_view bytes) { splitter_.feed(bytes); }
   void finish();
+  /// Whether a line that does not parse is as long as any. All long lines were then cut or wrapped,
+  /// also where that cannot be seen.
+  bool hasFixedWidth() const { return longestStrange_ > 0 && longestStrange_ + 1 >= longest_; }
 
 private:
   void readLine(std::string_view line);
@@ -58,6 +61,9 @@ private:
   LinePrefix prefix_;
   Dump dump_;
   DumpShape shape_;
+  std::size_t length_ = 0;
+  std::size_t longest_ = 0;
+  std::size_t longestStrange_ = 0;
   bool isOpen_ = false;
   bool isDiff_ = false;
 };

@@ -4,11 +4,20 @@
 #include "support/text.h"
 
 #include <utility>
+#include <algorithm>
 
 namespace mirscope {
 namespace {
 
 bool isLabelLine(std::string_view code) { return code.starts_with("bb.") && code.ends_with(':'); }
+
+bool endsInBracket(std::string_view code) {
+  const std::size_t open = code.find('(');
+  if (open == std::string_view::npos || containsAny(code, {"\"", ";"}))
+    return false;
+  code.remove_prefix(open);
+  return std::ranges::count(code, '(') != std::ranges::count(code, ')');
+}
 
 /// Whether an opcode comes before any operand: first, or after the results and the flags.
 bool hasOpcode(std::string_view code) {
@@ -37,7 +46,7 @@ bool DumpShape::accepts(std::string_view line) {
   if (code == "}" || code.starts_with(';'))
     return true;
   const bool indented = code.begin() != line.begin();
-  if (indented != isIndented_.value_or(indented) || code.ends_with(','))
+  if (indented != isIndented_.value_or(indented) || code.ends_with(',') || endsInBracket(code))
     return false;
   isIndented_ = indented;
   return startsWithAny(code, {"successors:", "liveins:"}) || hasOpcode(code);

@@ -1,14 +1,14 @@
 #include "import/external_llc.h"
 
+#include "driver/flag_safety.h"
 #include "driver/flags.h"
 #include "import/log_import.h"
 #include "import/mir_file.h"
 #include "import/spelling.h"
-#include "support/files.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/process.h"
 #include "support/text.h"
-#include "driver/flag_safety.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -111,7 +111,8 @@ public:
                         !contains(*request_.function, ",");
 
     const Flags printing = joined(flags_, printingFlags(pipeline, filter));
-    const bool verifies = request_.verify && without(flags_, {"verify-machineinstrs"}, {}) == flags_;
+    const bool verifies =
+        request_.verify && without(flags_, {"verify-machineinstrs"}, {}) == flags_;
     Trace trace = compile(joined(verifies ? Flags{"-verify-machineinstrs"} : Flags(), printing),
                           options, header, firstDumps);
     if (verifies && contains(trace.run().outcome.message, "machine code errors")) {
@@ -263,8 +264,9 @@ private:
         known[function.info.name].info = function.info;
     if (input_.kind != InputKind::Mir)
       return {};
-    const Answer answer = ask(
-        onInput(joined(without(withoutPassChoice(flags_), {"enable-new-pm"}, {}), {"-run-pass=machineinstr-printer", maskFlag()})));
+    const Answer answer =
+        ask(onInput(joined(without(withoutPassChoice(flags_), {"enable-new-pm"}, {}),
+                           {"-run-pass=machineinstr-printer", maskFlag()})));
     for (MirFunction &function : readMirFile(answer.out)) {
       // The other entries change as passes run, and a dump would not tell.
       TargetInfo info = *function.state.info;

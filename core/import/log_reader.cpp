@@ -26,7 +26,7 @@ LogReader::LogReader(LogOptions options)
     : options_(std::move(options)),
       scanner_(options_.name, {[this](const Dump &dump) { readDump(dump); },
                                [this](std::string_view line) { messages_.read(line); },
- [this](std::size_t line) { readBrokenBanner(line); }}) {}
+                               [this](std::size_t line) { readBrokenBanner(line); }}) {}
 
 void LogReader::finish() {
   finishing_ = true;

@@ -17,6 +17,8 @@ bool LogReader::everyPassIsDumped() const {
 
 Run LogReader::run() const {
   Run run;
+  if (!strangeLines_.empty() && scanner_.hasFixedWidth())
+    return run;
   for (const auto &function : functions_)
     if (function->timeline.code() != Code{} && isAmdgpuTriple(function->info.subtarget.triple) &&
         options_.function.value_or(function->info.name) == function->info.name)
@@ -34,12 +36,15 @@ Run LogReader::run() const {
 std::string LogReader::describeStrangeLines() const {
   if (strangeLines_.empty())
     return {};
-  return fmt::format("{}:{}: this line does not parse, so its dump is left out{}. If the log's lines "
-                     "were wrapped or cut, save it again with 2>FILE.",
-                     options_.name, strangeLines_.front(),
-                     strangeLines_.size() > 1
-                         ? fmt::format(", as are {} more", strangeLines_.size() - 1)
-                         : "");
+  if (scanner_.hasFixedWidth())
+    return fmt::format("{}:{}: the log's lines are wrapped or cut at a fixed width, so its code "
+                       "cannot be trusted; save it again with 2>FILE.",
+                       options_.name, strangeLines_.front());
+  return fmt::format(
+      "{}:{}: this line does not parse, so its dump is left out{}. If the log's lines "
+      "were wrapped or cut, save it again with 2>FILE.",
+      options_.name, strangeLines_.front(),
+      strangeLines_.size() > 1 ? fmt::format(", as are {} more", strangeLines_.size() - 1) : "");
 }
 
 void LogReader::addNotes(Run &run) const {
@@ -53,8 +58,8 @@ void LogReader::addNotes(Run &run) const {
         brokenDumps_.size() > 1 ? fmt::format(", as are {} more", brokenDumps_.size() - 1) : ""));
   if (endsInDump_)
     run.addGap(fmt::format("{}: the log is cut off inside a dump; what comes before that "
-                                    "point is shown.",
-                                    options_.name));
+                           "point is shown.",
+                           options_.name));
   if (!otherTarget_.empty())
     run.notes.push_back(
         fmt::format("Code for {} is left out, as it is not AMDGPU's.", otherTarget_));

@@ -93,7 +93,9 @@ std::optional<std::string_view> laterSpelling(std::string_view complaint) {
     return std::nullopt;
   constexpr std::size_t mostSearched = 2000;
   const std::string line(trim(lines[1]).substr(0, mostSearched));
-  const auto has = [&](const char *pattern) { return std::regex_search(line, std::regex(pattern)); };
+  const auto has = [&](const char *pattern) {
+    return std::regex_search(line, std::regex(pattern));
+  };
   if (isa::isInlineAssembly(line) && has(R"re(", [a-z]|, (reguse|regdef|clobber|imm)\b)re"))
     return "symbolic INLINEASM operands";
   if (has(R"(%[\w.]+(:\w+)?\((<\d+ x )?(i|f|bf)\d+>?\)|\((load|store) [a-z ]*\((<\d+ x )?(i|f|bf)\d+)"))

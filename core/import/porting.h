@@ -9,8 +9,8 @@ namespace mirscope {
 /// 9)`.
 std::vector<std::string> neededChanges(std::string_view mir);
 
-/// What the line that LLVM quotes in `complaint` has of a release after 22, such as "a float literal
-/// in the new form".
+/// What the line that LLVM quotes in `complaint` has of a release after 22, such as "a float
+/// literal in the new form".
 std::optional<std::string_view> laterSpelling(std::string_view complaint);
 
 /// An INLINEASM operand gives its register class as a number that changes between releases, and as

@@ -13,6 +13,15 @@ namespace assembly {
 constexpr std::int64_t sideEffects = 1;
 constexpr std::int64_t mayLoad = 8;
 constexpr std::int64_t mayStore = 16;
+
+/// A number, or after LLVM 22 words: `sideeffect mayload attdialect`.
+std::int64_t flagsOf(const Reader &reader) {
+  if (reader.operand(1).kind == OperandKind::Immediate)
+    return reader.operand(1).imm();
+  const std::string_view words = reader.syntax().valueText(reader.operand(1));
+  return (contains(words, "sideeffect") ? sideEffects : 0) |
+         (contains(words, "mayload") ? mayLoad : 0) | (contains(words, "maystore") ? mayStore : 0);
+}
 } // namespace assembly
 
 bool isAllocatable(RegFile file) {
@@ -223,7 +232,7 @@ private:
   }
 
   void emit() {
-    const std::int64_t flags = isAssembly_ ? reader_.operand(1).imm() : 0;
+    const std::int64_t flags = isAssembly_ ? assembly::flagsOf(reader_) : 0;
     const bool acts = hasResult_ || readsRegister_ || effect_ >= Effect::Call;
     Operation &op = reader_.emit(acts ? Action::Compute : Action::Wait, {}, {},
                                  opcode_.form == Form::Computed ? opcode_.variant : 0);

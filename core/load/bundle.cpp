@@ -134,11 +134,10 @@ Unbundled unbundle(std::string_view bundle, const std::vector<std::string> &flag
                                 name, holds));
   std::erase_if(entries, [&](const BundleEntry &it) { return !suits(it.target(), flags); });
   if (entries.size() != 1)
-    throw UserError(fmt::format("{}: this is {}; pick one after --, as in -- -mcpu={}{}", name,
-                                holds, split(targets.front(), ':').front(),
-                                entries.size() > 1 && flagValue(flags, "mcpu")
-                                    ? ", and its features with -mattr"
-                                    : ""));
+    throw UserError(fmt::format(
+        "{}: this is {}; pick one after --, as in -- -mcpu={}{}", name, holds,
+        split(targets.front(), ':').front(),
+        entries.size() > 1 && flagValue(flags, "mcpu") ? ", and its features with -mattr" : ""));
   return {std::string(entries.front().content),
           fmt::format("The input is {}; the module of {} was opened.", holds,
                       entries.front().target())};

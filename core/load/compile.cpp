@@ -132,11 +132,12 @@ Trace compile(const Request &request, Input input, MirForm form, const Observer 
   input = asRunLineFeedsIt(request, std::move(input));
   const bool isMir = input.kind == InputKind::Mir;
   if (isMir && form == MirForm::BareBody)
-    return viewOnly(request, input, form,
-                    {fmt::format("{}: this is a function body with no file around it. To run passes "
-                                "on it, indent it under the lines '---', 'name: f', "
-                                "'tracksRegLiveness: true' and 'body: |'.",
-                                input.name)});
+    return viewOnly(
+        request, input, form,
+        {fmt::format("{}: this is a function body with no file around it. To run passes "
+                     "on it, indent it under the lines '---', 'name: f', "
+                     "'tracksRegLiveness: true' and 'body: |'.",
+                     input.name)});
   if (isMir)
     input.content.resize(withoutTritonGraph(input.content).size());
   if (request.llc)

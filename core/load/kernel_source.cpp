@@ -18,12 +18,17 @@ bool hasLineThatStarts(std::string_view text, std::initializer_list<std::string_
                              [&](std::string_view line) { return startsWithAny(line, starts); });
 }
 
-/// Clang finds those of a ROCm installation by itself, but not Debian's.
+/// Clang finds those of a ROCm installation by itself, but not Debian's, which may also be too old
+/// for its default code object.
 std::vector<std::string> deviceLibraryFlags() {
   const std::string debian = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode";
-  if (std::error_code ignored; std::filesystem::exists(debian, ignored))
-    return {"--rocm-device-lib-path=" + debian};
-  return {};
+  std::error_code ignored;
+  if (!std::filesystem::exists(debian, ignored))
+    return {};
+  std::vector<std::string> flags{"--rocm-device-lib-path=" + debian};
+  if (!std::filesystem::exists(debian + "/oclc_abi_version_600.bc", ignored))
+    flags.emplace_back("-mcode-object-version=5");
+  return flags;
 }
 
 } // namespace

@@ -5,13 +5,13 @@
 #include "fix_catalog/catalog.h"
 #include "import/log_import.h"
 #include "load/compile.h"
+#include "load/load_each.h"
 #include "load/load_to_file.h"
 #include "load/source.h"
 #include "load/upgrade.h"
 #include "trace/format/trace_file.h"
 #include "trace/lookup.h"
 #include "walkthrough/carry.h"
-#include "load/load_each.h"
 
 #include <fmt/format.h>
 
@@ -128,7 +128,8 @@ Trace loadSource(Source &source, const Request &request, const Observer &observe
     const Trace old = openTrace(source, {});
     const Request again = requestAgain(request, old.run().header, source.name());
     Source stored(again);
-    Trace trace = Compilable(stored).run(again, observer, old.walkthrough.empty() ? recorder : record);
+    Trace trace =
+        Compilable(stored).run(again, observer, old.walkthrough.empty() ? recorder : record);
     if (trace.contains({}))
       carryStops(old, trace);
     return trace;

@@ -9,8 +9,8 @@ namespace mirscope {
 /// with no model in memory. Only the notes and outcome of the result are sure to be there, unless
 /// the request is `withOtherModes`. A `UserError` leaves no file.
 ///
-/// A trace that is replaced hands on its stops. It stays as it is where the compiler fails before it
-/// reaches them all.
+/// A trace that is replaced hands on its stops. It stays as it is where the compiler fails before
+/// it reaches them all.
 Run loadToFile(const Request &request, const std::filesystem::path &output,
                const Observer &observer = {});
 

@@ -77,16 +77,15 @@ bool dropDiffMarks(PastedLines &lines, const std::string &name) {
   };
   const auto hunk = std::ranges::find_if(lines, isHunk);
   const auto first = hunk == lines.end() ? lines.begin() : hunk + 1;
-  const auto last = std::find_if(first, lines.end(), [&](std::string_view line) {
-    return !isMarked(line) || line == "-- ";
-  });
+  const auto last = std::find_if(
+      first, lines.end(), [&](std::string_view line) { return !isMarked(line) || line == "-- "; });
   if (hunk == lines.end() && (last != lines.end() || std::ranges::none_of(lines, [](auto line) {
                                 return line.starts_with('+');
                               })))
     return false;
   const bool removes = std::any_of(first, last, [](auto line) { return line.starts_with('-'); });
-  if (removes || (hunk != lines.end() && (!hunk->starts_with("@@ -0,0 ") ||
-                                          std::any_of(first, lines.end(), isHunk))))
+  if (removes || (hunk != lines.end() &&
+                  (!hunk->starts_with("@@ -0,0 ") || std::any_of(first, lines.end(), isHunk))))
     throw UserError(name + ": this is a diff, and not one that adds a single whole file; apply it "
                            "and open the result");
   std::fill(lines.begin(), first, std::string_view());

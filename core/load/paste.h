@@ -11,8 +11,8 @@
 
 namespace mirscope {
 
-/// Takes lines that end in a newline, and leaves other text as it is. Throws a `UserError` where the
-/// code is in several blocks, or is a diff that holds only part of it.
+/// Takes lines that end in a newline, and leaves other text as it is. Throws a `UserError` where
+/// the code is in several blocks, or is a diff that holds only part of it.
 std::string unwrapPaste(std::string text, const std::string &name);
 
 } // namespace mirscope

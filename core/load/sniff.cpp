@@ -2,10 +2,10 @@
 
 #include "import/log_lines.h"
 #include "isa/opcode.h"
+#include "load/bundle.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "trace/format/trace_file.h"
-#include "load/bundle.h"
 
 #include <fmt/format.h>
 

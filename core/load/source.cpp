@@ -1,13 +1,13 @@
 #include "load/source.h"
 
+#include "driver/flags.h"
 #include "import/limits.h"
 #include "import/log_lines.h"
-#include "support/error.h"
-#include "support/text.h"
-#include "driver/flags.h"
 #include "load/bundle.h"
 #include "load/kernel_source.h"
 #include "load/paste.h"
+#include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -52,7 +52,8 @@ void checkShape(std::string_view text, const std::string &name) {
 
 } // namespace
 
-Source::Source(const Request &request) : flags_(request.flags.value_or(std::vector<std::string>())) {
+Source::Source(const Request &request)
+    : flags_(request.flags.value_or(std::vector<std::string>())) {
   if (request.content) {
     name_ = request.content->name;
     pasted_ = request.content->content;
@@ -80,7 +81,7 @@ FileKind Source::findKind() const {
       (kind == FileKind::Log && holdsDumps(start)))
     return kind;
   if (kind == FileKind::Log || kind == FileKind::MirBody)
-    refuseKernelSource(start, name_, flagValue(flags_, "mcpu").value_or("gfx942"));
+    refuseKernelSource(start, name_, flagValue(flags_, "mcpu").value_or("gfx90a"));
   const std::string code = unwrapPaste(tidyText(start), name_);
   return holdsCode(code) ? sniff(code, name_) : kind;
 }
@@ -161,9 +162,10 @@ Input Source::readInput() {
   input.unedited = unedited_;
   checkShape(input.content, name_);
   if (name_.ends_with(".llir"))
-    notes_.emplace_back("Triton compiles its .llir with its own LLVM and flags, so its registers and "
-                        "spills may be far from these. For what it really did, run your program with "
-                        "TRITON_ALWAYS_COMPILE=1 LLVM_IR_ENABLE_DUMP=1 2>triton.log, and open that.");
+    notes_.emplace_back(
+        "Triton compiles its .llir with its own LLVM and flags, so its registers and "
+        "spills may be far from these. For what it really did, run your program with "
+        "TRITON_ALWAYS_COMPILE=1 LLVM_IR_ENABLE_DUMP=1 2>triton.log, and open that.");
   return input;
 }
 

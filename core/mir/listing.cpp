@@ -28,7 +28,7 @@ unsigned pointerBits(unsigned addressSpace) {
   }
 }
 
-/// Of a generic type: `s32`, `p1`, `<2 x s16>`.
+/// Of a generic type: `s32`, `p1`, `<2 x s16>`, and after LLVM 22 `i32`, `f32` and `bf16`.
 unsigned typeBits(std::string_view type) {
   unsigned elements = 1;
   if (consume(type, "<")) {
@@ -36,6 +36,7 @@ unsigned typeBits(std::string_view type) {
     type = type.substr(type.rfind(' ') + 1);
     type = type.substr(0, type.find('>'));
   }
+  consume(type, "b");
   const unsigned number = parseNumber<unsigned>(type.substr(type.empty() ? 0 : 1)).value_or(0);
   return elements * (type.starts_with('p') ? pointerBits(number) : number);
 }

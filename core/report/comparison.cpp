@@ -62,8 +62,9 @@ std::string excerpt(const TextDiff &diff, const std::string &subject) {
   const std::string whole = diff.print();
   const std::vector<std::string_view> lines = split(whole, '\n');
   const std::size_t shown = std::min(lines.size(), mostDiffLines);
-  std::string text = fmt::format("\nThe {}, from A to B ({}):\n{}\n", subject, diff.counts.summary(),
-                                 fmt::join(lines.begin(), lines.begin() + shown, "\n"));
+  std::string text =
+      fmt::format("\nThe {}, from A to B ({}):\n{}\n", subject, diff.counts.summary(),
+                  fmt::join(lines.begin(), lines.begin() + shown, "\n"));
   if (shown < lines.size())
     text += fmt::format("... {} more lines; --json has them all\n", lines.size() - shown);
   return text;
@@ -122,7 +123,8 @@ Json functionJson(const Run &a, const Run &b, const FunctionComparison &function
 } // namespace
 
 std::string comparisonText(const Run &a, const Run &b,
-                           std::span<const FunctionComparison> functions, const OutputComparison &output) {
+                           std::span<const FunctionComparison> functions,
+                           const OutputComparison &output) {
   std::string text = runLine("A", a) + runLine("B", b) + '\n';
   const std::optional<TextDiff> written = outputDiff(functions, output);
   for (const FunctionComparison &function : functions)
@@ -142,12 +144,14 @@ std::string comparisonText(const Run &a, const Run &b,
     text += fmt::format("\nOf {}; --function picks another.\n", first->name);
   text += finalFigures(a, b, *first);
   if (const std::optional<PassComparison> diff = diffAtParting(a, b, *first))
-    text += excerpt(diff->diff, fmt::format("{} after {}", formName(diff->form), first->partingPass));
+    text +=
+        excerpt(diff->diff, fmt::format("{} after {}", formName(diff->form), first->partingPass));
   return text;
 }
 
 std::string comparisonJson(const Run &a, const Run &b,
-                           std::span<const FunctionComparison> functions, const OutputComparison &output) {
+                           std::span<const FunctionComparison> functions,
+                           const OutputComparison &output) {
   Json list = Json::array();
   for (const FunctionComparison &function : functions)
     list.push_back(functionJson(a, b, function));
@@ -155,8 +159,9 @@ std::string comparisonJson(const Run &a, const Run &b,
   return dump({{"a", runJson(a)},
                {"b", runJson(b)},
                {"differs", written || std::ranges::any_of(functions, &FunctionComparison::differs)},
-               {"output", {{"agreement", agreementName(output.agreement)},
-                           {"lines", written ? changedLines(*written) : Json()}}},
+               {"output",
+                {{"agreement", agreementName(output.agreement)},
+                 {"lines", written ? changedLines(*written) : Json()}}},
                {"functions", std::move(list)}});
 }
 

@@ -8,9 +8,11 @@
 namespace mirscope::report {
 
 std::string comparisonText(const Run &a, const Run &b,
-                           std::span<const FunctionComparison> functions, const OutputComparison &output);
+                           std::span<const FunctionComparison> functions,
+                           const OutputComparison &output);
 std::string comparisonJson(const Run &a, const Run &b,
-                           std::span<const FunctionComparison> functions, const OutputComparison &output);
+                           std::span<const FunctionComparison> functions,
+                           const OutputComparison &output);
 
 std::string comparisonText(const Moment &a, const Moment &b, const PassComparison &comparison);
 std::string comparisonJson(const Moment &a, const Moment &b, const PassComparison &comparison);

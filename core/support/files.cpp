@@ -122,8 +122,9 @@ void checkOutputs(const std::vector<fs::path> &outputs, const std::vector<fs::pa
     const auto status = statusOf(*output, STDOUT_FILENO);
     for (const fs::path &input : inputs)
       if (status && S_ISREG(status->st_mode) && areOneFile(status, statusOf(input, STDIN_FILENO)))
-        cannotWrite(*output, fmt::format("this is the input{}, which would be lost; name another file",
-                                         input == *output || input == "-" ? "" : " " + input.string()));
+        cannotWrite(*output,
+                    fmt::format("this is the input{}, which would be lost; name another file",
+                                input == *output || input == "-" ? "" : " " + input.string()));
     for (auto other = outputs.begin(); other != output; ++other)
       if (areOneOutput(*output, *other))
         cannotWrite(*output, "two outputs would go there; give each its own name");

@@ -1,5 +1,5 @@
-/// Reads a whole file, and is the one writer of files. Every failure is a `UserError` that names the
-/// cause.
+/// Reads a whole file, and is the one writer of files. Every failure is a `UserError` that names
+/// the cause.
 #pragma once
 
 #include "support/part_file.h"

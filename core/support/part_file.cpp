@@ -35,7 +35,8 @@ void catchEndingSignals() {
   action.sa_handler = removePartsAndEnd;
   action.sa_flags = SA_RESETHAND;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGXFSZ, SIGABRT})
-    if (struct sigaction old = {}; sigaction(signal, nullptr, &old) == 0 && old.sa_handler == SIG_DFL)
+    if (struct sigaction old = {};
+        sigaction(signal, nullptr, &old) == 0 && old.sa_handler == SIG_DFL)
       sigaction(signal, &action, nullptr);
 }
 

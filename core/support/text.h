@@ -63,8 +63,8 @@ inline std::string_view trim(std::string_view text) {
 /// Where `name` is in `text` other than as part of a longer word.
 inline std::size_t findName(std::string_view text, std::string_view name, std::size_t from = 0) {
   const auto isLetter = [&](std::size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 ||
-                                text[at] == '_');
+    return at < text.size() &&
+           (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
   };
   std::size_t at = text.find(name, from);
   while (at != std::string_view::npos && (isLetter(at - 1) || isLetter(at + name.size())))

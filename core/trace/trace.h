@@ -117,7 +117,8 @@ struct Run {
   std::vector<FunctionTrace> functions;
   /// Sentences that the user should see, such as a flag that was ignored.
   std::vector<std::string> notes;
-  /// The first of the notes that says that part of the input could not be read. Empty where all was.
+  /// The first of the notes that says that part of the input could not be read. Empty where all
+  /// was.
   std::string gap;
   /// What `llc` wrote, as `storedOutput` gives it. Empty where that is not known.
   std::optional<std::string> output;

@@ -1,8 +1,8 @@
 #include "walkthrough/journal.h"
 
 #include "fix_catalog/catalog.h"
-#include "support/files.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/json_reader.h"
 #include "trace/format/record_fields.h"
 

@@ -10,7 +10,7 @@ namespace mirscope::test {
 namespace {
 
 Recorded recordFault(const std::string &name, std::optional<std::string> function = {}) {
-  return Recorded({.input = sourceFile("tests/faults/" + name), .function = std::move(function)});
+  return Recorded({.input = fault(name), .function = std::move(function)});
 }
 
 unsigned linesOfAssemblyWith(const Recorded &recorded, std::string_view piece) {

@@ -7,8 +7,8 @@
 #include "harness/real_code.h"
 #include "load/load.h"
 #include "planted_faults.h"
-#include "support/files.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/text.h"
 
 #include <fmt/format.h>

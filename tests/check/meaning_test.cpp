@@ -38,7 +38,7 @@ Request irRequest(const std::string &ir, Flags flags) {
 TEST(Meaning, CorrectCodeIsQuietInACaptureAndInALog) {
   for (const char *name : {"preload.ll", "chain_call.ll", "d16_volatile.ll", "set_inactive_64.ll",
                            "wwm_call.ll", "vopd_moves.ll", "true16_moves.ll", "block_spill.ll"}) {
-    const auto file = sourceFile("tests/faults") / name;
+    const auto file = fault(name);
     EXPECT_THAT(alarmsOf({.input = file}), IsEmpty()) << name;
     EXPECT_THAT(alarmsOf({.input = file, .llc = "llc-22"}), IsEmpty()) << name;
   }
@@ -108,7 +108,7 @@ TEST(Meaning, AChainCallWithDynamicVgprsIsItsExpansion) {
 }
 
 TEST(Meaning, APreloadedArgumentIsTheWordAtItsOwnOffset) {
-  const std::string input = sourceFile("tests/faults/preload.ll");
+  const std::string input = fault("preload.ll");
   const auto mirAt = [&](const std::string &limit) {
     return runLlc({"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", input, "-o", "-",
                    limit + "=amdgpu-preload-kern-arg-prolog"})

@@ -1,2 +1,2 @@
-mirscope_test(cli nlohmann_json::nlohmann_json)
+mirscope_test(cli mirscope_walkthrough nlohmann_json::nlohmann_json)
 mirscope_build_as_one(test_cli)

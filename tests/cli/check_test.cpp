@@ -1,32 +1,12 @@
+#include "checked.h"
 #include "harness/files.h"
 #include "harness/programs.h"
 #include "support/text.h"
 
 #include <gtest/gtest.h>
-#include <nlohmann/json.hpp>
 
 namespace mirscope::test {
 namespace {
-
-using Json = nlohmann::json;
-
-struct Checked {
-  int status;
-  Json json;
-  std::string err;
-
-  std::string first(const char *key) const { return json.at("findings").at(0).at(key); }
-  std::size_t total() const {
-    return json.at("checked").get<std::size_t>() + json.at("partly_checked").get<std::size_t>() +
-           json.at("not_checked").get<std::size_t>();
-  }
-};
-
-Checked runCheck(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {"check", "--json"});
-  const ProgramResult result = runMirscope(arguments);
-  return {result.status, Json::parse(result.out, nullptr, false), result.err};
-}
 
 std::string caseFile(const std::string &name) { return sourceFile("tests/cases/" + name + ".mir"); }
 
@@ -108,7 +88,7 @@ TEST(CheckCommand, TheInitExecSampleIsWrongOnlyInTheLanesThatItsAddRanWithout) {
 
 TEST(CheckCommand, ASavedTraceWithoutRolesIsJudgedAsAFreshOneIs) {
   const Checked saved = runCheck({sourceFile("tests/load/without-roles.mirtrace")});
-  const Checked fresh = runCheck({sourceFile("tests/faults/d16_volatile.ll")});
+  const Checked fresh = runCheck({fault("d16_volatile.ll")});
   EXPECT_EQ(saved.status, 0);
   for (const char *key : {"findings", "checked", "partly_checked", "not_checked"})
     EXPECT_EQ(saved.json.at(key), fresh.json.at(key)) << key;
@@ -125,7 +105,7 @@ TEST(CheckCommand, ASavedTraceWithoutRolesIsJudgedAsAFreshOneIs) {
 
 TEST(CheckCommand, ALoadPastAStoreIsNotCalledCleanAndAnotherSubregisterIsWrong) {
   const auto checkFault = [](const std::string &name) {
-    const std::string stem = sourceFile("tests/faults/" + name);
+    const std::string stem = fault(name);
     return runCheck({"--before", stem + ".before.mir", "--after", stem + ".bad.mir"});
   };
   EXPECT_EQ(checkFault("load_past_store").json.at("partly_checked"), 1);
@@ -163,7 +143,10 @@ TEST(CheckCommand, EachFixIsFoundOffAndCleanOn) {
     EXPECT_EQ(off.status, miscompiles ? 1 : 0) << name;
     EXPECT_EQ(off.first("severity"), miscompiles ? "wrong" : "suspicious") << name;
     runMirscope({"fix", name, "--mode", "on", "-o", trace});
-    EXPECT_EQ(runCheck({trace}).json.at("findings"), Json::array()) << name;
+    const Checked all = runCheck({trace});
+    EXPECT_FALSE(all.json.at("findings").empty()) << "the trace holds the run with the fix off";
+    for (const Json &finding : all.json.at("findings"))
+      EXPECT_NE(finding.at("run"), 0) << name;
   }
 }
 

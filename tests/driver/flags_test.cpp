@@ -1,13 +1,18 @@
 #include "driver/flag_safety.h"
 #include "driver/flags.h"
 #include "driver/run_lines.h"
+#include "harness/files.h"
 #include "harness/programs.h"
 #include "support/error.h"
+#include "support/shell.h"
 #include "support/text.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 namespace mirscope {
 namespace {
@@ -110,6 +115,7 @@ TEST(Flags, FromAFileNeverReachOutsideTheCompiler) {
                                  "-split-dwarf-output=x",
                                  "-ir-dump-directory=x",
                                  "-I x",
+                                 "-basic-block-sections=notes",
                                  "---load=x",
                                  "-regalloc-evict-interactive-channel-base=x",
                                  "-unheard-of=/tmp/x",
@@ -134,7 +140,9 @@ TEST(Flags, ThatOnlySteerCompilationAreHarmless) {
        {"-mtriple=amdgcn--amdhsa", "-mattr=+xnack,-wavefrontsize64", "-O3", "--global-isel",
         "-stop-after=greedy,2", "-amdgpu-load-store-vectorizer=0", "-pass-remarks-missed=gisel*",
         "-amdgpu-long-branch-factor=0.5", "-relocation-model=pic", "-filetype=obj",
-        "-run-pass=amdgpu-export-kernel-runtime-handles", "-debug-counter=a=1-2:4"})
+        "-run-pass=amdgpu-export-kernel-runtime-handles", "-debug-counter=a=1-2:4",
+        "-amdgpu-opt-exec-mask-pre-ra=0", "-basic-block-sections=all", "-amdgpu-dump-hsa-metadata",
+        "-enable-tail-merge=0", "-disable-sched-critical-path"})
     EXPECT_TRUE(isHarmless(flag)) << flag;
 }
 
@@ -152,7 +160,8 @@ bool namesFileOrProgram(std::string_view line) {
 
 TEST(Flags, ThatLlcDescribesAsTakingAFileOrProgramAreNotHarmless) {
   // Their descriptions speak of files that they do not name.
-  const std::vector<std::string_view> innocent{"binutils-version", "polly-import-jscop-postfix"};
+  const std::vector<std::string_view> innocent{"binutils-version", "sbvec-allow-files",
+                                               "split-dwarf-file"};
   const std::string help = test::runLlc({"--help-list-hidden"}).out;
   std::size_t checked = 0;
   for (std::string_view line : split(help, '\n')) {
@@ -166,6 +175,60 @@ TEST(Flags, ThatLlcDescribesAsTakingAFileOrProgramAreNotHarmless) {
     }
   }
   EXPECT_GT(checked, 40U);
+}
+
+TEST(RunLines, ExpandDefinitionsAndTakeTheFirstBranch) {
+  const auto lines =
+      readRunLines("; DEFINE: %{cpu} = gfx900\n; DEFINE: %{llc} = llc \\\n; DEFINE: -mcpu=%{cpu}\n"
+                   "; RUN: %{llc} %if asserts %{ -O1 %} %else %{ -O2 %} < %s\n"
+                   "; REDEFINE: %{cpu} = gfx942\n; RUN: %if a %{ %if b %{ not %{llc} %s %} %}\n"
+                   "; END.\n; RUN: llc -O3 %s\n");
+  ASSERT_EQ(lines.size(), 2U);
+  EXPECT_THAT(lines[0].flags, ElementsAre("-mcpu=gfx900", "-O1"));
+  EXPECT_THAT(lines[1].flags, ElementsAre("-mcpu=gfx942"));
+  EXPECT_TRUE(lines[1].isMeantToFail && !lines[0].isMeantToFail);
+}
+
+TEST(RunLines, EditTheFileAsSedDoes) {
+  const std::string text = "a a/b\nb aa\n";
+  for (const std::string script :
+       {"s/a/x/", "s/a/aa/g", "'s|a/b||; s/b/a/g'", "-e s/a/b/ -e s/b/c/"}) {
+    const auto lines = readRunLines("; RUN: cat %s | sed " + script + " | llc");
+    EXPECT_EQ(applyEdits(text, lines.at(0).edits),
+              test::runProgram({"sh", "-c", "sed " + script}, text).out);
+  }
+  for (const std::string filter :
+       {"sed s/a./x/", "sed 's/a/&&/'", "sed /a/d", "sed -E s/a+/b/", "opt -S"})
+    EXPECT_THAT(readRunLines("; RUN: " + filter + " %s | llc").at(0).filter,
+                HasSubstr("output of"));
+}
+
+TEST(Flags, ThatAreHarmlessMakeLlcTouchNoFile) {
+  const test::Scratch scratch;
+  scratch.write("notes", "v1\nsecret\n");
+  const int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+  ASSERT_GE(inotify_add_watch(watcher, scratch.path().c_str(), IN_OPEN | IN_CREATE), 0);
+  const auto touchesFile = [&](const std::string &flag) {
+    test::runScript(scratch.path(), "llc-22 -mtriple=amdgcn -mcpu=gfx900 " + flag + " < " +
+                                        shellWords({test::fault("nested_if.ll")}));
+    std::array<char, 1 << 16> events{};
+    return read(watcher, events.data(), events.size()) > 0;
+  };
+  ASSERT_TRUE(touchesFile("-basic-block-sections=notes"));
+  const std::string help = test::runLlc({"--help-list-hidden"}).out;
+  std::size_t tried = 0;
+  for (const std::string_view line : split(help, '\n')) {
+    const std::string_view usage = line.substr(0, line.find(" - "));
+    if (!line.starts_with("  -") || !contains(usage, "=<") ||
+        containsAny(usage, {"int>", "long>", "<value>", "<number>"}))
+      continue;
+    const std::string flag =
+        std::string(trim(usage.substr(0, usage.find_first_of("=[")))) + "=notes";
+    tried += isHarmless(flag) ? 1 : 0;
+    EXPECT_FALSE(isHarmless(flag) && touchesFile(flag)) << flag;
+  }
+  EXPECT_GT(tried, 80U);
+  close(watcher);
 }
 
 } // namespace

@@ -3,8 +3,8 @@
 #include "harness/programs.h"
 #include "subjects.h"
 #include "support/files.h"
-#include "support/text.h"
 #include "support/shell.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 
@@ -116,8 +116,7 @@ TEST(Text, InBase64AndInACommandIsReadBackUnchanged) {
   for (const std::string &bytes :
        {std::string("\xff\0\x80", 3), std::string("a"), std::string("ab")})
     EXPECT_EQ(runProgram({"base64", "-d"}, exports::base64(bytes)).out, bytes);
-  EXPECT_EQ(runProgram({"sh", "-c", shellWords({"printf", "%s", hostileName})}).out,
-            hostileName);
+  EXPECT_EQ(runProgram({"sh", "-c", shellWords({"printf", "%s", hostileName})}).out, hostileName);
 }
 
 TEST(ExportCommand, WritesEveryFormatOfAFix) {

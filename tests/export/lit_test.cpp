@@ -74,5 +74,16 @@ TEST(Lit, TestOfAFixIsWrittenOnlyWhereLlcAgreesWithTheMode) {
               testing::ThrowsMessage<UserError>(HasSubstr("--mode on")));
 }
 
+TEST(LitExport, TextOfTheInputBecomesNoDirective) {
+  const std::string test = passingTest(load({.input = fault("asm_holds_run.ll")}), {}).bytes;
+  EXPECT_THAT(test.substr(test.find('\n')), AllOf(HasSubstr("echo text"), Not(HasSubstr("RUN:"))));
+}
+
+TEST(LitExport, IsWrittenWhereOnlyKillFlagsDifferFromThePipeline) {
+  const Trace trace = load({.input = fault("nested_if.ll")});
+  EXPECT_THAT(passingTest(trace, {.pass = "si-lower-control-flow"}).notes,
+              testing::ElementsAre(HasSubstr("kill")));
+}
+
 } // namespace
 } // namespace mirscope::test

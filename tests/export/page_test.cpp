@@ -126,5 +126,15 @@ TEST(Page, OfAllChangedPassesOfABigKernelIsUnder3MBAndItsMarkdownFitsAComment) {
   EXPECT_LT(exports::writeMarkdown(subject).bytes.size(), 65'536U);
 }
 
+TEST(Page, OfOnePassSaysWhatItCoversAndNamesTheFindingsOutside) {
+  Visit visit;
+  visit.open(miscompiledTrace(), {.pass = "amdgpu-isel"});
+  visit.act("click Findings (1)");
+  visit.expect("text #tab", AllOf(HasSubstr("After prologepilog, which is outside this page"),
+                                  HasSubstr("covers only the pass amdgpu-isel"),
+                                  Not(HasSubstr("found nothing"))));
+  visit.run();
+}
+
 } // namespace
 } // namespace mirscope::test

@@ -2,8 +2,8 @@
 #include "gui/shell/headless.h"
 #include "gui/spill_case.h"
 #include "harness/programs.h"
-#include "support/files.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/installation.h"
 #include "trace/format/trace_file.h"
 

@@ -1,5 +1,6 @@
 #include "driver.h"
 #include "gui/state/app.h"
+#include "load/load.h"
 #include "support/files.h"
 #include "trace/format/trace_file.h"
 
@@ -128,6 +129,43 @@ TEST(WalkthroughPanel, RecoversANoteAfterACrashButNotAfterADiscard) {
     EXPECT_EQ(window.quit(), 0);
   }
   EXPECT_FALSE(RealWindow(arguments, home.path()).shows("survivor"));
+}
+
+TEST(WalkthroughPanel, TwoWindowsThatSaveOneTraceLoseNoStop) {
+  const Scratch scratch;
+  const std::filesystem::path path = scratch / "k.mirtrace";
+  Trace shared = load(agprCopyInput());
+  shared.walkthrough = {{.note = "old"}, {.note = "doomed"}};
+  saveTrace(shared, path);
+  HeadlessWindow second(Request{.input = path});
+  addNotedStop(second, "second");
+  shared.walkthrough = {{.note = "old"}, {.note = "first"}};
+  saveTrace(shared, path);
+  const auto notes = [&] {
+    std::vector<std::string> saved;
+    for (const Stop &stop : readTrace(path).walkthrough)
+      saved.push_back(stop.note);
+    return saved;
+  };
+  second.press("Ctrl+S");
+  EXPECT_TRUE(second.shows("Save as…")) << second.screen();
+  EXPECT_THAT(notes(), testing::ElementsAre("old", "first"));
+  second.click("Merge and save");
+  EXPECT_THAT(notes(), testing::ElementsAre("old", "first", "second"));
+  addNotedStop(second, "third");
+  second.press("Ctrl+S");
+  EXPECT_EQ(notes().size(), 4U);
+}
+
+TEST(WalkthroughPanel, NeverSavesOverTheInput) {
+  const Scratch scratch;
+  const std::string text = readFile(agprCopyInput().input);
+  HeadlessWindow window(Request{.input = scratch.write("k.mir", text)});
+  window.press("Ctrl+S");
+  nameTheFile(window, scratch / "k.mir");
+  window.press("Enter");
+  EXPECT_THAT(window.state("error"), HasSubstr("this is the input"));
+  EXPECT_EQ(readFile(scratch / "k.mir"), text);
 }
 
 } // namespace

@@ -18,6 +18,10 @@ fs::path sourceFile(const fs::path &relative) {
 
 fs::path sample(const fs::path &relative) { return sourceFile("samples" / relative); }
 
+std::filesystem::path fault(const std::filesystem::path &name) {
+  return sourceFile("tests/faults" / name);
+}
+
 Scratch::Scratch() {
   std::string name = fs::temp_directory_path() / "mirscope-test-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)

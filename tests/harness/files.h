@@ -13,6 +13,9 @@ std::filesystem::path sourceFile(const std::filesystem::path &relative);
 /// A file of `samples`.
 std::filesystem::path sample(const std::filesystem::path &relative);
 
+/// A file of `tests/faults`.
+std::filesystem::path fault(const std::filesystem::path &name);
+
 /// A new folder that is removed with this object.
 class Scratch {
 public:

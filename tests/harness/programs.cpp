@@ -42,6 +42,11 @@ ProgramResult runMirscope(std::vector<std::string> arguments, const std::string 
   return runProgram(arguments, input);
 }
 
+ProgramResult runScript(const std::filesystem::path &folder, const std::string &script) {
+  return runProgram({"bash", "-c", R"(cd "$1" && PATH="$2:$PATH" && set -o pipefail; )" + script,
+                     "bash", folder, workerPath().parent_path()});
+}
+
 ProgramResult runLlc(std::vector<std::string> arguments, const std::string &input,
                      unsigned release) {
   arguments.insert(arguments.begin(), "llc-" + std::to_string(release));

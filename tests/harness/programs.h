@@ -1,6 +1,7 @@
 /// Runs the product and its oracles as a user would.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ ProgramResult runProgram(const std::vector<std::string> &command, const std::str
 
 /// Runs the `mirscope` of this build.
 ProgramResult runMirscope(std::vector<std::string> arguments, const std::string &input = "");
+
+/// Runs a bash script in `folder`, where `mirscope` is that of this build.
+ProgramResult runScript(const std::filesystem::path &folder, const std::string &script);
 
 /// Runs `llc-22`, or the `llc` of another release.
 ProgramResult runLlc(std::vector<std::string> arguments, const std::string &input = "",

@@ -2,8 +2,8 @@
 #include "export/formats.h"
 #include "gui/panels/panel.h"
 #include "gui/panels/walkthrough_saving.h"
-#include "support/files.h"
 #include "load/load.h"
+#include "support/files.h"
 
 #include <fmt/format.h>
 
@@ -62,7 +62,8 @@ private:
           const exports::Subject subject{trace, scope, checks, job.stop()};
           const exports::Exported exported = format.write(subject);
           writeFile(path, exported.bytes);
-          std::string message = "Exported " + path.string() + ". " + describeEmbedded(subject, exported.embedded);
+          std::string message =
+              "Exported " + path.string() + ". " + describeEmbedded(subject, exported.embedded);
           for (const std::string &note : exported.notes)
             message += " " + note;
           job.post([this, message] { app_.messages.inform(message); });

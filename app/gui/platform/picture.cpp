@@ -1,8 +1,8 @@
 #include "gui/platform/picture.h"
 
 #include "gui/platform/imgui_version.h"
-#include "support/files.h"
 #include "support/error.h"
+#include "support/files.h"
 
 #include <png.h>
 

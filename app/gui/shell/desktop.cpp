@@ -2,8 +2,8 @@
 
 #include "gui/platform/imgui_version.h"
 #include "gui/shell/shell.h"
-#include "support/files.h"
 #include "support/error.h"
+#include "support/files.h"
 
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>

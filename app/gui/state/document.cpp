@@ -71,7 +71,8 @@ void Document::start(Request request, Arrival arrival) {
   messages_.dismissError();
   refused_.reset();
   const auto begun = std::make_shared<bool>(false);
-  const auto arrive = [this, request, arrival, begun, stamp = stampOf(request.input)](const TraceRef &trace) {
+  const auto arrive = [this, request, arrival, begun,
+                       stamp = stampOf(request.input)](const TraceRef &trace) {
     if (!std::exchange(*begun, true))
       begin(request, arrival, stamp);
     if (arrival == Arrival::Opened && !dirty())

@@ -1,7 +1,7 @@
 #include "gui/state/settings.h"
 
-#include "support/files.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/json_reader.h"
 
 #include <fmt/format.h>

@@ -1,5 +1,5 @@
-/// What two runs wrote in the end: beside the code, also kernel descriptors, metadata, constants and
-/// the frame.
+/// What two runs wrote in the end: beside the code, also kernel descriptors, metadata, constants
+/// and the frame.
 ///
 ///   .amdhsa_float_denorm_mode_32 3        .amdhsa_float_denorm_mode_32 0          different
 ///   .file "a.ll"                          .file "b.ll"                            same

@@ -200,7 +200,8 @@ void extendTarget(Run &run, const Json &record) {
   constexpr unsigned mostBits = 4096;
   for (const auto &[name, regClass] : table->classes)
     if (regClass.bits > mostBits)
-      throw UserError(fmt::format("a record is damaged (class {} has {} bits)", name, regClass.bits));
+      throw UserError(
+          fmt::format("a record is damaged (class {} has {} bits)", name, regClass.bits));
   table->opcodes.insert(run.target->opcodes.begin(), run.target->opcodes.end());
   table->classes.insert(run.target->classes.begin(), run.target->classes.end());
   table->regMasks.insert(run.target->regMasks.begin(), run.target->regMasks.end());

@@ -23,8 +23,8 @@ constexpr std::size_t smallestBlock = 4096;
 constexpr std::size_t blockShare = 256;
 constexpr std::size_t maxRecordBytes = std::size_t{2} << 30U;
 
-/// Hands each record and the compressed bytes read to `take`, until that returns false. Throws where
-/// the stream ends badly.
+/// Hands each record and the compressed bytes read to `take`, until that returns false. Throws
+/// where the stream ends badly.
 void readRecords(std::istream &in, const std::function<bool(std::string_view, std::size_t)> &take) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                      ZSTD_freeDCtx);
