@@ -26,12 +26,15 @@ struct Outline {
   std::vector<Reg> regs;
   std::size_t results = 0;
   bool isCopy = false;
+  bool namesSlot = false;
 };
 
 Outline outlineOf(std::string_view text) {
   const Syntax syntax = parseInstruction(text);
   const std::string_view opcode = isa::stemOf(syntax.opcode);
-  Outline outline{.opcode = keyOf(opcode), .isCopy = isa::isPlainCopy(opcode)};
+  Outline outline{.opcode = keyOf(opcode),
+                  .isCopy = isa::isPlainCopy(opcode),
+                  .namesSlot = syntax.access.namesSlot};
   outline.shape = combineKeys(outline.opcode, keyOf(syntax.memory));
   outline.regs.reserve(syntax.operands.size());
   for (const Operand &operand : syntax.operands) {
@@ -120,6 +123,7 @@ enum class Test : std::uint8_t {
   Source,
   /// For all but copies, which all have one shape.
   Shape,
+  /// But a spill is never taken for another access.
   Opcode
 };
 
@@ -262,7 +266,7 @@ private:
     case Test::Shape:
       return outline.isCopy ? std::nullopt : std::optional(sum);
     default:
-      return outline.opcode;
+      return combineKeys(outline.opcode, outline.namesSlot ? 1 : 0);
     }
   }
 

@@ -56,7 +56,8 @@ void DumpScanner::readLine(std::string_view line) {
 void DumpScanner::readBannerLine(std::string_view text) {
   close();
   std::optional<Banner> banner = readBanner(text);
-  if (!banner && contains(text, "*** IR Dump") && !contains(text.substr(text.find("IR Dump")), " ***"))
+  if (!banner && contains(text, "*** IR Dump") &&
+      !contains(text.substr(text.find("IR Dump")), " ***"))
     sinks_.brokenBanner(splitter_.lineNumber());
   if (!banner)
     return;

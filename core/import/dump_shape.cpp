@@ -3,8 +3,8 @@
 #include "import/logged_function.h"
 #include "support/text.h"
 
-#include <utility>
 #include <algorithm>
+#include <utility>
 
 namespace mirscope {
 namespace {

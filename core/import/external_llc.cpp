@@ -150,7 +150,11 @@ private:
       explain(exit, run.outcome);
       return trace;
     }
-    import.refuseIfEmpty(run);
+    if (run.functions.empty() && !request_.function &&
+        run.outcome.status == Outcome::Status::Done && !contains(lastWords, "IR Dump"))
+      run.notes.push_back(request_.llc->string() + " ran no pass on any function.");
+    else
+      import.refuseIfEmpty(run);
     run.output = storedOutput(output);
     if (request_.emit)
       writeFile(*request_.emit, output);
@@ -272,8 +276,9 @@ private:
       TargetInfo info = *function.state.info;
       std::erase_if(info, [](const auto &entry) {
         const bool placeholder = entry.second.ends_with("_reg");
-        return placeholder || (!entry.first.ends_with("Reg") && entry.first != "wwmReservedRegs" &&
-                               entry.first != "isEntryFunction" && entry.first != "ldsSize");
+        return placeholder || (!entry.first.ends_with("Reg") &&
+                               !isOneOf(entry.first, {"wwmReservedRegs", "vgprForAGPRCopy",
+                                                      "isEntryFunction", "ldsSize"}));
       });
       function.state.info = Shared(std::move(info));
       known[function.info.name] = {function.info, function.state};

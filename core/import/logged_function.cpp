@@ -3,6 +3,7 @@
 #include "import/body.h"
 #include "import/ir_text.h"
 #include "import/spelling.h"
+#include "isa/opcode.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -27,6 +28,21 @@ std::size_t findFirstLabel(std::string_view dump) {
     if (trim(dump.substr(at, dump.find('\n', at + 1) - at)).starts_with("bb."))
       return at;
   return std::string::npos;
+}
+
+/// A kernel's may be any four registers, and `prologepilog` may move it. Empty where no access
+/// shows it.
+std::string_view findScratchDescriptor(std::string_view dump) {
+  const std::size_t access = dump.find("addrspace 5)");
+  if (access == std::string::npos)
+    return {};
+  const std::size_t start = dump.rfind('\n', access) + 1;
+  const Syntax syntax = parseInstruction(dump.substr(start, dump.find('\n', access) - start));
+  for (const Operand &operand : syntax.operands)
+    if (operand.isUse() && !operand.isImplicit && operand.reg().file == RegFile::Sgpr &&
+        operand.reg().dwords() == 4 && !isa::isSpillPseudo(syntax.opcode))
+      return syntax.valueText(operand);
+  return {};
 }
 
 bool isEntry(std::string_view callingConvention) {
@@ -95,6 +111,11 @@ Code LoggedFunction::readMachineDump(std::string_view dump, Vocabulary &vocabula
   const Body body =
       readBody(dump.substr(std::min(label, dump.size())), {.skipForeignLines = true}, vocabulary);
   spillSlots_.insert(body.spillSlots.begin(), body.spillSlots.end());
+  if (const std::string_view descriptor = findScratchDescriptor(dump); !descriptor.empty()) {
+    TargetInfo entries = *known_.info;
+    entries["scratchRSrcReg"] = descriptor;
+    known_.info = Shared(std::move(entries));
+  }
   last_ = aligner_.follow(body.blocks, readState(dump.substr(0, label)));
   lastDump_ = dump;
   return {.mir = last_};

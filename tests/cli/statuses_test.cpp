@@ -119,10 +119,11 @@ TEST(CheckStatus, TheUsersLlcVerifiesAndStillRunsToTheEnd) {
   const Scratch scratch;
   // Leaving SSA form makes the second copy illegal.
   const std::string file = scratch.write(
-      "f.mir", "# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -start-before=livevars -stop-after=greedy %s\n"
-               "---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n"
-               "    liveins: $vgpr0\n    %0:vgpr_32 = COPY killed $vgpr0\n"
-               "    $sgpr0 = COPY killed %0\n    SI_RETURN implicit killed $sgpr0\n...\n");
+      "f.mir",
+      "# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -start-before=livevars -stop-after=greedy %s\n"
+      "---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n"
+      "    liveins: $vgpr0\n    %0:vgpr_32 = COPY killed $vgpr0\n"
+      "    $sgpr0 = COPY killed %0\n    SI_RETURN implicit killed $sgpr0\n...\n");
   const Checked own = runCheck({file, "--llc", "llc-22"});
   ASSERT_EQ(own.status, 1) << own.err;
   EXPECT_EQ(own.first("pass"), runCheck({file}).first("pass"));
@@ -156,6 +157,20 @@ TEST(CompareCommand, SeesAllThatTheCompileEmits) {
   EXPECT_EQ(Json::parse(runMirscope({"compare", a, b, "--json"}).out).at("differs"), true);
   EXPECT_EQ(runMirscope({"compare", a, scratch.write("copy.ll", readFile(a))}).status, 0);
   EXPECT_EQ(runMirscope({"compare", a, "--llc-b", "llc-22"}).status, 0);
+}
+
+TEST(OwnLlc, OfTheLinkedReleaseShowsNoDifferenceAndNoFinding) {
+  const Scratch scratch;
+  const std::string file = scratch.write(
+      "k.ll", "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s\n"
+              "declare void @outside()\n"
+              "define void @leaf() { call void asm sideeffect \"; $0\", \"v\"(i32 1)\n ret void }\n"
+              "define amdgpu_kernel void @k() {\n call void @outside()\n call void @outside()\n"
+              " call void @leaf()\n ret void }\n");
+  const ProgramResult compared = runMirscope({"compare", file, "--llc-b", "llc-22"});
+  EXPECT_EQ(compared.status, 0) << compared.out;
+  const Checked checked = runCheck({file, "--llc", "llc-22"});
+  EXPECT_EQ(checked.status, 0) << checked.json.at("findings");
 }
 
 } // namespace

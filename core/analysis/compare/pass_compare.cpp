@@ -59,6 +59,40 @@ Lines linesOf(const PassRun &pass, Form form) {
   return form == Form::Mir ? mirLines(*pass.mir) : irLines(pass.ir);
 }
 
+/// Without what a log spells in another way than a capture, or leaves out.
+std::string asLogsShowIt(std::string line, bool tracksLiveness) {
+  const auto erase = [&](std::string_view from, std::string_view upTo) {
+    if (const std::size_t at = line.find(from); at != std::string::npos)
+      line.erase(at, upTo.empty() ? std::string::npos : line.find(upTo, at) + upTo.size() - at);
+  };
+  if (!tracksLiveness)
+    erase(" liveins: ", "");
+  erase("CustomRegMask(", ")");
+  erase("<regmask", ">");
+  // A capture does not see an IR pass that only adds attributes.
+  if (const std::size_t group = line.rfind(" #");
+      line.starts_with("define ") && group != std::string::npos)
+    line.erase(group, line.find(' ', group + 1) - group);
+  for (std::size_t at = 0; (at = line.find(" /* ", at + 1)) != std::string::npos;) {
+    const std::size_t number = line.find_last_not_of("0123456789", at - 1);
+    if (number + 1 < at && line[number] == ' ') {
+      line.erase(number, at - number);
+      at = number;
+    }
+  }
+  return replaceAll(replaceAll(line, "noconvergent ", ""), "unpredictable ", "");
+}
+
+/// The lines of `pass`, for comparing with `other`.
+Lines linesAgainst(const PassRun &pass, const PassRun &other, Form form) {
+  Lines lines = linesOf(pass, form);
+  if ((pass.identity == Provenance::Inferred) != (other.identity == Provenance::Inferred))
+    for (std::string &line : lines)
+      line = asLogsShowIt(std::move(line),
+                          pass.mir && pass.mir->state.properties.contains("TracksLiveness"));
+  return lines;
+}
+
 void markMoves(const Diff &rows, TextDiff &diff) {
   for (TextPair &line : diff.lines) {
     if (line.change == Change::Removed &&
@@ -137,7 +171,7 @@ std::optional<Form> commonForm(const PassRun &a, const PassRun &b) {
 bool sameCode(const PassRun &a, const PassRun &b, Form form) {
   if (form == Form::Mir && a.mir->instrCount() != b.mir->instrCount())
     return false;
-  return sameButForNumbering(linesOf(a, form), linesOf(b, form));
+  return sameButForNumbering(linesAgainst(a, b, form), linesAgainst(b, a, form));
 }
 
 PassComparison comparePasses(const Moment &a, const Moment &b) {
@@ -146,8 +180,8 @@ PassComparison comparePasses(const Moment &a, const Moment &b) {
     throw UserError(fmt::format("{} and {} cannot be compared, as only one leaves MIR; try two IR "
                                 "passes or two machine passes",
                                 a.trace().label(a.pass), b.trace().label(b.pass)));
-  Lines before = linesOf(a.passRun(), *form);
-  Lines after = linesOf(b.passRun(), *form);
+  Lines before = linesAgainst(a.passRun(), b.passRun(), *form);
+  Lines after = linesAgainst(b.passRun(), a.passRun(), *form);
   PassComparison result{
       .form = *form, .pairing = pairingOf(a, b, *form), .same = sameButForNumbering(before, after)};
   if (*form == Form::Mir && !result.same) {

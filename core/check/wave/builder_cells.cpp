@@ -11,13 +11,13 @@ namespace {
 
 constexpr unsigned maxDwords = 32;
 
+/// A log does not name them, and then they are taken to be the usual ones.
 std::vector<Reg> findFrameRegisters(const FunctionState &state) {
   std::vector<Reg> found;
   for (const auto &[key, usual] : {std::pair("scratchRSrcReg", Reg::physical(RegFile::Sgpr, 0, 4)),
                                    std::pair("stackPtrOffsetReg", Reg::physical(RegFile::Sgpr, 32)),
                                    std::pair("frameOffsetReg", Reg::physical(RegFile::Sgpr, 33))})
-    if (state.info->contains(key) || state.info->empty())
-      found.push_back(state.registerOf(key).value_or(usual));
+    found.push_back(state.registerOf(key).value_or(usual));
   for (const char *key : {"vgprForAGPRCopy", "longBranchReservedReg"})
     found.push_back(state.registerOf(key).value_or(Reg{}));
   return found;
