@@ -65,10 +65,9 @@ private:
     LitCommand ended = std::exchange(current_, {});
     if (defines_)
       return define(ended.text);
-    // A definition may use those before it, so the latest is put in first.
-    for (auto it = definitions_.rbegin(); it != definitions_.rend(); ++it)
+    for (const Definition &definition : definitions_)
       if (ended.text.size() <= maxCommandBytes)
-        ended.text = replaceAll(ended.text, it->name, it->value);
+        ended.text = replaceAll(ended.text, definition.name, definition.value);
     if (!ended.text.empty() && ended.text.size() <= maxCommandBytes)
       commands_.push_back({ended.line, std::string(trim(takeFirstBranches(ended.text)))});
   }
@@ -85,10 +84,11 @@ private:
         old != definitions_.end())
       *old = std::move(made);
     else if (definitions_.size() < mostDefinitions)
-      definitions_.push_back(std::move(made));
+      definitions_.insert(definitions_.begin(), std::move(made));
   }
 
   std::vector<LitCommand> commands_;
+  /// The latest first, as it may use those before it.
   std::vector<Definition> definitions_;
   LitCommand current_;
   bool defines_ = false;

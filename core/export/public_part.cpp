@@ -2,6 +2,7 @@
 
 #include "driver/queries.h"
 #include "export/narrow.h"
+#include "support/error.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -66,7 +67,13 @@ std::string assemblyWithoutFolders(const std::string &line) {
 Input publicInput(Input input, const std::optional<std::string> &function) {
   input.unedited.clear();
   const bool isBitcode = input.kind == InputKind::Bitcode;
-  const std::string text = isBitcode ? disassemble(input.content) : input.content;
+  std::string text;
+  try {
+    text = isBitcode ? disassemble(input.content) : input.content;
+  } catch (const UserError &) {
+    // What the bitcode of a later release holds cannot be seen, so it stays at home.
+    return {input.name, input.kind};
+  }
   std::string shown = withoutSourceFolders(text);
   if (function && input.kind == InputKind::Mir)
     shown = *function == namelessFunction && !contains(text, "body:") ? shown

@@ -44,8 +44,9 @@ TEST(NarrowedExports, HoldOnlyTheFunctionAndWhatItRefersTo) {
     EXPECT_THAT(allExports(scratch, "--function pub " + input),
                 AllOf(HasSubstr("@table = "), Not(HasSubstr("PRIVATE"))))
         << input;
-    const ProgramResult test =
-        runScript(scratch.path(), "mirscope export --format lit -o - --function pub " + input);
+    const ProgramResult test = runScript(
+        scratch.path(),
+        "mirscope export --format lit -o - --pass si-fold-operands --function pub " + input);
     EXPECT_THAT(test.out, AllOf(HasSubstr("@pub"), Not(HasSubstr("PRIVATE")))) << input;
     EXPECT_THAT(test.err, HasSubstr("embeds pub and what it refers to"));
   }

@@ -32,8 +32,7 @@ TEST(Pastes, GiveTheResultOfTheCleanFile) {
     scratch.write("clean", readFile(clean));
     const std::string expected = finalCode({.input = clean});
     for (const std::string paste :
-         {"echo 'It fails:'; echo '```llvm'; cat clean; echo '```'; echo '```'; echo llc; echo "
-          "'```'",
+         {R"(printf 'It fails:\n```llvm\n'; cat clean; printf '```\n```\nllc\n```\n')",
           "cat clean; echo '```'", "echo 'You wrote:'; sed 's/^/> /' clean; echo Thanks",
           "sed 's/^/>> /' clean", "sed 's/^/> > /; s/ $//' clean", "sed 's/^/+/' clean",
           "diff -u /dev/null clean", "git diff --no-index /dev/null clean | sed 's/^/> /'",

@@ -69,6 +69,12 @@ std::string asLogsShowIt(std::string line, bool tracksLiveness) {
     erase(" liveins: ", "");
   erase("CustomRegMask(", ")");
   erase("<regmask", ">");
+  for (const std::string_view mask : {", csr_amdgpu", ", amdgpu_allvgprs"})
+    if (const std::size_t at = line.find(mask); at != std::string::npos)
+      line.erase(at + 2, line.find(',', at + 2) - at - 2);
+  // Metadata that a dump gives by its address.
+  for (std::size_t at = 0; (at = line.find(" <0x", at)) != std::string::npos;)
+    line.replace(at, line.find('>', at) + 1 - at, " !0");
   // A capture does not see an IR pass that only adds attributes.
   if (const std::size_t group = line.rfind(" #");
       line.starts_with("define ") && group != std::string::npos)
