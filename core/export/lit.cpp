@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace mirscope::exports {
 namespace {
@@ -33,8 +32,10 @@ std::string runLine(const Reproduction &test, const std::string &prefix) {
 }
 
 /// lit stops reading at `END.`, but other tools and older releases look for these in every line.
-constexpr std::array<std::string_view, 7> litKeywords{
-    "RUN:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "ALLOW_RETRIES:", "DEFINE:", "END."};
+bool startsWithLitKeyword(std::string_view text) {
+  return startsWithAny(
+      text, {"RUN:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "ALLOW_RETRIES:", "DEFINE:", "END."});
+}
 
 /// A FileCheck pattern that matches `text` and nothing else.
 std::string patternFor(std::string_view text) {
@@ -42,8 +43,7 @@ std::string patternFor(std::string_view text) {
   for (; !text.empty(); text.remove_prefix(1)) {
     // A bare brace before a pattern would be read as the start of it.
     const bool opens = text.starts_with("[[") || (text.starts_with('{') && text.size() > 1);
-    const bool isKeyword =
-        std::ranges::any_of(litKeywords, [&](auto it) { return text.starts_with(it); });
+    const bool isKeyword = startsWithLitKeyword(text);
     if (opens || isKeyword)
       pattern += fmt::format("{{{{{}{}}}}}", isKeyword ? "" : "\\", text.front());
     else
@@ -58,7 +58,7 @@ std::string withoutKeywords(std::string_view code) {
   bool quoted = false;
   for (; !code.empty(); code.remove_prefix(1)) {
     quoted = code.front() != '\n' && quoted != (code.front() == '"');
-    if (quoted && std::ranges::any_of(litKeywords, [&](auto it) { return code.starts_with(it); }))
+    if (quoted && startsWithLitKeyword(code))
       plain += fmt::format("\\{:02X}", code.front());
     else
       plain += code.front();

@@ -112,7 +112,7 @@ public:
       }
       if (const MirDocument *document =
               symbol[0] == '@' ? machine_.find(symbol.substr(1)) : nullptr)
-        follow(withoutComments(*document));
+        follow(codeOf(*document));
     }
   }
 
@@ -130,21 +130,17 @@ public:
     std::string text;
     for (const MirDocument &document : machine_.functions)
       if (kept_.contains('@' + document.name))
-        text += withoutComments(document);
+        text += codeOf(document);
     return text;
   }
 
 private:
   /// What follows `...` is about the next function.
-  static std::string withoutComments(const MirDocument &document) {
-    std::string text;
-    for (const std::string_view line : split(document.text, '\n')) {
-      if (!startsWithAny(trim(line), {"#", ";"}))
-        text.append(line).push_back('\n');
-      if (line == "...")
-        break;
-    }
-    return text;
+  static std::string codeOf(const MirDocument &document) {
+    constexpr std::string_view end = "\n...\n";
+    const std::size_t at = document.text.find(end);
+    return withoutCommentLines(
+        document.text.substr(0, at == std::string::npos ? at : at + end.size()));
   }
 
   std::vector<std::string> entities_;
@@ -154,6 +150,14 @@ private:
 };
 
 } // namespace
+
+std::string withoutCommentLines(std::string_view code) {
+  std::string bare;
+  for (const std::string_view line : split(code, '\n'))
+    if (!startsWithAny(trim(line), {"#", ";"}))
+      bare.append(line).push_back('\n');
+  return bare;
+}
 
 std::string narrowIr(std::string_view module, std::string_view function) {
   const MirFile none;

@@ -9,6 +9,9 @@
 
 namespace mirscope::exports {
 
+/// Among them are a test's own RUN and CHECK lines.
+std::string withoutCommentLines(std::string_view code);
+
 std::string narrowIr(std::string_view module, std::string_view function);
 
 std::string narrowMir(std::string_view file, std::string_view function);

@@ -26,7 +26,8 @@ constexpr unsigned mostEarlierStarts = 3;
 
 struct Compiled {
   Run run;
-  std::string output;
+
+  const std::string &output() const { return run.output.value(); }
 
   /// Whether `llc` itself would have stopped at a complaint, where our worker carries on.
   bool complained(bool inputOnly) const {
@@ -46,7 +47,7 @@ std::optional<Compiled> compileOnce(const Subject &subject, const Input &input,
   try {
     const Trace trace = record(request, input, {subject.stop});
     if (trace.run().outcome.status == Outcome::Status::Done)
-      compiled = {trace.run(), trace.run().output.value_or("")};
+      compiled = Compiled{trace.run()};
   } catch (const UserError &) {
     // Flags that LLVM refuses are one more command that does not reproduce the pass.
     compiled.reset();
@@ -67,15 +68,6 @@ Flags withoutFlags(Flags flags, std::initializer_list<std::string_view> prefixes
 Flags withFlags(Flags flags, const Flags &more) {
   flags.insert(flags.end(), more.begin(), more.end());
   return flags;
-}
-
-/// Drops the comment lines, among which are the input's own RUN and CHECK lines.
-Input withoutComments(const Input &input) {
-  Input bare{input.name, input.kind};
-  for (const std::string_view line : split(input.content, '\n'))
-    if (!trim(line).starts_with(';') && !trim(line).starts_with('#'))
-      bare.content.append(line).append("\n");
-  return bare;
 }
 
 class Search {
@@ -172,10 +164,10 @@ private:
           listed_ ? withFlags(common_, {listedPasses(1, start)})
                   : withFlags(withoutFlags(original_, {"stop-"}), {"-stop-before=" + instance(at)});
       const auto compiled = compileOnce(subject_, header_.input, flags);
-      if (compiled && (listed_ || holds(compiled->output, wanted)))
-        return compiled->output;
+      if (compiled && (listed_ || holds(compiled->output(), wanted)))
+        return compiled->output();
       if (compiled && !first)
-        first = compiled->output;
+        first = compiled->output();
     }
     return first;
   }
@@ -187,11 +179,11 @@ private:
 
   std::optional<Reproduction> attempt(const Input &input, const Flags &flags, bool isWhole) const {
     const auto compiled = compileOnce(subject_, input, flags);
-    if (!compiled || compiled->complained(true) || !holds(compiled->output, expected_))
+    if (!compiled || compiled->complained(true) || !holds(compiled->output(), expected_))
       return std::nullopt;
     const Flags &used = compiled->run.header.flags;
     return Reproduction{input, compiled->complained(false) ? withoutFlags(used, {"verify-"}) : used,
-                        compiled->output, "", isWhole};
+                        compiled->output(), "", isWhole};
   }
 
   std::optional<Reproduction> startingAt(std::size_t start) const {
@@ -219,7 +211,7 @@ private:
                                 : withFlags(withoutFlags(original_, {"stop-"}),
                                             {"-stop-after=" + instance(index_)});
     for (const auto &[file, isWhole] : candidates(input)) {
-      const Input bare = withoutComments({input.name, input.kind, file});
+      const Input bare{input.name, input.kind, withoutCommentLines(file)};
       if (auto found = attempt(bare, flags, isWhole))
         return found;
       if (auto found = header_.fix ? attempt(bare, original_, isWhole) : std::nullopt)
@@ -293,7 +285,7 @@ Reproduction reproduce(const Subject &subject, const Position &position) {
 
 std::optional<std::string> runAsTest(const Subject &subject, const Input &test) {
   const auto compiled = compileOnce(subject, test, std::nullopt);
-  return compiled ? std::optional(compiled->output) : std::nullopt;
+  return compiled ? std::optional(compiled->output()) : std::nullopt;
 }
 
 } // namespace mirscope::exports

@@ -5,6 +5,7 @@
 #include "import/log_import.h"
 #include "import/mir_file.h"
 #include "import/spelling.h"
+#include "mir/file.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -229,7 +230,7 @@ private:
     if (chosen.fromRunLine || request_.flagsFromFile)
       dropOwnTextOptions(chosen);
     if (input_.kind != InputKind::Bitcode)
-      triple_ = readIr(input_.content).triple;
+      triple_ = tripleOfModule(input_.content);
     const bool namesTarget = flagValue(chosen.flags, "mtriple") || flagValue(chosen.flags, "march");
     if (!namesTarget && triple_.empty() && input_.kind != InputKind::Bitcode) {
       chosen.flags.emplace_back("-mtriple=amdgcn");
