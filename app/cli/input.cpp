@@ -29,6 +29,11 @@ void addPassOption(Options &options, std::optional<std::string> &pass) {
       .valueName("NAME[,N]");
 }
 
+void addLaunchOptions(Options &options, Launch &launch) {
+  options.add("--lds", launch.ldsBytes, "For occupancy: the dynamic LDS that each work-group is launched with")
+      .valueName("BYTES");
+}
+
 void checkOutputs(const Request &request, const std::optional<std::filesystem::path> &output) {
   std::vector<std::filesystem::path> outputs;
   for (const auto &named : {output, request.emit})

@@ -18,6 +18,9 @@ void addInput(Options &options, Request &request);
 /// Adds `--pass`.
 void addPassOption(Options &options, std::optional<std::string> &pass);
 
+/// Adds `--lds`.
+void addLaunchOptions(Options &options, Launch &launch);
+
 /// Refuses an `output` or a `Request::emit` that would replace the other, or a file that the
 /// request reads.
 void checkOutputs(const Request &request, const std::optional<std::filesystem::path> &output);

@@ -34,7 +34,7 @@ ExitStatus printInstead(const Request &request) {
           fmt::format("\n== {} {} ==\n", run.header.fix->name, fixModeName(run.header.fix->mode)));
     const FunctionIndex function = findFunction(run, request.function);
     const PassIndex pass = findPass(run.function(function), std::nullopt);
-    const PassView view(run, function, pass);
+    const PassView view(run, function, pass, {}, nullptr, DebugInstrs::Hidden);
     const report::Subject subject{run, request.function.has_value(), function, pass, view, {}};
     printView("passes", subject);
     printView("diff", subject);
@@ -73,6 +73,7 @@ Action declareOpen(Options &options) {
   auto values = std::make_shared<OpenOptions>();
   options.add("INPUT", values->request.input, inputHelp);
   addRequestOptions(options, values->request);
+  addLaunchOptions(options, values->request.launch);
   options.add("--fix", values->fix, "Open on this fix, off beside on; without INPUT, on its sample")
       .valueName("NAME");
   return [values] { return openWindow(*values); };

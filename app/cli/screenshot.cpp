@@ -88,6 +88,7 @@ Action declareScreenshot(Options &options) {
   options.add("-o,--output", values->output, "The PNG file to write").valueName("FILE").required();
   options.add("--fix", values->fix, "Show this fix, off beside on").valueName("NAME");
   addPassOption(options, values->pass);
+  addLaunchOptions(options, values->request.launch);
   options.add("--step", values->step, "Show the function after this many steps of the pass");
   options.add("--select", values->shot.select, "Select the first instruction that has this text")
       .valueName("TEXT");

@@ -5,6 +5,7 @@
 #include "report/view.h"
 #include "support/error.h"
 #include "trace/lookup.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -18,12 +19,13 @@ struct ShowOptions {
   std::optional<std::string> pass;
   std::optional<unsigned> step;
   std::optional<std::string> instruction;
+  bool debugInstrs = false;
   bool json = false;
 };
 
 void checkSubject(const report::View &view, const report::Subject &subject) {
   const std::string label = subject.function().label(subject.passIndex);
-  if (view.needsMir && !subject.view.pass().mir)
+  if (view.input != report::ViewInput::Any && !subject.view.pass().mir)
     throw UserError(fmt::format("there is no MIR yet after {}, so no {} view; try --view diff, or "
                                 "a pass from instruction selection on",
                                 label, view.name));
@@ -43,15 +45,17 @@ ExitStatus show(const ShowOptions &options) {
   const FunctionIndex function = findFunction(run, options.request.function);
   const PassIndex pass = findPass(run.function(function), options.pass);
   const PassView passView(run, function, pass,
-                          options.step ? std::optional(StepCount{*options.step}) : std::nullopt);
+                          options.step ? std::optional(StepCount{*options.step}) : std::nullopt, nullptr, options.debugInstrs ? DebugInstrs::Shown : DebugInstrs::Hidden);
   const report::Subject subject{
-      run, options.request.function.has_value(), function, pass, passView, options.instruction};
+      run, options.request.function.has_value(), function, pass, passView, options.instruction, options.pass || options.step, options.request.launch};
   checkSubject(view, subject);
+  const report::View &shown = view.input == report::ViewInput::WholeMir && !passView.halfDone().empty() ? report::halfDoneView() : view;
   if (options.json)
-    printJson(view.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace) +
-              "\n");
+    printJson(shown.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace) + "\n");
   else
-    print(view.text(subject));
+    print(shown.text(subject));
+  if (const std::size_t hidden = passView.hiddenInstrs(); hidden > 0 && isOneOf(view.name, {"mir", "diff"}) && passView.pass().assembly.empty())
+    tell(counted(hidden, "debug instruction") + " hidden; --debug-instrs shows them.");
   return status;
 }
 
@@ -68,11 +72,13 @@ Action declareShow(Options &options) {
   }
   options.add("--view", values->view, help).required().oneOf(names);
   addPassOption(options, values->pass);
+  addLaunchOptions(options, values->request.launch);
   options.add("--step", values->step, "Show the function after this many steps of the pass");
   options
       .add("--instruction", values->instruction,
            "For the history view: an instruction's id, or a piece of its text")
       .valueName("TEXT");
+  options.flag("--debug-instrs", values->debugInstrs, "Show DBG_VALUE and the like");
   options.flag("--json", values->json, "Print JSON");
   options.examples("  mirscope show k.ll --view passes -- -mcpu=gfx908\n"
                    "  mirscope show k.mirtrace --view inserted --pass greedy,2");

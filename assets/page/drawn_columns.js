@@ -93,20 +93,25 @@ function pressureColumn(at, span, {pressure, pressureNote}) {
     ({peak, limit}) => (limit === null ? `${peak}` : `${peak}/${limit}`));
   const room = Math.max(42, ...captions.map((caption) => 6.7 * caption.length + 6));
   const names = el("div", "names");
-  const shapes = pressure.map(({bank, peak, limit, rows}, position) => {
+  const shapes = pressure.map(({bank, name, peak, limit, rows}, position) => {
     const left = 6 + position * room;
     // A limit far above the peak would leave the bars too short to read.
     const top = limit !== null && limit <= 2 * peak ? Math.max(limit, peak) : peak;
     const xOf = (/** @type {number} */ count) => (room - 6) * count / top;
-    const head = el("span", bank, bank.toUpperCase(), el("span", "dim", captions[position]));
+    const head = el("span", bank, name, el("span", "dim", captions[position]));
     head.style.width = `${room}px`;
-    names.append(titled(`Live dwords${pressureNote}: the peak, and the limit where known`, head));
+    const what = name === "AV" ? "of VGPR, AGPR and AV together, and their joint limit" :
+      "and the limit where known";
+    names.append(titled(`Live dwords${pressureNote}: the peak ${what}`, head));
+    // AV dwords stand on those of the two banks that they may join.
+    const below = pressure.filter((other) => name === "AV" && /^[VA]GPR/.test(other.name));
     const bars = eachLine(span, (index) => {
       const line = at.frame.lines[index];
       const count = line.after === null || line.kind === "l" ? 0 : rows[line.row];
+      const base = below.reduce((sum, other) => sum + other.rows[line.row], 0);
       return count > 0 && svg("g", {},
-        svg("rect", {class: "bar", x: left, y: index * rowHeight + 4, width: xOf(count), rx: 2,
-          height: rowHeight - 8}),
+        svg("rect", {class: "bar", x: left + xOf(base), y: index * rowHeight + 4,
+          width: xOf(count), rx: 2, height: rowHeight - 8}),
         svg("text", {class: "figure", x: left + 3, y: middleOf(index)}, String(count)));
     });
     const rule = limit !== null && limit <= top && svg("rect", {

@@ -60,6 +60,7 @@ function unpackAnalyses({exec, inserted, intervals, pressure, chains}) {
     intervals: unpackIntervals(intervals),
     pressure: pressure.banks.map((bank) => ({...bank, rows: sums(bank.rows)})),
     pressureNote: (pressure.virtualOnly ? " in virtual registers" : "") +
+      (pressure.splitUnknown ? "; how the allocator split AV is unknown" : "") +
       (pressure.uncounted ? `; ${pressure.uncounted} of unknown size are not counted` : ""),
     chains: chains.map((nodes) => {
       const lines = sums(nodes.map((node) => node[0]));
@@ -84,6 +85,7 @@ function frameAt(index) {
   const frame = unpackedFrames.get(index) || {
     lines: unpackLines(packed),
     analyses: packed.analyses ? unpackAnalyses(packed.analyses) : null,
+    halfDone: packed.halfDone || "",
   };
   unpackedFrames.set(index, frame);
   return frame;

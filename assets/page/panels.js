@@ -56,7 +56,7 @@ function instructionTab() {
   const copy = analyses && analyses.inserted.get(scene.line);
   const region = analyses && regionsAt(analyses, line).pop();
   const live = analyses && line.after !== null &&
-    analyses.pressure.map(({bank, rows}) => counted(rows[line.row], bank.toUpperCase()));
+    analyses.pressure.map(({name, rows}) => counted(rows[line.row], name));
   return [facts([
     ["Before", line.change !== "=" && exact(line.before)],
     [line.change === "=" ? "Exact text" : "After", exact(line.after)],
@@ -156,10 +156,13 @@ function drawChart() {
   const points = scene.func.chart;
   box.hidden = points.length < 3;
   if (box.hidden) return;
-  const [width, height] = [box.clientWidth - 32, box.clientHeight - 48];
+  const answer = el("p", "small", scene.func.answer);
+  replace(box, answer);
+  const width = box.clientWidth - 32;
+  const height = Math.max(24, box.clientHeight - 72 - answer.offsetHeight);
   const stride = width / points.length;
-  const series = /** @type {const} */ ([["vgprs", "vgpr", "peak VGPRs"],
-    ["copies", "stack", "copies"]]);
+  const series = /** @type {const} */ ([["vectors", "vgpr", "vector registers live"],
+    ["copies", "stack", "dwords copied"]]);
   const most = series.map(([key]) => Math.max(...points.map((point) => point[key])));
   const curves = series.map(([key, look], which) => svg("polyline", {class: look, points:
     points.map((point, i) => `${(i + 0.5) * stride},` +
@@ -168,10 +171,11 @@ function drawChart() {
     const address = passAddress(scene.func.passes.find((pass) => pass.index === point.pass));
     const look = point.pass === scene.pass.index ? "here" : "";
     return svg("a", address ? {href: address, tabindex: -1} : {},
-      svg("title", {}, `${point.label}: ${point.vgprs} VGPRs, ${point.copies} copies`),
+      svg("title", {}, `${point.label}: up to ${counted(point.vectors, "vector register")} ` +
+        `live, ${counted(point.copies, "dword")} copied`),
       svg("rect", {class: look, x: i * stride, width: stride, height}));
   });
   replace(box, el("div", "chart-head", el("h2", "", "Across passes"), ...series.map(
-    ([, look, name], which) => el("span", `small ${look}`, `${name}, up to ${most[which]}`))),
-  svg("svg", {width, height}, ...targets, ...curves));
+    ([, look, name], which) => el("span", `small ${look}`, `up to ${most[which]} ${name}`))),
+  answer, svg("svg", {width, height}, ...targets, ...curves));
 }

@@ -43,7 +43,8 @@ function codeColumn(at, span, side) {
     return titled(plainText(text, true), el("div", `cell ${look}`, el("b", "mark", mark), words));
   });
   const title = hasBefore(at) ? side : at.pass.kind;
-  const legend = side === "after" && at.step ? `step ${at.step.number}` : "";
+  const legend = side === "after" && at.step ?
+    [`step ${at.step.number}`, at.frame.halfDone].filter(Boolean).join(". ") : "";
   return {name: side, title, legend, body: el("div", "code", ...cells), width: 0};
 }
 

@@ -74,7 +74,8 @@ interface Func {
   cpu: string;
   waveSize: number | null;
   passCount: number;
-  chart: { pass: number; label: string; vgprs: number; copies: number }[];
+  chart: { pass: number; label: string; vectors: number; copies: number }[];
+  answer: string;
   passes: Pass[];
 }
 
@@ -111,6 +112,7 @@ interface PackedFrame {
   /** Positions in `texts`, for each line that has that side; `=` has only `after`. */
   before: Differences;
   after: Differences;
+  halfDone?: string;
   analyses?: {
     exec: { regions: Region[]; rows: Differences; remarks: [number, string][] };
     /** Line, kind, dwords, loop depth, and the function of LLVM that inserted it. */
@@ -128,8 +130,9 @@ interface PackedFrame {
       touched: Differences;
     };
     pressure: {
-      banks: { bank: string; peak: number; limit: number | null; rows: Differences }[];
+      banks: { bank: string; name: string; peak: number; limit: number | null; rows: Differences }[];
       virtualOnly: boolean;
+      splitUnknown: boolean;
       uncounted: number;
     };
     /** Line less the last node's, role, register, lane or -1, sources, crossing. */
@@ -175,12 +178,12 @@ interface Analyses {
   remarks: Map<number, string>;
   inserted: Map<number, { kind: string; dwords: number; depth: number; by: string }>;
   intervals: Interval[];
-  pressure: { bank: string; peak: number; limit: number | null; rows: number[] }[];
+  pressure: { bank: string; name: string; peak: number; limit: number | null; rows: number[] }[];
   pressureNote: string;
   chains: ChainNode[][];
 }
 
-interface Frame { lines: Line[]; analyses: Analyses | null }
+interface Frame { lines: Line[]; analyses: Analyses | null; halfDone: string }
 
 /** One moment with a selection: what the listing draws. */
 interface Scene {

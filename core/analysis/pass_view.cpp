@@ -1,5 +1,6 @@
 #include "analysis/pass_view.h"
 
+#include "analysis/steps/half_done.h"
 #include "passes/passes.h"
 
 #include <algorithm>
@@ -33,9 +34,34 @@ struct SnapshotResults {
   Lazy<ExecRegions> exec;
 };
 
+SnapshotRef withoutDebugInstrs(const SnapshotRef &snapshot) {
+  const auto isDebug = [](const Instr *instr) { return isa::isDebug(instr->text()); };
+  std::shared_ptr<Snapshot> plain;
+  for (std::size_t i = 0; snapshot && i < snapshot->blocks.size(); ++i) {
+    if (std::ranges::none_of(snapshot->blocks[i]->instrs, isDebug))
+      continue;
+    if (!plain)
+      plain = std::make_shared<Snapshot>(*snapshot);
+    Block block = *snapshot->blocks[i];
+    std::erase_if(block.instrs, isDebug);
+    plain->blocks[i] = std::make_shared<const Block>(std::move(block));
+  }
+  return plain ? plain : snapshot;
+}
+
 bool allocationHasBegun(const FunctionTrace &function, PassIndex upTo) {
   return std::any_of(function.passes.data(), function.passes.data() + indexOf(upTo) + 1,
                      [](const PassRef &pass) { return allocatesRegisters(pass->name.argument); });
+}
+
+/// From the last allocator on, a register that is still virtual has its place.
+bool allocationIsOver(const FunctionTrace &function, PassIndex upTo) {
+  const auto assigns = [](const PassRef &pass) {
+    return hasRole(pass->name.argument, PassRole::Assigns);
+  };
+  const std::span passes(function.passes);
+  return std::ranges::any_of(passes.first(indexOf(upTo) + 1), assigns) &&
+         std::ranges::none_of(passes.subspan(indexOf(upTo) + 1), assigns);
 }
 
 std::vector<std::size_t> findTouched(const Listing &before, const Listing &after, const Diff &diff,
@@ -78,20 +104,26 @@ std::vector<std::size_t> findTouched(const Listing &before, const Listing &after
 } // namespace
 
 struct PassView::Results {
-  Results(const Run &run, const FunctionTrace &trace, PassIndex index)
-      : target(run.target), function(trace.info), pass(trace.passes.at(indexOf(index))),
+  Results(const Run &run, const FunctionTrace &trace, PassIndex index, DebugInstrs wanted)
+      : target(run.target), debug(wanted), function(trace.info), pass(trace.passes.at(indexOf(index))),
         previous(index == PassIndex{} ? nullptr : trace.passes[indexOf(index) - 1]),
-        allocating(allocationHasBegun(trace, index)) {}
+        allocating(allocationHasBegun(trace, index)), allocated(allocationIsOver(trace, index)) {}
 
   const Listing &listing(SnapshotResults &stage) const {
-    return stage.listing.get([&] { return Listing(stage.snapshot, target, function.subtarget); });
+    return stage.listing.get([&] { 
+      return Listing(debug == DebugInstrs::Shown ? stage.snapshot : withoutDebugInstrs(stage.snapshot), target, function.subtarget);
+    });
+  }
+
+  AnalysedState analysed(SnapshotResults &stage) const {
+    return {listing(stage), stage.liveness.get([&] { return recomputeLiveness(listing(stage)); })};
   }
 
   /// A stage of `other` that holds `snapshot`, else a new one.
   std::shared_ptr<SnapshotResults> stageFor(const SnapshotRef &snapshot, Results *other) const {
     if (before && before->snapshot == snapshot)
       return before;
-    if (other != nullptr && other->target == target)
+    if (other != nullptr && other->target == target && other->debug == debug)
       for (const std::shared_ptr<SnapshotResults> &stage : {other->before, other->whole})
         if (stage->snapshot == snapshot)
           return stage;
@@ -117,10 +149,12 @@ struct PassView::Results {
   }
 
   TargetRef target;
+  DebugInstrs debug;
   FunctionInfo function;
   PassRef pass;
   PassRef previous;
   bool allocating;
+  bool allocated;
   std::optional<StepCount> step;
 
   std::shared_ptr<SnapshotResults> before;
@@ -128,16 +162,18 @@ struct PassView::Results {
   Lazy<std::shared_ptr<SnapshotResults>> partWay;
   std::shared_ptr<Lazy<PassSteps>> steps = std::make_shared<Lazy<PassSteps>>();
   Lazy<Diff> diff;
+  Lazy<std::string> halfDone;
   Lazy<Liveness> liveness;
   Lazy<std::vector<std::size_t>> touched;
+  Lazy<AssignedBanks> banks;
   Lazy<Pressure> pressure;
   Lazy<CopyChains> copies;
   Lazy<std::vector<InsertedCopy>> inserted;
 };
 
 PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass,
-                   std::optional<StepCount> step, const PassView *neighbour)
-    : results_(std::make_unique<Results>(run, run.function(function), pass)) {
+                   std::optional<StepCount> step, const PassView *neighbour, DebugInstrs debug)
+    : results_(std::make_unique<Results>(run, run.function(function), pass, debug)) {
   Results &results = *results_;
   Results *other = neighbour != nullptr ? neighbour->results_.get() : nullptr;
   results.step = step;
@@ -150,8 +186,8 @@ PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass,
     results.steps = other->steps;
 }
 
-PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline)
-    : results_(std::make_unique<Results>(run, run.function(function), pass)) {
+PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline, DebugInstrs debug)
+    : results_(std::make_unique<Results>(run, run.function(function), pass, debug)) {
   results_->before = std::make_shared<SnapshotResults>(std::move(baseline));
   results_->whole = results_->stageFor(results_->pass->mir, nullptr);
 }
@@ -174,8 +210,23 @@ const Diff &PassView::diff() const {
 
 const PassSteps &PassView::steps() const { return results_->passSteps(); }
 
+std::size_t PassView::hiddenInstrs() const {
+  const SnapshotRef &all = results_->after().snapshot;
+  return all ? all->instrCount() - after().snapshot().instrCount() : 0;
+}
+
+const std::string &PassView::halfDone() const {
+  return results_->halfDone.get([&] {
+    Results &results = *results_;
+    SnapshotResults &now = results.after();
+    if (&now == results.whole.get() || now.snapshot == results.before->snapshot)
+      return std::string();
+    return findHalfDone(results.analysed(now), results.analysed(*results.before), results.analysed(*results.whole));
+  });
+}
+
 const Liveness &PassView::recomputedLiveness() const {
-  return results_->after().liveness.get([&] { return recomputeLiveness(after()); });
+  return results_->analysed(results_->after()).liveness;
 }
 
 const Liveness &PassView::liveness() const {
@@ -196,11 +247,17 @@ const std::vector<std::size_t> &PassView::touchedIntervals() const {
   });
 }
 
+const AssignedBanks &PassView::banks() const {
+  return results_->banks.get([&] { return AssignedBanks(after(), results_->captured()); });
+}
+
 const Pressure &PassView::pressure() const {
   return results_->pressure.get([&] {
     const bool all = results_->allocating || !after().hasVirtualRegisters();
-    return findPressure(after(), recomputedLiveness(),
-                        all ? PressureScope::All : PressureScope::VirtualOnly);
+    Pressure pressure = findPressure(after(), recomputedLiveness(), banks(),
+                                     all ? PressureScope::All : PressureScope::VirtualOnly);
+    pressure.splitUnknown = results_->allocated && !pass().liveness && pressure.peak.av > 0;
+    return pressure;
   });
 }
 
@@ -209,7 +266,7 @@ const ExecRegions &PassView::exec() const {
 }
 
 const CopyChains &PassView::copies() const {
-  return results_->copies.get([&] { return findCopyChains(after(), results_->captured()); });
+  return results_->copies.get([&] { return findCopyChains(after(), banks()); });
 }
 
 const std::vector<InsertedCopy> &PassView::inserted() const {

@@ -9,6 +9,8 @@
 
 namespace mirscope {
 
+enum class DebugInstrs : std::uint8_t { Hidden, Shown };
+
 /// Each result is computed on first use, by whichever thread asks, and then kept. Holds on to what
 /// it needs, so it may outlive the trace. All but `before` and `diff` describe `after`.
 class PassView {
@@ -16,9 +18,9 @@ public:
   /// With `step`, `after` is the function part way through the pass. `neighbour`, if given, is any
   /// other view of the run, whose listings are reused where they fit.
   PassView(const Run &run, FunctionIndex function, PassIndex pass,
-           std::optional<StepCount> step = {}, const PassView *neighbour = nullptr);
+           std::optional<StepCount> step = {}, const PassView *neighbour = nullptr, DebugInstrs debug = DebugInstrs::Shown);
   /// Shows the result of `pass` against any snapshot whose ids mean the same instructions.
-  PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline);
+  PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline, DebugInstrs debug = DebugInstrs::Shown);
   PassView(const PassView &) = delete;
   PassView &operator=(const PassView &) = delete;
   ~PassView();
@@ -32,6 +34,11 @@ public:
   const Listing &after() const;
   const Diff &diff() const;
   const PassSteps &steps() const;
+  /// How many debug instructions `after` leaves out.
+  std::size_t hiddenInstrs() const;
+  /// Part way through a pass, LLVM may be in the middle of an edit. Then this says so, and the
+  /// results below mean nothing and are not to be shown. Else it is empty.
+  const std::string &halfDone() const;
   /// LLVM's own where it had them, else recomputed; each interval says which.
   const Liveness &liveness() const;
   /// From the MIR alone. This is what `pressure` counts.
@@ -39,6 +46,7 @@ public:
   /// Positions in `liveness().intervals` of the registers that changed instructions gained or lost,
   /// that moved instructions name, or that were newly assigned.
   const std::vector<std::size_t> &touchedIntervals() const;
+  const AssignedBanks &banks() const;
   const Pressure &pressure() const;
   const ExecRegions &exec() const;
   const CopyChains &copies() const;

@@ -1,5 +1,7 @@
 #include "analysis/tokens.h"
 
+#include "support/text.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -73,8 +75,9 @@ std::string compactFlags(const Operand &operand, bool kept) {
   return flags;
 }
 
-std::vector<Token> compactTokens(const Syntax &syntax, const OpcodeInfo *info,
+std::vector<Token> compactTokens(const Instr &instr, const OpcodeInfo *info,
                                  const std::vector<bool> &keep) {
+  const Syntax &syntax = instr.syntax();
   std::vector<Token> tokens;
   const char *separator = "";
   bool opcodeDone = false;
@@ -101,6 +104,9 @@ std::vector<Token> compactTokens(const Syntax &syntax, const OpcodeInfo *info,
     tokens.push_back(valueToken(operand, i, syntax.valueText(operand)));
     if (operand.isReg())
       tokens.back().text = compactName(operand.reg());
+    if (!instr.variable().empty() && tokens.back().text.starts_with('!') &&
+        parseNumber<unsigned>(tokens.back().text.substr(1)))
+      tokens.back().text = "!\"" + std::string(instr.variable()) + '"';
     // The flag words of inline assembly are numbers that only their comments make readable.
     if (const std::size_t comment = tokens.back().text.find("/*");
         operand.isImm() && comment != std::string::npos)
@@ -147,7 +153,7 @@ std::vector<Token> tokenize(const Listing &listing, Row row, TextStyle style,
   if (instr == nullptr)
     return labelTokens(listing, listing.block(listing.blockOf(row)), style);
   return style == TextStyle::Exact ? exactTokens(instr->syntax())
-                                   : compactTokens(instr->syntax(), listing.opcodeInfo(row), keep);
+                                   : compactTokens(*instr, listing.opcodeInfo(row), keep);
 }
 
 std::string rowText(const Listing &listing, Row row, TextStyle style) {
@@ -155,7 +161,7 @@ std::string rowText(const Listing &listing, Row row, TextStyle style) {
 }
 
 std::string compactText(const Instr &instr, const OpcodeInfo *info) {
-  return joined(compactTokens(instr.syntax(), info, {}));
+  return joined(compactTokens(instr, info, {}));
 }
 
 } // namespace mirscope

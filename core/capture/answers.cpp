@@ -12,6 +12,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/CodeGen/TargetLowering.h>
 
 namespace mirscope::capture {
 namespace {
@@ -44,7 +45,10 @@ public:
     const llvm::StringRef cpu = function.getFnAttribute("target-cpu").getValueAsString();
     if (cpu.empty() || !target_->getMCSubtargetInfo()->isCPUStringValid(cpu))
       return nullptr;
-    return &machineModule_->getOrCreateMachineFunction(function);
+    llvm::MachineFunction &made = machineModule_->getOrCreateMachineFunction(function);
+    // This reserves the registers of the stack, as it would have in the compile.
+    made.getSubtarget().getTargetLowering()->finalizeLowering(made);
+    return &made;
   }
 
   const llvm::TargetSubtargetInfo &genericSubtarget() {

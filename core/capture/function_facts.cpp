@@ -10,6 +10,8 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <cstring>
+#include <llvm/Support/AMDGPUAddrSpace.h>
+#include <llvm/IR/Instruction.h>
 
 namespace mirscope::capture {
 namespace {
@@ -43,7 +45,29 @@ unsigned countUnreserved(const llvm::TargetRegisterInfo &registers, const llvm::
   return 0;
 }
 
+bool isUsedBy(const llvm::Value &value, const llvm::Function &function) {
+  return llvm::any_of(value.users(), [&](const llvm::User *user) {
+    if (const auto *instr = llvm::dyn_cast<llvm::Instruction>(user))
+      return instr->getFunction() == &function;
+    return !llvm::isa<llvm::GlobalValue>(user) && isUsedBy(*user, function);
+  });
+}
+
 } // namespace
+
+bool usesDynamicLds(const llvm::Function &function) {
+  const auto pointsToLds = [](const llvm::Value &value) {
+    return value.getType()->isPointerTy() &&
+           value.getType()->getPointerAddressSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS;
+  };
+  const llvm::Module &module = *function.getParent();
+  return (function.hasKernelCallingConv() && llvm::any_of(function.args(), pointsToLds)) ||
+         llvm::any_of(module.globals(), [&](const llvm::GlobalVariable &global) {
+           return pointsToLds(global) && global.getValueType()->isSized() &&
+                  module.getDataLayout().getTypeAllocSize(global.getValueType()) == 0 &&
+                  isUsedBy(global, function);
+         });
+}
 
 FunctionInfo describeFunction(const llvm::Function &function) {
   FunctionInfo info{function.getName().str()};

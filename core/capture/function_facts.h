@@ -14,6 +14,10 @@ namespace mirscope::capture {
 /// Asks nothing of the target: a subtarget that is made early may be made differently.
 FunctionInfo describeFunction(const llvm::Function &function);
 
+/// Whether it takes a pointer to LDS from its launch, or uses an LDS array of no size. What its
+/// callees use shows in a kernel once the module's LDS is lowered.
+bool usesDynamicLds(const llvm::Function &function);
+
 /// The limits count the registers that are not reserved.
 Subtarget describeSubtarget(const llvm::MachineFunction &function);
 

@@ -3,10 +3,12 @@
 #include "capture/channel.h"
 #include "capture/function_facts.h"
 #include "capture/verify/verifier.h"
+#include "passes/passes.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
 
 #include <malloc.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
 
 namespace mirscope::capture {
 
@@ -31,7 +33,6 @@ void FunctionLog::readIr(const llvm::Function &function, IrPrinter &printer, Pas
 }
 
 void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
-  const llvm::MachineFunction &function = tracker_->function();
   const std::vector<BlockRef> &blocks = tracker_->sync();
   pass.edits = tracker_->takeEdits();
   if (!mir_ && blocks.empty()) {
@@ -39,11 +40,9 @@ void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
     pass.edits.clear();
     return;
   }
+  pass.groupsEdits = !pass.edits.empty();
+  readFacts(pass);
   if (!mir_) {
-    FunctionInfo info = describeFunction(function.getFunction());
-    info.name = name_;
-    info.subtarget = describeSubtarget(function);
-    encoder_.updateFunction(index_, info);
     ir_ = nullptr;
     irTracker_ = {};
   }
@@ -56,6 +55,23 @@ void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
         Snapshot{blocks, state ? std::move(*state) : FunctionState(mir_->state), tracker_->pool()});
   pass.mir = mir_;
   pass.changed = differs && pass.kind != PassKind::Input;
+}
+
+/// Passes reserve registers, and so lower the limits, until the first allocator.
+void FunctionLog::readFacts(const PassRun &pass) {
+  const llvm::MachineFunction &function = tracker_->function();
+  const llvm::MachineRegisterInfo &registers = function.getRegInfo();
+  allocating_ = allocating_ || allocatesRegisters(pass.name.argument);
+  const bool reserves = !allocating_ && registers.reservedRegsFrozen() && registers.getReservedRegs() != reserved_;
+  if (mir_ && !reserves)
+    return;
+  if (reserves)
+    reserved_ = registers.getReservedRegs();
+  FunctionInfo info = describeFunction(function.getFunction());
+  info.name = name_;
+  info.subtarget = describeSubtarget(function);
+  info.dynamicLds = usesDynamicLds(function.getFunction());
+  encoder_.updateFunction(index_, info);
 }
 
 /// Empty where the state is as it was.

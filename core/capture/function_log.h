@@ -8,6 +8,8 @@
 #include "capture/target_table.h"
 #include "trace/format/encoder.h"
 
+#include <llvm/ADT/BitVector.h>
+
 namespace mirscope::capture {
 
 class FunctionLog {
@@ -41,6 +43,7 @@ public:
   bool abandoned = false;
 
 private:
+  void readFacts(const PassRun &pass);
   std::optional<FunctionState> readState(bool mayHaveChanged);
 
   Encoder &encoder_;
@@ -52,6 +55,8 @@ private:
   std::unique_ptr<FunctionTracker> tracker_;
   SnapshotRef mir_;
   Fingerprint state_;
+  llvm::BitVector reserved_;
+  bool allocating_ = false;
   TargetInfoReader targetInfo_;
   LivenessReader liveness_;
   /// What the verifier saw last, besides the code.

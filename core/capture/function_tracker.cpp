@@ -3,6 +3,7 @@
 #include "capture/call_stack.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
 
 namespace mirscope::capture {
 
@@ -39,6 +40,54 @@ void FunctionTracker::moving(const MachineInstr &first, const MachineInstr &last
     unsettled_.push_back(instr);
   unsettled_.push_back(&last);
   unsettledStack_ = currentCallStack();
+}
+
+void FunctionTracker::changing(const MachineInstr &instr, unsigned gained) {
+  const std::optional<InstrId> id = find(&instr);
+  if (!id || !order_.listOf(*id))
+    return;
+  if (!changedStack_)
+    changedStack_ = currentCallStack();
+  noteChange(*id);
+  if (gained != 0)
+    gained_.insert(gained);
+}
+
+void FunctionTracker::noteChange(InstrId id) {
+  if (!std::exchange(instrs_[indexOf(id)].changing, true))
+    changed_.push_back(id);
+}
+
+/// An operand may outlive the block that it names.
+bool FunctionTracker::isPrintable(const MachineInstr &instr) const {
+  return !lacksOperands(instr) && llvm::all_of(instr.operands(), [&](const llvm::MachineOperand &operand) {
+    return !operand.isMBB() || blocks_.find(*operand.getMBB());
+  });
+}
+
+void FunctionTracker::settleChanges() {
+  // A pass that edits the same instructions over and over leaves the rest to its end.
+  constexpr std::size_t readsForEach = 8;
+  constexpr std::size_t spareReads = 20000;
+  const bool affordable = reread_ < (readsForEach * ids_.size()) + spareReads;
+  for (const unsigned reg : affordable ? gained_.getArrayRef() : llvm::ArrayRef<unsigned>())
+    if (llvm::Register(reg).virtRegIndex() < function_.getRegInfo().getNumVirtRegs())
+      for (const MachineInstr &def : function_.getRegInfo().def_instructions(reg))
+        if (const std::optional<InstrId> id = find(&def))
+          noteChange(*id);
+  gained_.clear();
+  reread_ += changed_.size();
+  const CallStackRef stack = std::exchange(changedStack_, nullptr);
+  std::erase_if(changed_, [&](InstrId id) {
+    Tracked &tracked = instrs_[indexOf(id)];
+    const bool wanted = affordable && tracked.instr != nullptr && tracked.version != nullptr && order_.listOf(id);
+    if (wanted && !isPrintable(*tracked.instr))
+      return false;
+    tracked.changing = false;
+    if (wanted && refresh(id))
+      edits_.push_back({ChangeInstr{tracked.version}, stack});
+    return true;
+  });
 }
 
 void FunctionTracker::removing(const MachineInstr &instr) {
@@ -116,6 +165,8 @@ void FunctionTracker::settle() {
     place(idOf(*instr), where, unsettledStack_);
   }
   unsettled_.clear();
+  if (!changed_.empty())
+    settleChanges();
 }
 
 InstrPlace FunctionTracker::placeOf(const MachineInstr &instr) {
@@ -137,6 +188,9 @@ void FunctionTracker::place(InstrId id, InstrPlace where, const CallStackRef &st
     return;
   if (moved) {
     edits_.push_back({MoveInstr{id, where}, stack});
+    // The scheduler mends the flags of what it moves.
+    if (stack)
+      noteChange(id);
     return;
   }
   open.insertion = edits_.size();
@@ -165,7 +219,7 @@ bool FunctionTracker::refresh(InstrId id) {
   tracked.fingerprint = now;
   const std::string source = sourceOf(*tracked.instr);
   const InstrContent content{id, printer_.text(*tracked.instr), source,
-                             tracked.instr->isInsideBundle()};
+                             tracked.instr->isInsideBundle(), variableOf(*tracked.instr)};
   if (tracked.version != nullptr && tracked.version->text() == content.text &&
       tracked.version->insideBundle() == content.insideBundle)
     return false;
@@ -279,6 +333,9 @@ void FunctionTracker::closeEdits() {
   withdrawn_.clear();
 }
 
-std::vector<Edit> FunctionTracker::takeEdits() { return std::exchange(edits_, {}); }
+std::vector<Edit> FunctionTracker::takeEdits() {
+  reread_ = 0;
+  return std::exchange(edits_, {});
+}
 
 } // namespace mirscope::capture

@@ -2,15 +2,18 @@
 /// snapshots.
 ///
 /// An event comes before its instruction has a place or operands, so both are read at the next
-/// event. Operand edits raise none, and are found by fingerprint when the pass ends. An insertion,
-/// erasure or move that raised none becomes an edit then too, without a call stack, so replaying
-/// the edits always gives the recorded order.
+/// event, as are the instructions whose opcode or registers changed in between. Other operand edits
+/// raise none, and are found by fingerprint when the pass ends. An insertion, erasure or move that
+/// raised none becomes an edit then too, without a call stack, so replaying the edits always gives
+/// the recorded order.
 #pragma once
 
 #include "capture/block_tracker.h"
 #include "capture/hooks.h"
 #include "capture/lookahead.h"
 #include "capture/mir_text.h"
+
+#include <llvm/ADT/SetVector.h>
 
 namespace mirscope::capture {
 
@@ -23,6 +26,7 @@ public:
   void removing(const llvm::MachineInstr &instr) override;
   bool deleting(const llvm::MachineInstr &instr) override;
   void moving(const llvm::MachineInstr &first, const llvm::MachineInstr &last) override;
+  void changing(const llvm::MachineInstr &instr, unsigned gained) override;
   void cloned(const llvm::MachineInstr &original, const llvm::MachineInstr &clone) override;
   void deletingBlock(const llvm::MachineBasicBlock &block,
                      llvm::function_ref<void()> destroy) override;
@@ -34,7 +38,7 @@ public:
   std::optional<BlockId> find(const llvm::MachineBasicBlock &block) const {
     return blocks_.find(block);
   }
-  bool hasEdits() const { return !edits_.empty() || !unsettled_.empty(); }
+  bool hasEdits() const { return !edits_.empty() || !unsettled_.empty() || !changed_.empty(); }
 
   /// Reads the whole function, and gives its blocks; unchanged ones are the pointers given before.
   const std::vector<BlockRef> &sync() { return syncAll(false); }
@@ -57,6 +61,8 @@ private:
     const llvm::MachineInstr *instr = nullptr;
     const Instr *version = nullptr;
     Fingerprint fingerprint;
+    /// Whether it is in `changed_`.
+    bool changing = false;
   };
   /// What is needed only while the pass that edits an instruction runs.
   struct OpenEdits {
@@ -70,6 +76,9 @@ private:
 
   InstrId idOf(const llvm::MachineInstr &instr);
   void settle();
+  void noteChange(InstrId id);
+  bool isPrintable(const llvm::MachineInstr &instr) const;
+  void settleChanges();
   void place(InstrId id, InstrPlace where, const CallStackRef &stack);
   InstrPlace placeOf(const llvm::MachineInstr &instr);
   void completeInsertion(InstrId id);
@@ -98,6 +107,13 @@ private:
   /// Those of the last event, whose place is yet to be read.
   std::vector<const llvm::MachineInstr *> unsettled_;
   CallStackRef unsettledStack_;
+  /// Since the last event: those that may read differently, who began that, and the virtual
+  /// registers that they gained, whose definitions may have changed class or flags.
+  std::vector<InstrId> changed_;
+  CallStackRef changedStack_;
+  llvm::SmallSetVector<unsigned, 4> gained_;
+  /// How many instructions were read again for those in this pass.
+  std::size_t reread_ = 0;
   /// Those with an entry in `open_`, since the last `sync`.
   std::vector<InstrId> opened_;
   std::vector<std::uint32_t> withdrawn_;

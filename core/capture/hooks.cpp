@@ -7,6 +7,7 @@
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/Timer.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
 
 /// Declares `wrapNAME`, which the linker calls for `symbol`, and `realNAME`, which is LLVM's own.
 /// `this` is the first parameter. CMakeLists.txt finds the symbols here.
@@ -113,6 +114,28 @@ MIRSCOPE_HOOK(DeleteInstr, void, (MachineFunction *function, MachineInstr *instr
               "_ZN4llvm15MachineFunction18deleteMachineInstrEPNS_12MachineInstrE") {
   if (EditListener *edits = editsOf(function); edits == nullptr || edits->deleting(*instr))
     realDeleteInstr(function, instr);
+}
+
+// Every way to change an operand's register goes through these two.
+MIRSCOPE_HOOK(AddToUseList, void, (llvm::MachineRegisterInfo *registers, llvm::MachineOperand *operand),
+              "_ZN4llvm19MachineRegisterInfo22addRegOperandToUseListEPNS_14MachineOperandE") {
+  if (EditListener *edits = editsOf(&registers->getMF()))
+    edits->changing(*operand->getParent(), operand->getReg().isVirtual() ? operand->getReg().id() : 0);
+  realAddToUseList(registers, operand);
+}
+
+MIRSCOPE_HOOK(RemoveFromUseList, void, (llvm::MachineRegisterInfo *registers, llvm::MachineOperand *operand),
+              "_ZN4llvm19MachineRegisterInfo27removeRegOperandFromUseListEPNS_14MachineOperandE") {
+  if (EditListener *edits = editsOf(&registers->getMF()))
+    edits->changing(*operand->getParent(), 0);
+  realRemoveFromUseList(registers, operand);
+}
+
+MIRSCOPE_HOOK(SetDesc, void, (MachineInstr *instr, const llvm::MCInstrDesc &description),
+              "_ZN4llvm12MachineInstr7setDescERKNS_11MCInstrDescE") {
+  if (EditListener *edits = instr->getParent() != nullptr ? editsOf(instr->getMF()) : nullptr)
+    edits->changing(*instr, 0);
+  realSetDesc(instr, description);
 }
 
 MIRSCOPE_HOOK(CloneInstr, MachineInstr *, (MachineFunction *function, const MachineInstr *original),

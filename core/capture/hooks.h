@@ -32,6 +32,9 @@ public:
   virtual bool deleting(const llvm::MachineInstr &instr) = 0;
   /// Before or after the splice, but before any other event.
   virtual void moving(const llvm::MachineInstr &first, const llvm::MachineInstr &last) = 0;
+  /// Before an instruction that is in a block gets another opcode, or gains or loses a register.
+  /// `gained` is 0 for all but a virtual register that it gains.
+  virtual void changing(const llvm::MachineInstr &instr, unsigned gained) = 0;
   virtual void cloned(const llvm::MachineInstr &original, const llvm::MachineInstr &clone) = 0;
   virtual void deletingBlock(const llvm::MachineBasicBlock &block,
                              llvm::function_ref<void()> destroy) = 0;

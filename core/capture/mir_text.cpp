@@ -323,6 +323,18 @@ llvm::ModuleSlotTracker &MirPrinter::slots(bool withMetadata) {
                                        : numbering_.in(function_.getFunction(), withMetadata);
 }
 
+std::string_view variableOf(const MachineInstr &instr) {
+  if (instr.isDebugInstr())
+    for (const llvm::MachineOperand &operand : instr.operands()) {
+      const llvm::MDNode *node = operand.isMetadata() ? operand.getMetadata() : nullptr;
+      if (const auto *variable = llvm::dyn_cast_if_present<llvm::DIVariable>(node))
+        return variable->getName();
+      if (const auto *label = llvm::dyn_cast_if_present<llvm::DILabel>(node))
+        return label->getName();
+    }
+  return {};
+}
+
 std::string sourceOf(const MachineInstr &instr) {
   const llvm::DILocation *location = instr.getDebugLoc().get();
   if (location == nullptr || location->getLine() == 0)

@@ -82,5 +82,7 @@ private:
 
 /// `kernel.cl:12:5`, or empty.
 std::string sourceOf(const llvm::MachineInstr &instr);
+/// The name of the variable or label that a debug instruction is about, or empty.
+std::string_view variableOf(const llvm::MachineInstr &instr);
 
 } // namespace mirscope::capture

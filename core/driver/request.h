@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/trace.h"
+#include "trace/launch.h"
 
 #include <filesystem>
 #include <functional>
@@ -39,6 +40,8 @@ struct Request {
   bool likeLlc = false;
   /// How long one pass may take before it counts as a hang.
   unsigned passTimeoutSeconds = 600;
+  /// For the figures; it changes nothing that is recorded.
+  Launch launch;
 };
 
 struct Progress {

@@ -37,7 +37,7 @@ Json figuresJson(const PassMetrics &figures) {
   for (const Metric metric : allMetrics)
     out[std::string(metricKey(metric))] = orNull(figures[metric]);
   out["occupancy_estimated"] = figures.occupancy && figures.occupancy->estimated;
-  out["occupancy_upper_bound"] = figures.occupancy && figures.occupancy->upperBound;
+  out["occupancy_upper_bound"] = figures.isUpperBound();
   return out;
 }
 
@@ -122,7 +122,7 @@ void appendFunction(std::string &out, const Subject &subject, const CheckReport 
                     std::span<const Position> passes) {
   const Run &run = subject.trace.run(passes.front().run);
   const FunctionIndex index = passes.front().function;
-  const Metrics metrics = findMetrics(run, index, subject.stop);
+  const Metrics metrics = findMetrics(run, index, {}, subject.stop);
   openList(out, functionFacts(run.function(index).info, index), "passes");
   PassViewRef view;
   for (const Position &at : passes) {

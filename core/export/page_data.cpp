@@ -1,7 +1,7 @@
 #include "export/page_data.h"
 
 #include "analysis/compare/ir_diff.h"
-#include "analysis/figures/metrics.h"
+#include "analysis/figures/diagnosis.h"
 #include "export/command.h"
 #include "export/page_frame.h"
 #include "fix_catalog/catalog.h"
@@ -143,18 +143,17 @@ private:
             {"functions", std::move(functions)}};
   }
 
-  Json chart(const Position &start) const {
+  Json chart(const Position &start, const Metrics &metrics) const {
     const FunctionTrace &function = functionAt(trace_, start);
-    const Metrics metrics = findMetrics(trace_.run(start.run), start.function, subject_.stop);
     Json points = Json::array();
     for (std::size_t i = 0; i < metrics.passes.size(); ++i) {
       const PassMetrics &figures = metrics.passes[i];
       const bool held = story_.passes.contains({start.run, start.function, idAt<PassIndex>(i)});
-      if (figures[Metric::Vgprs] && figures[Metric::Copies] &&
+      if (figures.load && figures[Metric::Copies] &&
           function.passes[i]->kind != PassKind::Assembly && (function.passes[i]->changed || held))
         points.push_back({{"pass", i},
                           {"label", function.label(idAt<PassIndex>(i))},
-                          {"vgprs", *figures[Metric::Vgprs]},
+                          {"vectors", figures.load->av},
                           {"copies", *figures[Metric::Copies]}});
     }
     return points;
@@ -169,12 +168,15 @@ private:
         passes.push_back(pass(at));
     }
     const Subtarget &target = function.info.subtarget;
+    const Metrics metrics = findMetrics(trace_.run(at.run), at.function, {}, subject_.stop);
+    subject_.throwIfStopped();
     return {{"index", at.function},
             {"name", function.info.name},
             {"cpu", target.cpu},
             {"waveSize", orNull(target.waveSize)},
             {"passCount", function.passes.size()},
-            {"chart", chart(at)},
+            {"chart", chart(at, metrics)},
+            {"answer", diagnose(trace_.run(at.run), at.function, metrics).sentence},
             {"passes", std::move(passes)}};
   }
 
@@ -183,7 +185,7 @@ private:
     subject_.throwIfStopped();
     const bool sameFunction = view_ && viewed_.run == at.run && viewed_.function == at.function;
     view_ = std::make_shared<const PassView>(trace_.run(at.run), at.function, at.pass, at.step,
-                                             sameFunction ? view_.get() : nullptr);
+                                             sameFunction ? view_.get() : nullptr, DebugInstrs::Hidden);
     viewed_ = at;
     Json drawn = frameJson(functionAt(trace_, at), at.pass, *view_, tables_);
     return frames_.add(jsonText(drawn), [&] { return std::move(drawn); });

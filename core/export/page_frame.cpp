@@ -75,6 +75,10 @@ public:
 
   Json json() const {
     Json frame = lines();
+    if (!view_.halfDone().empty()) {
+      frame["halfDone"] = view_.halfDone();
+      return frame;
+    }
     frame["analyses"] = {{"exec", exec()},
                          {"inserted", inserted()},
                          {"intervals", intervals()},
@@ -186,22 +190,22 @@ private:
 
   Json pressure() const {
     const Pressure &pressure = view_.pressure();
-    const Subtarget &target = view_.function().subtarget;
-    const PerBank<std::optional<unsigned>> limits{target.sgprLimit, target.vgprLimit,
-                                                  target.agprLimit};
+    const Limits limits = limitsOf(view_.function().subtarget);
     Json banks = Json::array();
-    for (const Bank bank : {Bank::Vgpr, Bank::Agpr, Bank::Sgpr}) {
+    for (const Bank bank : {Bank::Vgpr, Bank::Agpr, Bank::Av, Bank::Sgpr}) {
       Numbers rows;
       for (const PerBank<unsigned> &row : pressure.rows)
         rows.push_back(static_cast<int>(row[bank]));
       if (pressure.peak[bank] > 0)
         banks.push_back({{"bank", bankStyle(bank)},
-                         {"peak", pressure.peak[bank]},
+                         {"name", bankName(bank)},
+                         {"peak", pressure.load[bank]},
                          {"limit", orNull(limits[bank])},
                          {"rows", differences(rows)}});
     }
     return {{"banks", std::move(banks)},
             {"virtualOnly", pressure.scope == PressureScope::VirtualOnly},
+            {"splitUnknown", pressure.splitUnknown},
             {"uncounted", pressure.uncounted}};
   }
 

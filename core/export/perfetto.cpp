@@ -72,7 +72,7 @@ private:
   }
 
   void beginFunction(const Position &at) {
-    metrics_ = findMetrics(subject_.trace.run(at.run), at.function, subject_.stop);
+    metrics_ = findMetrics(subject_.trace.run(at.run), at.function, {}, subject_.stop);
     subject_.throwIfStopped();
     event(at, "M", "thread_name", {{"name", functionAt(subject_.trace, at).info.name}});
   }

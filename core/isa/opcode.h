@@ -171,7 +171,6 @@ const Opcode &describe(std::string_view opcode);
 inline const Opcode &describe(const Instr &instr) { return describe(instr.opcode()); }
 
 /// What a walk over every instruction asks, with no look-up.
-inline bool isDebug(std::string_view opcode) { return opcode.starts_with("DBG_"); }
 inline bool isGeneric(std::string_view opcode) { return opcode.starts_with("G_"); }
 inline bool isPhi(std::string_view opcode) { return opcode == "PHI" || opcode == "G_PHI"; }
 inline bool isPlainCopy(std::string_view opcode) { return opcode == "COPY"; }
@@ -180,6 +179,7 @@ inline bool isKillMarker(std::string_view opcode) { return opcode == "KILL"; }
 inline bool isBundleHeader(std::string_view opcode) { return opcode == "BUNDLE"; }
 inline bool isSpillPseudo(std::string_view opcode) { return opcode.starts_with("SI_SPILL_"); }
 /// These take text that begins with the opcode, too.
+inline bool isDebug(std::string_view text) { return text.starts_with("DBG_"); }
 inline bool isInlineAssembly(std::string_view text) { return text.starts_with("INLINEASM"); }
 bool startsLikeOpcode(std::string_view text);
 /// Whether a line with this start may have a call's register mask further on.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <memory_resource>
-#include <unordered_set>
+#include <set>
 
 namespace mirscope {
 namespace {
@@ -37,7 +37,7 @@ struct InstrPool::Contents {
   /// It stores each hash, so that neither a search nor growth reads other texts.
   tsl::robin_set<const InstrText *, TextHash, SameText, std::allocator<const InstrText *>, true>
       known;
-  std::unordered_set<std::string> sources;
+  std::set<SourceInfo> sources;
   std::deque<Instr> instrs;
 
   const InstrText &intern(std::string_view text) {
@@ -57,8 +57,10 @@ InstrPool::InstrPool() : contents_(std::make_unique<Contents>()) {
 InstrPool::~InstrPool() = default;
 
 const Instr *InstrPool::add(const InstrContent &content) {
-  const std::string *source =
-      content.source.empty() ? nullptr : &*contents_->sources.emplace(content.source).first;
+  const SourceInfo *source =
+      content.source.empty() && content.variable.empty()
+          ? nullptr
+          : &*contents_->sources.insert({std::string(content.source), std::string(content.variable)}).first;
   return &contents_->instrs.emplace_back(content, contents_->instrs.size(),
                                          contents_->intern(content.text), source);
 }

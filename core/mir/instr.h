@@ -19,6 +19,15 @@ struct InstrContent {
   std::string_view source;
   /// Bundled with the instruction before it.
   bool insideBundle = false;
+  /// For a debug instruction whose text has only its number, the name of the variable.
+  std::string_view variable;
+};
+
+struct SourceInfo {
+  std::string place;
+  std::string variable;
+
+  auto operator<=>(const SourceInfo &) const = default;
 };
 
 /// A line of MIR, which all the versions that read the same share.
@@ -46,7 +55,7 @@ private:
 class Instr {
 public:
   Instr(const InstrContent &content, std::uint32_t serial, const InstrText &text,
-        const std::string *source)
+        const SourceInfo *source)
       : id_(content.id), serial_(serial), insideBundle_(content.insideBundle ? 1 : 0), text_(text),
         source_(source) {}
   Instr(const Instr &) = delete;
@@ -54,11 +63,12 @@ public:
 
   InstrId id() const { return id_; }
   std::string_view text() const { return text_.text(); }
-  std::string_view source() const { return source_ != nullptr ? *source_ : std::string_view(); }
+  std::string_view source() const { return source_ != nullptr ? source_->place : std::string_view(); }
+  std::string_view variable() const { return source_ != nullptr ? source_->variable : std::string_view(); }
   bool insideBundle() const { return insideBundle_ != 0; }
   /// How many versions its pool had before it.
   std::size_t serial() const { return serial_; }
-  InstrContent content() const { return {id_, text(), source(), insideBundle()}; }
+  InstrContent content() const { return {id_, text(), source(), insideBundle(), variable()}; }
 
   /// Parsed on first use. Any thread may call this.
   const Syntax &syntax() const { return text_.syntax(); }
@@ -94,7 +104,7 @@ private:
   std::uint32_t serial_ : 31;
   std::uint32_t insideBundle_ : 1;
   const InstrText &text_;
-  const std::string *source_;
+  const SourceInfo *source_;
 };
 
 /// Owns the versions of one function. One thread may add while others read what was added.

@@ -117,6 +117,8 @@ void Listing::noteRegisters(const Instr &instr, FlatMap<std::string_view, std::u
         kinds_.emplace_back(regClass != nullptr ? RegInfo{regClass->bank, regClass->bits, name}
                                                 : genericRegister(name, syntax.type(operand)));
     info.bits = std::min(info.bits, maxRegisterBits);
+    if (regClass != nullptr && info.bits == 1)
+      info.bank = Bank::Mask;
   }
 }
 

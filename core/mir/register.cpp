@@ -144,8 +144,7 @@ std::string maskName(Reg reg, std::string_view word) {
 } // namespace
 
 std::string_view bankName(Bank bank) {
-  constexpr std::array<std::string_view, 7> names{"SGPR",  "VGPR",    "AGPR",   "AV",
-                                                  "stack", "special", "unknown"};
+  constexpr std::array<std::string_view, 8> names{"SGPR", "VGPR", "AGPR", "AV", "mask", "stack", "special", "unknown"};
   return names.at(static_cast<std::size_t>(bank));
 }
 

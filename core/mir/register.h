@@ -24,6 +24,8 @@ enum class Bank : std::uint8_t {
   Agpr,
   /// A virtual register that may become a VGPR or an AGPR.
   Av,
+  /// A `vreg_1`: one bit for each lane, which will become a mask in SGPRs.
+  Mask,
   Stack,
   /// EXEC, SCC, M0 and the other registers that are never allocated.
   Special,

@@ -29,12 +29,15 @@ void printHeader(const BlockHeader &header, const BlockNumbers &numbers, std::st
     out += '\n';
 }
 
-void printInstrs(const std::vector<const Instr *> &instrs, std::string &out) {
+void printInstrs(const std::vector<const Instr *> &instrs, bool annotated, std::string &out) {
   for (std::size_t i = 0; i < instrs.size(); ++i) {
     const bool inside = instrs[i]->insideBundle();
     const bool continued = i + 1 < instrs.size() && instrs[i + 1]->insideBundle();
     out.append(inside ? "    " : "  ").append(instrs[i]->text());
-    out += continued && !inside ? " {\n" : "\n";
+    out += continued && !inside ? " {" : "";
+    if (annotated && !instrs[i]->variable().empty())
+      out.append(" ; ").append(instrs[i]->variable());
+    out += '\n';
     if (inside && !continued)
       out += "  }\n";
   }
@@ -54,7 +57,7 @@ std::size_t Snapshot::instrCount() const {
   return count;
 }
 
-std::string printBody(const Snapshot &snapshot) {
+std::string printBody(const Snapshot &snapshot, bool annotated) {
   BlockNumbers numbers;
   for (const BlockRef &block : snapshot.blocks)
     numbers.emplace(block->header.id, block->header.number);
@@ -63,7 +66,7 @@ std::string printBody(const Snapshot &snapshot) {
     if (!out.empty())
       out += '\n';
     printHeader(block->header, numbers, out);
-    printInstrs(block->instrs, out);
+    printInstrs(block->instrs, annotated, out);
   }
   return out;
 }

@@ -73,7 +73,8 @@ struct Snapshot {
 };
 using SnapshotRef = std::shared_ptr<const Snapshot>;
 
-/// The `body:` of the function as MIR, not indented.
-std::string printBody(const Snapshot &snapshot);
+/// The `body:` of the function as MIR, not indented. With `annotated`, a comment names the variable
+/// of a debug instruction.
+std::string printBody(const Snapshot &snapshot, bool annotated = false);
 
 } // namespace mirscope

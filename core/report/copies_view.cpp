@@ -1,5 +1,6 @@
 #include "report/rows.h"
 #include "report/table.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -27,12 +28,9 @@ std::string remarkOn(const CopyChain &chain, std::uint32_t index) {
 std::string copiesText(const Subject &subject) {
   const Listing &listing = subject.view.after();
   const std::vector<CopyChain> &chains = subject.view.copies().chains;
-  std::string out = fmt::format("{}: {} copy chain{}\n", subject.heading(), chains.size(),
-                                chains.size() == 1 ? "" : "s");
+  std::string out = fmt::format("{}: {}\n", subject.heading(), counted(chains.size(), "copy chain"));
   for (const CopyChain &chain : chains) {
-    out += fmt::format(
-        "\ncost {}: dwords {}, moves {}, bank crossings {}, round trips {}, loop depth {}\n",
-        chain.cost, chain.dwords, chain.moves, chain.crossings, chain.roundTrips, chain.loopDepth);
+    out += fmt::format("\ncost {}: {}\n", chain.cost, chain.describe());
     Table table({"block", "role", "place", "bank", "", "instruction"});
     for (std::uint32_t i = 0; i < chain.nodes.size(); ++i) {
       const ChainNode &node = chain.nodes[i];
@@ -56,6 +54,7 @@ Json copiesJson(const Subject &subject) {
       Json &entry = nodes.emplace_back(rowJson(subject.view.after(), node.row));
       entry["role"] = roleName(node.role);
       entry["register"] = mirName(node.place.reg);
+      entry["dwords"] = node.dwords;
       entry["lane"] = orNull(node.place.lane);
       entry["bank"] = bankName(node.bank);
       entry["sources"] = node.sources;

@@ -164,6 +164,12 @@ Json historyJson(const Subject &subject) {
     ir.push_back({{"text", line.text},
                   {"added_by", line.addedBy ? Json(function.label(*line.addedBy)) : Json()},
                   {"provenance", provenanceName(Provenance::Inferred)}});
+  Json counters = Json::array();
+  for (const WaitOrigin &origin : history.counters)
+    counters.push_back({{"counter", origin.wait.counter},
+                        {"count", origin.wait.count},
+                        {"added_by", function.label(origin.pass)},
+                        {"provenance", provenanceName(origin.provenance)}});
   const auto orNull = [](const std::string &text) { return text.empty() ? Json() : Json(text); };
   return {{"function", function.info.name},
           {"id", indexOf(choice.id)},
@@ -172,6 +178,7 @@ Json historyJson(const Subject &subject) {
           {"born", stepJson(function, history.steps[history.birth])},
           {"assembly", std::move(assembly)},
           {"steps", std::move(steps)},
+          {"counters", std::move(counters)},
           {"ir_block", orNull(history.ir.block)},
           {"ir", std::move(ir)},
           {"source", orNull(history.source)}};

@@ -11,7 +11,7 @@ std::string mirText(const Subject &subject) {
     out += line.text + '\n';
   if (!out.empty())
     return out;
-  return !pass.mir && pass.ir ? pass.ir->text : printBody(subject.view.after().snapshot());
+  return !pass.mir && pass.ir ? pass.ir->text : printBody(subject.view.after().snapshot(), true);
 }
 
 Json mirJson(const Subject &subject) {

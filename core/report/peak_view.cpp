@@ -1,6 +1,6 @@
 #include "analysis/figures/peak.h"
 #include "analysis/tokens.h"
-#include "report/view.h"
+#include "report/diagnosis_json.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -8,10 +8,22 @@
 namespace mirscope::report {
 namespace {
 
-std::optional<Peak> peakOf(const Subject &subject) {
-  return explainPeak(subject.run, subject.functionIndex, subject.passIndex, subject.view,
-                     tightestBank(subject.view));
-}
+struct PeakReport {
+  Diagnosis diagnosis;
+  /// With no pass named, the peak is the one that the allocator met.
+  PassView met;
+  Subject subject;
+  std::optional<Peak> peak;
+
+  explicit PeakReport(const Subject &asked)
+      : diagnosis(diagnose(asked.run, asked.functionIndex, findMetrics(asked.run, asked.functionIndex, asked.launch))),
+        met(asked.run, asked.functionIndex, diagnosis.met, {}, nullptr, DebugInstrs::Hidden),
+        subject{asked.run, asked.functionNamed, asked.functionIndex,
+                asked.passNamed ? asked.passIndex : diagnosis.met,
+                asked.passNamed ? asked.view : met},
+        peak(explainPeak(subject.run, subject.functionIndex, subject.passIndex, subject.view,
+                         diagnosis.bankToExplain(subject.passIndex, subject.view), asked.launch)) {}
+};
 
 std::string groupText(const Subject &subject, const LiveGroup &group) {
   const Listing &listing = subject.view.after();
@@ -21,7 +33,7 @@ std::string groupText(const Subject &subject, const LiveGroup &group) {
                         subject.function().label(*group.lengthenedBy));
   text += '\n';
   for (const LiveValue &value : group.values) {
-    text += fmt::format("  {:<14}{:>3}", compactName(value.reg), value.dwords);
+    text += fmt::format("  {:<20}{:>3}", value.name(), value.dwords);
     if (value.def)
       text += "  " + rowText(listing, *value.def, TextStyle::Compact);
     if (value.lengthened)
@@ -37,7 +49,11 @@ Json groupJson(const Subject &subject, const LiveGroup &group) {
   const FunctionTrace &function = subject.function();
   Json values = Json::array();
   for (const LiveValue &value : group.values) {
-    Json entry{{"register", mirName(value.reg)},
+    Json registers = Json::array();
+    for (const Reg reg : value.regs)
+      registers.push_back(mirName(reg));
+    Json entry{{"register", registers.front()},
+               {"registers", registers},
                {"dwords", value.dwords},
                {"def", nullptr},
                {"lengthened", nullptr}};
@@ -62,7 +78,7 @@ Json occupancyJson(const Occupancy &occupancy) {
             {"max_waves", occupancy.maxWaves},
             {"limited_by", waveLimiterName(occupancy.limiter)},
             {"estimated", occupancy.estimated},
-            {"upper_bound", occupancy.upperBound},
+            {"upper_bound", occupancy.upperBound()},
             {"next", nullptr}};
   if (const std::optional<NextWave> &next = occupancy.next)
     json["next"] = {{"waves", next->waves},
@@ -74,15 +90,23 @@ Json occupancyJson(const Occupancy &occupancy) {
 
 } // namespace
 
-std::string peakText(const Subject &subject) {
-  const std::optional<Peak> peak = peakOf(subject);
+std::string peakText(const Subject &asked) {
+  const PeakReport report(asked);
+  const auto &[diagnosis, met, subject, peak] = report;
+  std::string text = diagnosis.sentence + "\n\n" + subject.heading();
   if (!peak)
-    return subject.heading() + ": no register of a known bank is ever live\n";
+    return text + ": no register of a known bank is ever live\n";
   const Listing &listing = subject.view.after();
-  std::string text = fmt::format("{}: {}\nat {}: {}\noccupancy: {}\n", subject.heading(),
-                                 peak->describe(), listing.block(listing.blockOf(peak->row)).name(),
-                                 rowText(listing, peak->row, TextStyle::Compact),
-                                 peak->occupancy ? peak->occupancy->describe() : "unknown");
+  const bool allocatedNext = subject.passIndex == diagnosis.met && diagnosis.spilled && listing.hasVirtualRegisters();
+  text += fmt::format("{}: {}\nat {}: {}\noccupancy: {}\n",
+                      allocatedNext ? ", as the allocator met it" : "", peak->describe(),
+                      listing.block(listing.blockOf(peak->row)).name(),
+                      rowText(listing, peak->row, TextStyle::Compact),
+                      peak->occupancy ? peak->occupancy->describe() : "unknown");
+  if (peak->occupancy && peak->occupancy->lds != LdsSize::Known)
+    text += "Give its size with --lds BYTES.\n";
+  if (subject.view.pressure().splitUnknown)
+    text += fmt::format("{}\n", unknownSplit);
   if (const std::size_t uncounted = subject.view.pressure().uncounted; uncounted > 0)
     text += fmt::format("{} registers have no bank yet, and are not counted\n", uncounted);
   for (const LiveGroup &group : peak->groups)
@@ -90,22 +114,25 @@ std::string peakText(const Subject &subject) {
   return text;
 }
 
-Json peakJson(const Subject &subject) {
+Json peakJson(const Subject &asked) {
+  const PeakReport report(asked);
+  const auto &[diagnosis, met, subject, peak] = report;
   const PassName &name = subject.view.pass().name;
   Json json{{"function", subject.function().info.name},
             {"pass", name.argument},
             {"instance", name.instance},
+            {"answer", diagnosisJson(subject.function(), diagnosis)},
             {"bank", nullptr},
             {"dwords", 0},
             {"uncounted", subject.view.pressure().uncounted},
             {"groups", Json::array()}};
-  const std::optional<Peak> peak = peakOf(subject);
   if (!peak)
     return json;
   const Listing &listing = subject.view.after();
   json["bank"] = bankName(peak->bank);
   json["dwords"] = peak->dwords;
   json["limit"] = peak->limit ? Json(*peak->limit) : Json();
+  json["limit_cause"] = peak->limitCause.empty() ? Json() : Json(peak->limitCause);
   json["block"] = listing.block(listing.blockOf(peak->row)).name();
   json["instruction"] = rowText(listing, peak->row, TextStyle::Exact);
   json["occupancy"] = peak->occupancy ? occupancyJson(*peak->occupancy) : Json();

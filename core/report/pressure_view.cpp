@@ -7,14 +7,10 @@
 namespace mirscope::report {
 namespace {
 
-PerBank<std::optional<unsigned>> limitsOf(const Subtarget &target) {
-  return {target.sgprLimit, target.vgprLimit, target.agprLimit};
-}
-
 template <class Value, class Convert> Json byBank(const PerBank<Value> &values, Convert convert) {
   return {{"sgpr", convert(values.sgpr)},
           {"vgpr", convert(values.vgpr)},
-          {"agpr", convert(values.agpr)}};
+          {"agpr", convert(values.agpr)}, {"av", convert(values.av)}};
 }
 
 } // namespace
@@ -24,22 +20,28 @@ std::string pressureText(const Subject &subject) {
   const Pressure &pressure = subject.view.pressure();
   std::string out = subject.heading() + ": live dwords";
   out += pressure.scope == PressureScope::VirtualOnly ? " in virtual registers\n" : "\n";
-  for (const Bank bank : pressureBanks) {
-    const auto limit = limitsOf(listing.subtarget())[bank];
-    out += fmt::format("peak {} {}, limit {}", bankName(bank), pressure.peak[bank],
-                       limit ? std::to_string(*limit) : "unknown");
-    if (bank == Bank::Vgpr && pressure.avAtPeak > 0)
-      out += fmt::format("; {} of these may become AGPRs", pressure.avAtPeak);
-    out += '\n';
-  }
+  const auto limitText = [limits = limitsOf(listing.subtarget())](Bank bank) {
+    return limits[bank] ? std::to_string(*limits[bank]) : "unknown";
+  };
+  for (const Bank bank : {Bank::Sgpr, Bank::Vgpr, Bank::Agpr})
+    out += fmt::format("peak {} {}, limit {}\n", bankName(bank), pressure.peak[bank], limitText(bank));
+  if (pressure.peak.av > 0)
+    out += fmt::format("peak AV {}, of either bank; VGPR, AGPR and AV together {}, joint limit {}\n",
+                       pressure.peak.av, pressure.load.av, limitText(Bank::Av));
+  if (pressure.splitUnknown)
+    out += fmt::format("{}\n", unknownSplit);
   if (pressure.uncounted > 0)
     out +=
         fmt::format("{} registers of unknown bank or size are not counted\n", pressure.uncounted);
-  Table table({">SGPR", ">VGPR", ">AGPR", "instruction"});
+  const bool withAv = pressure.peak.av > 0;
+  Table table = withAv ? Table({">SGPR", ">VGPR", ">AGPR", ">AV", "instruction"})
+                       : Table({">SGPR", ">VGPR", ">AGPR", "instruction"});
   for (Row row{}; row < listing.end(); ++row) {
-    const PerBank<unsigned> &live = pressure.rows[indexOf(row)];
-    table.add({std::to_string(live.sgpr), std::to_string(live.vgpr), std::to_string(live.agpr),
-               indentedText(listing, row)});
+    std::vector<std::string> cells;
+    for (const Bank bank : std::span(pressureBanks).first(withAv ? 4 : 3))
+      cells.push_back(std::to_string(pressure.rows[indexOf(row)][bank]));
+    cells.push_back(indentedText(listing, row));
+    table.add(std::move(cells));
   }
   return out + '\n' + table.text();
 }
@@ -53,7 +55,9 @@ Json pressureJson(const Subject &subject) {
       byBank(limitsOf(subject.view.function().subtarget),
              [](std::optional<unsigned> limit) { return limit ? Json(*limit) : Json(); });
   out["virtual_only"] = pressure.scope == PressureScope::VirtualOnly;
-  out["av_at_peak"] = pressure.avAtPeak;
+  out["joint_peak"] = pressure.load.av;
+  out["av_at_peak"] = pressure.avAtPeak();
+  out["split_unknown"] = pressure.splitUnknown;
   out["uncounted"] = pressure.uncounted;
   Json &rows = out["rows"] = Json::array();
   for (const PerBank<unsigned> &live : pressure.rows)

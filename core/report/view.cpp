@@ -1,6 +1,9 @@
 #include "report/view.h"
 
+#include "report/rows.h"
+
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <array>
 
@@ -25,23 +28,35 @@ MIRSCOPE_DECLARE_VIEW(peak);
 MIRSCOPE_DECLARE_VIEW(cfg);
 
 std::span<const View> views() {
+  using enum ViewInput;
   static constexpr std::array table{
-      View{"passes", "every pass, and what it changed", false, passesText, passesJson},
-      View{"mir", "the function after the pass", false, mirText, mirJson},
-      View{"diff", "before and after, paired by instruction", false, diffText, diffJson},
-      View{"steps", "the edits or decisions inside the pass", true, stepsText, stepsJson},
-      View{"intervals", "live intervals", true, intervalsText, intervalsJson},
-      View{"pressure", "live dwords by bank", true, pressureText, pressureJson},
-      View{"exec", "EXEC regions", true, execText, execJson},
-      View{"copies", "copy chains, the costliest first", true, copiesText, copiesJson},
-      View{"inserted", "the copies that the pass added", true, insertedText, insertedJson},
-      View{"history", "where an instruction came from", true, historyText, historyJson},
-      View{"metrics", "pressure, occupancy and copies across passes", false, metricsText,
+      View{"passes", "every pass, and what it changed", Any, passesText, passesJson},
+      View{"mir", "the function after the pass", Any, mirText, mirJson},
+      View{"diff", "before and after, paired by instruction", Any, diffText, diffJson},
+      View{"steps", "the edits or decisions inside the pass", Mir, stepsText, stepsJson},
+      View{"intervals", "live intervals", WholeMir, intervalsText, intervalsJson},
+      View{"pressure", "live dwords by bank", WholeMir, pressureText, pressureJson},
+      View{"exec", "EXEC regions", WholeMir, execText, execJson},
+      View{"copies", "copy chains, the costliest first", WholeMir, copiesText, copiesJson},
+      View{"inserted", "the copies that the pass added", WholeMir, insertedText, insertedJson},
+      View{"history", "where an instruction came from", Mir, historyText, historyJson},
+      View{"metrics", "pressure, occupancy and copies across passes", Any, metricsText,
            metricsJson},
-      View{"peak", "what is live at the pressure peak, and why", true, peakText, peakJson},
-      View{"cfg", "the control-flow graph", true, cfgText, cfgJson},
+      View{"peak", "what is live at the pressure peak, and why", WholeMir, peakText, peakJson},
+      View{"cfg", "the control-flow graph", WholeMir, cfgText, cfgJson},
   };
   return table;
+}
+
+const View &halfDoneView() {
+  static constexpr View view{
+      .text = [](const Subject &subject) { return fmt::format("{}\n{}\n", subject.heading(), subject.view.halfDone()); },
+      .json = [](const Subject &subject) {
+        Json json = placeJson(subject);
+        json["half_done"] = subject.view.halfDone();
+        return json;
+      }};
+  return view;
 }
 
 std::string Subject::heading() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/pass_view.h"
+#include "trace/launch.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -20,21 +21,33 @@ struct Subject {
   const PassView &view;
   /// From `--instruction`: an id, or a piece of an instruction's text.
   std::optional<std::string> instruction;
+  /// Whether the user chose the pass or a step of it. If not, a view may know a better one.
+  bool passNamed = true;
+  Launch launch;
 
   const FunctionTrace &function() const { return run.function(functionIndex); }
   /// `gemm after greedy,2`
   std::string heading() const;
 };
 
+/// What a view needs, to have anything to say.
+enum class ViewInput : std::uint8_t {
+  Any,
+  Mir,
+  /// MIR that is not half way through an edit.
+  WholeMir
+};
+
 struct View {
   std::string_view name;
   std::string_view summary;
-  /// Whether it has nothing to say of a pass that runs before there is MIR.
-  bool needsMir;
+  ViewInput input;
   std::string (*text)(const Subject &subject);
   Json (*json)(const Subject &subject);
 };
 
 std::span<const View> views();
+/// Stands in for a view that needs `WholeMir`, and says why.
+const View &halfDoneView();
 
 } // namespace mirscope::report

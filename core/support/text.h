@@ -86,6 +86,11 @@ inline std::string replaceAll(std::string_view text, std::string_view part,
   return result.append(text);
 }
 
+/// `1 dword`, `2 dwords`.
+inline std::string counted(std::size_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
 /// The pieces between separators. A final separator starts no piece, so this also gives lines.
 inline std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;

@@ -96,6 +96,8 @@ struct PassRun {
   /// Replayed on the earlier snapshot, these give the instructions of `mir` in their order. Edits
   /// to operands and blocks that raise no event may be missing.
   std::vector<Edit> edits;
+  /// Whether the edits take in changes of registers and opcodes, so that a step is a group of them.
+  bool groupsEdits = false;
   std::vector<Decision> decisions;
 
   /// Null where LLVM had no intervals after this pass.

@@ -18,6 +18,8 @@ struct FunctionInfo {
   std::string callingConvention;
   /// The string attributes of the IR function.
   std::map<std::string, std::string, std::less<>> attributes;
+  /// Whether its launch adds to its LDS. Empty where that is not known.
+  std::optional<bool> dynamicLds;
 };
 
 struct FunctionTrace {

@@ -92,7 +92,7 @@ void expectLlvmsPressure(const PassView &view,
                          Compared &compared) {
   const Listing &listing = view.after();
   const Pressure pressure =
-      findPressure(listing, view.recomputedLiveness(), PressureScope::VirtualOnly);
+      findPressure(listing, view.recomputedLiveness(), view.banks(), PressureScope::VirtualOnly);
   std::size_t next = 0;
   for (Row row{}; row < listing.end(); ++row) {
     const Instr *instr = listing.instr(row);
@@ -102,7 +102,7 @@ void expectLlvmsPressure(const PassView &view,
     const PerBank<unsigned> &live = pressure.rows[indexOf(row)];
     if (trackerMiscounts(*instr))
       continue;
-    ASSERT_EQ(std::pair(live.sgpr, std::max(live.vgpr, live.agpr)), expected)
+    ASSERT_EQ(std::pair(live.sgpr, std::max(live.vgpr + live.av, live.agpr)), expected)
         << view.function().name << ": " << instr->text();
     ++compared.rows;
   }
@@ -173,7 +173,7 @@ TEST(Liveness, SinkingRaisesThePeakFrom10To97Vgprs) {
   Recorded recorded({.input = sample("sink_pressure.real.ll")});
   const PassView &view = recorded.after("machine-sink");
   EXPECT_EQ(view.pressure().peak.vgpr, 97U);
-  EXPECT_EQ(findPressure(view.before(), recomputeLiveness(view.before()), view.pressure().scope)
+  EXPECT_EQ(findPressure(view.before(), recomputeLiveness(view.before()), AssignedBanks(view.before(), nullptr), view.pressure().scope)
                 .peak.vgpr,
             10U);
 }

@@ -102,7 +102,7 @@ TEST_P(OccupancyOn, AgreesWithLlcAndSoDoesItsAdvice) {
     const std::optional<Occupancy> occupancy = finalOccupancy(run, i);
     ASSERT_TRUE(occupancy);
     EXPECT_EQ(occupancy->waves, expected[i]) << moduleOf({kernels[i]}) << occupancy->describe();
-    EXPECT_FALSE(occupancy->estimated || occupancy->upperBound);
+    EXPECT_FALSE(occupancy->estimated || occupancy->upperBound());
     if (!occupancy->next)
       continue;
     Kernel kernel = kernels[i];
@@ -163,7 +163,7 @@ TEST(Occupancy, AgreesWithTheAssemblyOfLlvmsTests) {
       if (!ours)
         continue;
       ++compared;
-      EXPECT_TRUE(ours->upperBound ? ours->waves >= *printed : ours->waves == *printed)
+      EXPECT_TRUE(ours->sharesWave ? ours->waves >= *printed : ours->waves == *printed)
           << file << ' ' << run.functions[i].info.name << ": " << ours->describe() << ", not "
           << *printed;
     }

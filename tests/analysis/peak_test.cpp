@@ -41,7 +41,7 @@ TEST(Peak, IsExplainedByTheLoadsThatMachineSinkLengthened) {
   const PassIndex sink = passNamed(run, "machine-sink");
   for (const PassIndex pass : {sink, passNamed(run, "register-coalescer")}) {
     const PassView view(run, {}, pass);
-    const Peak peak = explainPeak(run, {}, pass, view, tightestBank(view)).value();
+    const Peak peak = explainPeak(run, {}, pass, view, Bank::Vgpr).value();
     EXPECT_EQ(peak.describe(), "97 VGPRs are live, 33 over the limit of 64");
     const LiveGroup &loads = peak.groups.at(0);
     EXPECT_THAT(loads.opcode, testing::StartsWith("DS_READ"));
@@ -64,7 +64,7 @@ TEST(Peak, AccountsForEveryDwordAtEveryStage) {
         const Peak peak = explainPeak(*run, {}, {}, view, bank).value_or(Peak{});
         for (const LiveGroup &group : peak.groups)
           dwords += group.dwords;
-        EXPECT_EQ(dwords, view.pressure().peak[bank]) << name << ' ' << bankName(bank);
+        EXPECT_EQ(dwords, view.pressure().load[bank]) << name << ' ' << bankName(bank);
       }
     }
 }

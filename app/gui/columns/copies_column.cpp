@@ -14,7 +14,8 @@ namespace {
 constexpr std::array trackBanks{Bank::Sgpr, Bank::Vgpr, Bank::Stack, Bank::Agpr};
 
 float trackOf(const Strip &strip, Bank bank) {
-  const auto *track = std::ranges::find(trackBanks, bank == Bank::Av ? Bank::Vgpr : bank);
+  const Bank vector = bank == Bank::Av ? Bank::Vgpr : bank;
+  const auto *track = std::ranges::find(trackBanks, bank == Bank::Mask ? Bank::Sgpr : vector);
   const float place =
       track == trackBanks.end() ? 0.5F : static_cast<float>(track - trackBanks.begin());
   return std::floor(strip.left + ((place + 0.5F) * strip.width() / trackBanks.size()));
@@ -114,9 +115,7 @@ void explain(const CopyChains &copies, Row row) {
       const ChainNode &node = nodesIn(chain, {row, row}).back();
       code(placeName(node.place), palette().bank(node.bank));
       ImGui::SameLine();
-      label(fmt::format("dwords {}, moves {}, bank crossings {}, round trips {}, loop depth {}",
-                        chain.dwords, chain.moves, chain.crossings, chain.roundTrips,
-                        chain.loopDepth));
+      label(chain.describe());
     }
   });
 }

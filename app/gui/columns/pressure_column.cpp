@@ -1,4 +1,5 @@
-// The live dwords of each bank at each row, as bars under the bank's peak and limit.
+// The live dwords of each bank at each row, as bars under the bank's peak and limit. AV dwords
+// stand on those of the two banks that they may join, under the joint peak and limit.
 #include "gui/columns/column.h"
 #include "gui/widgets/widgets.h"
 
@@ -26,13 +27,11 @@ struct Gauge {
 };
 
 std::vector<Gauge> gaugesOf(const PassView &view, const Strip &strip) {
-  const Subtarget &subtarget = view.after().subtarget();
-  const PerBank<std::optional<unsigned>> limits{subtarget.sgprLimit, subtarget.vgprLimit,
-                                                subtarget.agprLimit};
+  const Limits limits = limitsOf(view.after().subtarget());
   std::vector<Gauge> gauges;
   for (const Bank bank : pressureBanks)
     if (view.pressure().peak[bank] != 0 || bank == Bank::Vgpr)
-      gauges.push_back({.bank = bank, .peak = view.pressure().peak[bank], .limit = limits[bank]});
+      gauges.push_back({.bank = bank, .peak = view.pressure().load[bank], .limit = limits[bank]});
   const float pitch = std::floor((strip.width() - px(4)) / static_cast<float>(gauges.size()));
   float left = strip.left + px(5);
   for (Gauge &gauge : gauges) {
@@ -45,12 +44,15 @@ std::vector<Gauge> gaugesOf(const PassView &view, const Strip &strip) {
 void explain(const Pressure &pressure, const std::vector<Gauge> &gauges, Row row) {
   showTooltip([&] {
     for (const Gauge &gauge : gauges)
-      label(fmt::format("{}s: {} live here, peak {}, limit {}", bankName(gauge.bank),
-                        pressure.rows[indexOf(row)][gauge.bank], gauge.peak,
+      label(fmt::format("{} dwords: {} live here{} peak {}, limit {}", bankName(gauge.bank),
+                        pressure.rows[indexOf(row)][gauge.bank],
+                        gauge.bank == Bank::Av ? "; with VGPRs and AGPRs," : ",", gauge.peak,
                         gauge.limit ? std::to_string(*gauge.limit) : "unknown"),
             palette().bank(gauge.bank));
     if (pressure.scope == PressureScope::VirtualOnly)
       paragraph("Of virtual registers, as LLVM counts before allocation.", palette().dim);
+    if (pressure.splitUnknown)
+      paragraph(unknownSplit, palette().dim);
     if (pressure.uncounted != 0)
       paragraph(
           fmt::format("{} registers of unknown bank or size are not counted.", pressure.uncounted),
@@ -62,7 +64,7 @@ class PressureColumn : public ColumnView {
 public:
   /// Two banks take less room than three.
   bool hasContent(const PassView &view) const override {
-    return view.pressure().peak.sgpr != 0 && view.pressure().peak.agpr != 0;
+    return view.pressure().peak.sgpr != 0 && view.pressure().peak.agpr + view.pressure().peak.av != 0;
   }
 
   void drawHeader(Sheet &sheet, const Strip &strip) override {
@@ -90,7 +92,7 @@ public:
       if (!line.rows.after)
         continue;
       for (const Gauge &gauge : gauges)
-        drawBar(sheet, line, gauge, pressure.rows[indexOf(*line.rows.after)][gauge.bank]);
+        drawBar(sheet, line, gauge, pressure.rows[indexOf(*line.rows.after)]);
       if (line.hovered && strip.hovered && tooltipDue())
         explain(pressure, gauges, *line.rows.after);
     }
@@ -104,19 +106,21 @@ public:
 
 private:
   static void drawBar(const Sheet &sheet, const SheetLine &line, const Gauge &gauge,
-                      unsigned live) {
+                      const PerBank<unsigned> &row) {
+    const unsigned live = row[gauge.bank];
+    const unsigned load = loadOf(row)[gauge.bank];
     if (live == 0)
       return;
     const float middle = line.top + std::floor(sheet.rowHeight / 2);
-    const bool over = gauge.limit && live > *gauge.limit;
+    const bool over = gauge.limit && load > *gauge.limit;
     ImGui::GetWindowDrawList()->AddRectFilled(
-        {gauge.left, middle - px(9)},
-        {std::max(gauge.xOf(live), gauge.left + px(1)), middle + px(9)},
+        {gauge.xOf(load - live), middle - px(9)},
+        {std::max(gauge.xOf(load), gauge.xOf(load - live) + px(1)), middle + px(9)},
         fade(over ? palette().error : palette().bank(gauge.bank),
-             live == gauge.peak ? 0.42F : 0.24F),
+             load == gauge.peak ? 0.42F : 0.24F),
         px(2));
     drawText({gauge.left + px(2), sheet.textTop(line.top)},
-             live == gauge.peak ? palette().text : palette().dim, std::to_string(live));
+             load == gauge.peak ? palette().text : palette().dim, std::to_string(live));
   }
 };
 

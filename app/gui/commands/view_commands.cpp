@@ -49,6 +49,7 @@ void addViewCommands(App &app) {
               fmt::format("{} column", row.title), fmt::format("Alt+{}", indexOf(row.column) + 1),
               settings.column(row.column).visible);
   addSwitch(app, "text.exact", "Exact MIR", "E", settings.exactText);
+  addSwitch(app, "text.debug", "Debug instructions", "Shift+D", settings.debugInstrs);
   addSwitch(app, "text.wrap", "Always wrap long lines", "W", settings.wrapLines);
   addSwitch(app, "text.all-intervals", "All intervals", "I", settings.allIntervals);
   addSwitch(app, "text.changed-passes", "Changed passes only", "U", settings.changedPassesOnly);

@@ -43,6 +43,18 @@ float sidewaysScroll(const Strip &strip) {
   return -px(48) * (io.MouseWheelH + (turned ? io.MouseWheel : 0));
 }
 
+void drawAbsence(const Sheet &sheet, const Strip &strip, const Scene &scene) {
+  const UseFont font(Font::Small);
+  const ImVec2 at{strip.left + px(10), headerLine(sheet, 0)};
+  if (!scene.isHalfDone()) {
+    drawText(at, palette().faint, "…");
+    return;
+  }
+  drawText(at, palette().warning, elide("half done", strip.width() - px(12)));
+  if (strip.hovered && tooltipDue())
+    showTooltip([&] { paragraph(scene.error()); });
+}
+
 } // namespace
 
 ColumnSet::ColumnSet() {
@@ -107,7 +119,8 @@ ColumnSet::Widths ColumnSet::widthsFor(const Sheet &sheet, float total) const {
   return widths;
 }
 
-void ColumnSet::draw(Sheet &sheet, float left, float right, bool analysed, bool hovered) {
+void ColumnSet::draw(Sheet &sheet, float left, float right, const Scene &scene, bool hovered) {
+  const bool analysed = scene.analysed() != nullptr;
   Settings &settings = sheet.app.settings;
   for (std::size_t i = 0; analysed && i < views_.size(); ++i)
     used_[i] = used_[i] || views_[i]->hasContent(sheet.view);
@@ -122,7 +135,11 @@ void ColumnSet::draw(Sheet &sheet, float left, float right, bool analysed, bool 
     Strip strip{left, std::min(left + width, right), over && mouse.y >= sheet.top,
                 over && mouse.y >= sheet.headerTop && mouse.y < sheet.top};
     strip.sideways = sidewaysScroll(strip);
-    drawColumn(sheet, row, strip, analysed || row.isText());
+    drawTitle(sheet, row, strip);
+    if (analysed || row.isText())
+      drawColumn(sheet, row, strip);
+    else
+      drawAbsence(sheet, strip, scene);
     if (previous) {
       ImGui::GetWindowDrawList()->AddRectFilled({left, sheet.headerTop}, {left + 1, sheet.bottom},
                                                 palette().border);
@@ -143,13 +160,8 @@ void ColumnSet::draw(Sheet &sheet, float left, float right, bool analysed, bool 
   }
 }
 
-void ColumnSet::drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &strip, bool ready) {
+void ColumnSet::drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &strip) {
   ColumnView &view = *views_[indexOf(row.column)];
-  drawTitle(sheet, row, strip);
-  if (!ready) {
-    drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint, "…");
-    return;
-  }
   ImGui::PushClipRect({strip.left, sheet.top}, {strip.right, sheet.bottom}, true);
   view.drawRows(sheet, strip);
   ImGui::PopClipRect();

@@ -1,21 +1,19 @@
-#include "analysis/figures/metrics.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/widgets.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace mirscope::gui {
 namespace {
 
 struct Chart {
-  Generation generation{};
-  RunIndex run{};
-  FunctionIndex function{};
-  Metrics metrics;
-  /// One for each column: the passes with MIR that changed it or a figure.
-  std::vector<PassIndex> passes;
+  const Metrics &metrics;
+  const Diagnosis &diagnosis;
+  /// One for each column.
+  const std::vector<PassIndex> &passes;
 
   const PassMetrics &column(std::size_t index) const {
     return metrics.passes[indexOf(passes[index])];
@@ -33,18 +31,9 @@ struct Chart {
   }
 };
 
-void chooseColumns(const FunctionTrace &function, Chart &chart) {
-  for (std::size_t i = 0; i < chart.metrics.passes.size(); ++i) {
-    const PassRun &pass = *function.passes[i];
-    if (pass.mir && (chart.passes.empty() || pass.changed || pass.kind == PassKind::Assembly ||
-                     chart.metrics.passes[i].values != chart.metrics.passes[i - 1].values))
-      chart.passes.push_back(idAt<PassIndex>(i));
-  }
-}
-
 ImU32 colourOf(Metric metric) {
   const Palette &colours = palette();
-  const std::array<ImU32, allMetrics.size()> all{colours.sgpr,   colours.vgpr, colours.agpr,
+  const std::array<ImU32, allMetrics.size()> all{colours.sgpr,   colours.vgpr, colours.agpr, colours.moved,
                                                  colours.exec,   colours.dim,  colours.stack,
                                                  colours.changed};
   return all.at(indexOf(metric));
@@ -53,10 +42,10 @@ ImU32 colourOf(Metric metric) {
 std::string figureText(const PassMetrics &figures, Metric metric) {
   if (!figures[metric])
     return "?";
-  const bool hedged = metric == Metric::Waves && figures.occupancy;
-  const std::string_view estimate = hedged && figures.occupancy->estimated ? "~" : "";
-  return fmt::format("{}{}", hedged && figures.occupancy->upperBound ? "≤" : estimate,
-                     *figures[metric]);
+  if (metric != Metric::Waves)
+    return std::to_string(*figures[metric]);
+  const std::string_view estimate = figures.occupancy && figures.occupancy->estimated ? "~" : "";
+  return fmt::format("{}{}", figures.isUpperBound() ? "≤" : estimate, *figures[metric]);
 }
 
 /// A strip of the chart, with a scale of its own.
@@ -103,68 +92,48 @@ class ChartPanel : public Panel {
 public:
   explicit ChartPanel(App &app) : app_(app) {
     app.commands.add({.id = "peak.jump",
-                      .title = "Go to the biggest jump",
+                      .title = "Go to the pass that took the pressure over the limit",
                       .menu = Menu::Go,
                       .keys = {"Shift+F4"},
                       .run = [this] { wantsJump_ = true; }});
   }
 
   void update() override {
-    const Chart *chart = wantsJump_ && app_.hasPass() ? current() : nullptr;
-    if (chart == nullptr)
+    const Figures::OfFunction *figures = wantsJump_ && app_.hasPass() ? app_.currentFigures() : nullptr;
+    if (figures == nullptr)
       return;
     wantsJump_ = false;
-    if (const std::optional<Jump> jump = chart->metrics.biggestJump())
-      app_.commands.defer([this, at = app_.at(jump->pass)] { app_.navigation.go(at); });
+    if (const std::optional<PassIndex> pass = figures->diagnosis.since)
+      app_.commands.defer([this, at = app_.at(*pass)] { app_.navigation.go(at); });
     else
-      app_.messages.inform("No pass makes a figure worse");
+      app_.messages.inform("No pass is to blame. " + figures->diagnosis.sentence);
   }
 
   void draw() override {
+    const Figures::OfFunction *figures = app_.currentFigures();
     heading("ACROSS PASSES");
-    const Chart *chart = current();
-    if (chart == nullptr)
-      return pending(chart_.error());
-    if (chart->passes.empty())
+    if (figures == nullptr)
+      return pending(app_.figures.error());
+    if (figures->changes.empty())
       return paragraph("There are no figures until the function has MIR.", palette().dim);
     const UseFont font(Font::Small);
-    if (const std::optional<Jump> jump = chart->metrics.biggestJump()) {
-      const std::string text =
-          fmt::format("biggest jump: {}, {} {} → {}", app_.function().label(jump->pass),
-                      metricName(jump->metric), jump->from, jump->to);
-      ImGui::SameLine();
-      if (textWidth(text) > ImGui::GetContentRegionAvail().x)
-        ImGui::NewLine();
-      if (link(elide(text, ImGui::GetContentRegionAvail().x)))
-        app_.navigation.go(app_.at(jump->pass));
-    }
-    drawPlots(*chart);
+    const Diagnosis &diagnosis = figures->diagnosis;
+    ImGui::SameLine();
+    label("in dwords, but for waves", palette().dim);
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const unsigned lines = textWidth(diagnosis.sentence) > width ? 2 : 1;
+    drawWrapped(at, width, lines, diagnosis.isTrouble() ? palette().warning : palette().text, diagnosis.sentence);
+    if (ImGui::InvisibleButton("answer", {std::max(width, 1.0F), static_cast<float>(lines) * ImGui::GetTextLineHeight()}))
+      app_.commands.request(diagnosis.since ? "peak.jump" : "peak.go");
+    tooltip(diagnosis.sentence);
+    drawPlots({figures->metrics, diagnosis, figures->changes});
   }
 
 private:
-  const Chart *current() {
-    const Position at = app_.position();
-    const Generation generation = app_.document.generation();
-    // While the trace grows, each new pass would throw the work away.
-    if (!app_.document.loading())
-      chart_.get(app_.jobs, {app_.document.revision(), at.run, at.function},
-                 [trace = app_.document.share(), at, generation](const std::stop_token &stop) {
-                   runAtLowPriority();
-                   const Run &run = trace->run(at.run);
-                   Chart chart{generation, at.run, at.function,
-                               findMetrics(run, at.function, stop)};
-                   chooseColumns(run.function(at.function), chart);
-                   return chart;
-                 });
-    const Chart *chart = chart_.latest().get();
-    const bool fits = chart != nullptr && chart->generation == generation && chart->run == at.run &&
-                      chart->function == at.function;
-    return fits ? chart : nullptr;
-  }
-
   void drawLegend(const Chart &chart, Metric metric, ImVec2 at, float width) const {
     constexpr std::array<std::string_view, allMetrics.size()> names{
-        "SGPRs", "VGPRs", "AGPRs", "occupancy", "copies", "spills", "cross-bank"};
+        "SGPRs", "VGPRs", "AGPRs", "AV", "waves", "copied", "spilled", "cross-bank"};
     drawText(at, colourOf(metric), names.at(indexOf(metric)));
     if (const std::optional<std::size_t> column = chart.columnOf(app_.position().pass)) {
       const std::string figure = figureText(chart.column(*column), metric);
@@ -173,12 +142,15 @@ private:
   }
 
   void drawPressure(const Chart &chart, Plot plot, float legend) const {
-    for (const Metric metric : {Metric::Sgprs, Metric::Agprs, Metric::Vgprs})
-      plot.top = std::max(plot.top, chart.highest(metric));
+    std::vector<Metric> series{Metric::Vgprs};
+    for (const Metric metric : {Metric::Agprs, Metric::Avs, Metric::Sgprs})
+      if (chart.highest(metric) > 0)
+        series.push_back(metric);
     ImVec2 at = plus(plot.at, {-legend, 0});
-    for (const Metric metric : {Metric::Vgprs, Metric::Agprs, Metric::Sgprs}) {
+    for (const Metric metric : series) {
+      plot.top = std::max(plot.top, chart.highest(metric));
       drawLegend(chart, metric, at, legend);
-      at.y += std::min(ImGui::GetTextLineHeightWithSpacing(), plot.size.y / 3);
+      at.y += std::min(ImGui::GetTextLineHeightWithSpacing(), plot.size.y / static_cast<float>(series.size()));
     }
     if (const auto limit = app_.function().info.subtarget.vgprLimit; limit && *limit <= plot.top) {
       const ImVec2 left{plot.x(0), plot.y(*limit)};
@@ -190,9 +162,8 @@ private:
                            above ? -ImGui::GetTextLineHeight() - px(3) : px(2)}),
                palette().error, text);
     }
-    for (const Metric metric : {Metric::Sgprs, Metric::Agprs, Metric::Vgprs})
-      if (chart.highest(metric) > 0)
-        drawSeries(chart, metric, plot);
+    for (const Metric metric : std::views::reverse(series))
+      drawSeries(chart, metric, plot);
   }
 
   void drawPlots(const Chart &chart) {
@@ -228,8 +199,8 @@ private:
     if (const std::optional<std::size_t> column = chart.columnOf(app_.position().pass))
       list->AddRectFilled({whole.x(*column), whole.at.y}, {whole.x(*column + 1), whole.y(0)},
                           palette().selected);
-    if (const std::optional<Jump> jump = chart.metrics.biggestJump()) {
-      const ImVec2 tip{whole.middle(*chart.columnOf(jump->pass)), whole.at.y - px(2)};
+    if (const std::optional<PassIndex> since = chart.diagnosis.since) {
+      const ImVec2 tip{whole.middle(*chart.columnOf(*since)), whole.at.y - px(2)};
       list->AddTriangleFilled(tip, plus(tip, {-px(5), -px(7)}), plus(tip, {px(5), -px(7)}),
                               palette().warning);
       list->AddLine(tip, {tip.x, whole.y(0)}, fade(palette().warning, 0.5F));
@@ -248,8 +219,7 @@ private:
       for (const Metric metric : allMetrics) {
         const std::string now = figureText(chart.column(column), metric);
         const std::string was = column > 0 ? figureText(chart.column(column - 1), metric) : now;
-        label(fmt::format("{} {}{}", metricName(metric), was == now ? now : was + " → " + now,
-                          metric == Metric::Copies || metric == Metric::Spills ? " dwords" : ""),
+        label(fmt::format("{} {}", metricName(metric), was == now ? now : was + " → " + now),
               colourOf(metric));
       }
     });
@@ -258,7 +228,6 @@ private:
   }
 
   App &app_;
-  Async<std::tuple<Revision, RunIndex, FunctionIndex>, Chart> chart_;
   bool wantsJump_ = false;
 };
 

@@ -2,6 +2,7 @@
 #include "gui/panels/panel.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -14,48 +15,59 @@ class PeakPanel : public Panel {
 public:
   explicit PeakPanel(App &app) : app_(app) {
     app.commands.add({.id = "peak.go",
-                      .title = "Go to the pressure peak",
+                      .title = "Go to the pressure peak that the allocator met",
                       .menu = Menu::Go,
                       .keys = {"F4"},
                       .run = [this] {
                         app_.host.showPanel("peak");
-                        wantsPeak_ = true;
+                        wantsPeak_ = wantsMet_ = true;
                       }});
   }
 
   std::string title() const override { return "Peak"; }
 
-  /// F4 may come before the pressure is known.
+  /// F4 may come before the figures and the pressure are known.
   void update() override {
-    if (std::exchange(opening_, app_.document.opening()) != app_.document.opening())
+    if (std::exchange(opening_, app_.document.opening()) != app_.document.opening()) {
       bank_.reset();
+      const std::optional<unsigned> bytes = app_.figures.launch(app_.document).ldsBytes;
+      lds_ = bytes ? std::to_string(*bytes) : "";
+    }
+    const Figures::OfFunction *figures = wantsPeak_ && app_.hasPass() ? app_.currentFigures() : nullptr;
+    if (figures == nullptr)
+      return;
+    const Diagnosis &diagnosis = figures->diagnosis;
+    if (std::exchange(wantsMet_, false) && (app_.position().pass > diagnosis.met || !app_.pass().mir)) {
+      bank_.reset();
+      return app_.navigation.go(app_.at(diagnosis.met));
+    }
     const PassViewRef &view = app_.scene.analysed();
-    if (!wantsPeak_ || !view || app_.scene.position() != app_.position())
+    if (!view || app_.scene.position() != app_.position())
       return;
     wantsPeak_ = false;
-    if (const Bank bank = bankFor(*view); view->pressure().peak[bank] > 0)
+    if (const Bank bank = bankFor(diagnosis, *view); view->pressure().load[bank] > 0)
       app_.commands.defer(
           [this, view, bank] { selectRow(view->after(), rowAt(view->pressure().peakAt[bank])); });
   }
 
   void draw() override {
+    const Figures::OfFunction *figures = app_.currentFigures();
+    if (figures == nullptr)
+      return pending(app_.figures.error());
+    const Diagnosis &diagnosis = figures->diagnosis;
+    paragraph(diagnosis.sentence, diagnosis.isTrouble() ? palette().warning : 0);
     const PassViewRef view = app_.scene.analysed();
     if (!app_.pass().mir)
       return paragraph("There is no pressure until the function has MIR.", palette().dim);
     if (!view)
       return pending(app_.scene.error());
-    const Bank bank = bankFor(*view);
-    for (const Bank each : {Bank::Vgpr, Bank::Agpr, Bank::Sgpr}) {
-      if (chip(fmt::format("{} {}", bankName(each), view->pressure().peak[each]), each == bank)) {
-        bank_ = each;
-        app_.commands.request("peak.go");
-      }
-      ImGui::SameLine();
-    }
+    const Bank bank = bankFor(diagnosis, *view);
+    drawChoices(diagnosis, view->pressure(), bank);
+    const Launch launch = app_.figures.launch(app_.document);
     const auto *peak = peak_.get(
-        app_.jobs, {view, bank},
-        [trace = app_.document.share(), at = app_.position(), view, bank](const auto &stop) {
-          return explainPeak(trace->run(at.run), at.function, at.pass, *view, bank, stop);
+        app_.jobs, {view, bank, launch},
+        [trace = app_.document.share(), at = app_.position(), view, bank, launch](const auto &stop) {
+          return explainPeak(trace->run(at.run), at.function, at.pass, *view, bank, launch, stop);
         });
     if (peak == nullptr)
       return pending(peak_.error());
@@ -65,7 +77,43 @@ public:
   }
 
 private:
-  Bank bankFor(const PassView &view) const { return bank_ ? *bank_ : tightestBank(view); }
+  Bank bankFor(const Diagnosis &diagnosis, const PassView &view) const {
+    return bank_ ? *bank_ : diagnosis.bankToExplain(app_.position().pass, view);
+  }
+
+  void drawChoices(const Diagnosis &diagnosis, const Pressure &pressure, Bank bank) {
+    for (const Bank each : {Bank::Vgpr, Bank::Agpr, Bank::Av, Bank::Sgpr}) {
+      if (each == Bank::Av && each != bank && pressure.peak.av == 0)
+        continue;
+      const std::string_view name = each == Bank::Av ? "All vector" : bankName(each);
+      if (chip(fmt::format("{} {}", name, pressure.load[each]), each == bank)) {
+        bank_ = each;
+        wantsPeak_ = true;
+      }
+      ImGui::SameLine();
+    }
+    if (app_.function().info.dynamicLds != false) {
+      drawLdsField();
+      ImGui::SameLine();
+    }
+    if (app_.position().pass <= diagnosis.met)
+      label(app_.position().pass == diagnosis.met && diagnosis.spilled ? "as the allocator met it" : "", palette().dim);
+    else if (link("Show what the allocator met"))
+      app_.commands.request("peak.go");
+  }
+
+  void drawLdsField() {
+    ImGui::SetNextItemWidth(textWidth("Dynamic LDS, in bytes") + px(16));
+    if (textField("##lds", lds_, "Dynamic LDS, in bytes", ImGuiInputTextFlags_CharsDecimal))
+      app_.figures.launch(app_.document).ldsBytes = parseNumber<unsigned>(lds_);
+    tooltip("The bytes of LDS that each work-group is launched with, on top of the kernel's own.");
+    landmark("peak:lds", plus(ImGui::GetItemRectMin(), {px(6), px(6)}));
+    if (!lds_.empty()) {
+      ImGui::SameLine();
+      const bool valid = app_.figures.launch(app_.document).ldsBytes.has_value();
+      label(valid ? "bytes of LDS" : "is no number of bytes", valid ? palette().dim : palette().error);
+    }
+  }
 
   /// A peak at a label is what is live into the block.
   void selectRow(const Listing &listing, Row row) {
@@ -78,10 +126,12 @@ private:
 
   void drawPeak(const PassView &view, const Peak &peak) {
     const Listing &listing = view.after();
-    label(peak.describe(), peak.dwords > peak.limit.value_or(peak.dwords) ? palette().warning : 0);
-    ImGui::SameLine();
-    if (link("in " + listing.block(listing.blockOf(peak.row)).name()))
+    if (link(listing.block(listing.blockOf(peak.row)).name()))
       selectRow(listing, peak.row);
+    ImGui::SameLine();
+    paragraph(peak.describe(), peak.dwords > peak.limit.value_or(peak.dwords) ? palette().warning : 0);
+    if (view.pressure().splitUnknown)
+      paragraph(unknownSplit, palette().dim);
     paragraph("Occupancy: " + (peak.occupancy ? peak.occupancy->describe() : "unknown"),
               palette().dim);
     if (view.pressure().uncounted > 0)
@@ -109,13 +159,13 @@ private:
       unfolded_.insert(group.opcode);
     if (group.lengthenedBy) {
       ImGui::SameLine();
-      label(fmt::format("{} lengthened by", group.lengthenedDwords), palette().dim);
+      label(fmt::format("{} lengthened by", counted(group.lengthenedDwords, "dword")), palette().dim);
       ImGui::SameLine();
       passLink(app_, app_.at(*group.lengthenedBy));
     }
     if (!open || !ImGui::BeginTable("values", 3))
       return;
-    ImGui::TableSetupColumn("register", ImGuiTableColumnFlags_WidthFixed, px(130));
+    ImGui::TableSetupColumn("register", ImGuiTableColumnFlags_WidthFixed, px(160));
     visibleRows(group.values.size(), [&](std::size_t i) { drawValue(listing, group.values[i]); });
     ImGui::EndTable();
   }
@@ -123,7 +173,11 @@ private:
   void drawValue(const Listing &listing, const LiveValue &value) {
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
-    regLink(app_, listing, value.reg);
+    regLink(app_, listing, value.regs.front());
+    if (value.regs.size() > 1) {
+      ImGui::SameLine();
+      label(fmt::format("and {} more", value.regs.size() - 1), palette().dim);
+    }
     ImGui::TableNextColumn();
     if (value.def)
       if (const std::optional<Selection> clicked = mirText(app_, listing, *value.def))
@@ -142,8 +196,11 @@ private:
   std::optional<Bank> bank_;
   std::uint64_t opening_ = 0;
   bool wantsPeak_ = false;
+  /// After allocation, F4 first goes back to the code that the allocator was given.
+  bool wantsMet_ = false;
+  std::string lds_;
   std::set<std::string> unfolded_;
-  Async<std::pair<ViewKey, Bank>, std::optional<Peak>> peak_;
+  Async<std::tuple<ViewKey, Bank, Launch>, std::optional<Peak>> peak_;
 };
 
 } // namespace

@@ -195,12 +195,13 @@ void Shell::follow() {
   const Navigation &navigation = app_.navigation;
   arrival_.notePlace();
   const auto beside = navigation.beside();
+  const DebugInstrs debug = app_.settings.debugInstrs ? DebugInstrs::Shown : DebugInstrs::Hidden;
   app_.scene.update(app_.jobs, app_.document,
                     app_.hasPass() ? std::optional(app_.position()) : std::nullopt,
-                    navigation.baseline());
+                    navigation.baseline(), debug);
   app_.besideScene.update(
       app_.jobs, app_.document,
-      beside ? counterpart(app_.trace(), app_.position(), *beside) : std::nullopt, std::nullopt);
+      beside ? counterpart(app_.trace(), app_.position(), *beside) : std::nullopt, std::nullopt, debug);
   app_.findings.update(app_.jobs, app_.document);
   guarded([this] { workbench_.update(); });
 }

@@ -8,6 +8,7 @@
 #include "gui/state/navigation.h"
 #include "gui/state/scene.h"
 #include "gui/state/settings.h"
+#include "gui/state/figures.h"
 
 namespace mirscope::gui {
 
@@ -27,6 +28,7 @@ struct App {
   /// Of its counterpart in `navigation.beside()`.
   Scene besideScene;
   Findings findings;
+  Figures figures;
 
   /// Whether there is anything to show. `run`, `function` and `pass` need this.
   bool hasPass() const { return trace().contains(position()); }
@@ -36,6 +38,8 @@ struct App {
   const Run &run() const { return trace().run(position().run); }
   const FunctionTrace &function() const { return run().function(position().function); }
   const PassRun &pass() const { return function().pass(position().pass); }
+  /// Of the current function; null until they are there.
+  const Figures::OfFunction *currentFigures() { return figures.get(jobs, document, position()); }
   /// Another pass of the current function, whole.
   Position at(PassIndex other) const { return {position().run, position().function, other, {}}; }
 };

@@ -7,15 +7,15 @@ namespace mirscope::gui {
 namespace {
 
 PassViewRef makeView(const Trace &trace, const Position &position,
-                     std::optional<PassIndex> baseline, const PassView *neighbour) {
+                     std::optional<PassIndex> baseline, const PassView *neighbour, DebugInstrs debug) {
   const Run &run = trace.run(position.run);
   const FunctionTrace &function = run.function(position.function);
   const bool compared = baseline && !position.step && indexOf(*baseline) < function.passes.size();
   PassViewRef view = compared
                          ? std::make_shared<const PassView>(run, position.function, position.pass,
-                                                            function.pass(*baseline).mir)
+                                                            function.pass(*baseline).mir, debug)
                          : std::make_shared<const PassView>(run, position.function, position.pass,
-                                                            position.step, neighbour);
+                                                            position.step, neighbour, debug);
   tbb::parallel_invoke([&] { view->before(); }, [&] { view->after(); });
   view->diff();
   return view;
@@ -23,6 +23,8 @@ PassViewRef makeView(const Trace &trace, const Position &position,
 
 /// The longest come first, and no more run at once than there are cores.
 void analyse(const PassView &view, const std::stop_token &stop) {
+  if (!view.halfDone().empty())
+    return;
   tbb::task_group tasks;
   const std::stop_callback cancel(stop, [&] { tasks.cancel(); });
   const auto start = [&](auto result) { tasks.run([&view, result] { (view.*result)(); }); };
@@ -39,11 +41,16 @@ void analyse(const PassView &view, const std::stop_token &stop) {
 
 } // namespace
 
-const std::string &Scene::error() const { return listed_ ? analysis_.error() : listing_.error(); }
+const std::string &Scene::error() const {
+  if (halfDone_)
+    return listed_->halfDone();
+  return listed_ ? analysis_.error() : listing_.error();
+}
 
 void Scene::update(Jobs &jobs, const Document &document, std::optional<Position> position,
-                   std::optional<PassIndex> baseline) {
+                   std::optional<PassIndex> baseline, DebugInstrs debug) {
   listed_ = analysed_ = nullptr;
+  halfDone_ = false;
   if (!position)
     return;
   position_ = *position;
@@ -54,11 +61,11 @@ void Scene::update(Jobs &jobs, const Document &document, std::optional<Position>
                             .passes.at(indexOf(position->pass));
   const bool sameRun = lastGeneration_ == document.generation() && lastRun_ == position->run;
   const PassViewRef neighbour = sameRun && listing_.latest() ? *listing_.latest() : nullptr;
-  const Key key{document.generation(), *position, baseline, pass};
+  const Key key{document.generation(), *position, baseline, debug, pass};
   const PassViewRef *view = listing_.get(
       jobs, key,
-      [trace = document.share(), position, baseline, neighbour](const std::stop_token &) {
-        return makeView(*trace, *position, baseline, neighbour.get());
+      [trace = document.share(), position, baseline, neighbour, debug](const std::stop_token &) {
+        return makeView(*trace, *position, baseline, neighbour.get(), debug);
       });
   if (view == nullptr)
     return;
@@ -70,8 +77,10 @@ void Scene::update(Jobs &jobs, const Document &document, std::optional<Position>
     analyse(*listed, stop);
     return true;
   };
-  if (analysis_.get(jobs, listed_, complete) != nullptr)
-    analysed_ = listed_;
+  if (analysis_.get(jobs, listed_, complete) == nullptr)
+    return;
+  halfDone_ = !listed_->halfDone().empty();
+  analysed_ = halfDone_ ? nullptr : listed_;
 }
 
 } // namespace mirscope::gui

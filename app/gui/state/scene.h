@@ -19,21 +19,23 @@ public:
   /// Null until `before`, `after` and `diff` cost nothing to call; part way through a pass, `steps`
   /// too.
   const PassViewRef &listed() const { return listed_; }
-  /// Null until every result costs nothing to call.
+  /// Null until every result costs nothing to call, and for good where an edit is half done.
   const PassViewRef &analysed() const { return analysed_; }
   const Position &position() const { return position_; }
   /// Why a stage will never be ready; else empty.
   const std::string &error() const;
+  bool isHalfDone() const { return halfDone_; }
 
   /// Call before each frame. With no position it shows nothing.
   void update(Jobs &jobs, const Document &document, std::optional<Position> position,
-              std::optional<PassIndex> baseline);
+              std::optional<PassIndex> baseline, DebugInstrs debug);
 
 private:
   struct Key {
     Generation generation{};
     Position position;
     std::optional<PassIndex> baseline;
+    DebugInstrs debug{};
     /// A trace that is still arriving may replace a pass.
     PassRef pass;
 
@@ -43,6 +45,7 @@ private:
   Position position_;
   PassViewRef listed_;
   PassViewRef analysed_;
+  bool halfDone_ = false;
   Generation lastGeneration_{};
   RunIndex lastRun_{};
   Async<Key, PassViewRef> listing_;

@@ -26,6 +26,7 @@ template <class Self, class Field> void eachField(Self &settings, Field field) {
   field("panel", settings.panel);
   field("changed_passes_only", settings.changedPassesOnly);
   field("exact_text", settings.exactText);
+  field("debug_instrs", settings.debugInstrs);
   field("wrap_lines", settings.wrapLines);
   field("all_intervals", settings.allIntervals);
   field("reload_on_change", settings.reloadOnChange);

@@ -51,6 +51,7 @@ struct Settings {
   std::array<ColumnLayout, columnNames.size()> columns;
   bool changedPassesOnly = true;
   bool exactText = false;
+  bool debugInstrs = false;
   /// Whether even a long function has two lines a row.
   bool wrapLines = false;
   bool allIntervals = false;

@@ -84,10 +84,6 @@ std::string roleOf(const Operand &operand) {
   return "operand";
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string blockNames(const Listing &listing, const std::vector<BlockIndex> &blocks) {
   std::vector<std::string> names;
   names.reserve(blocks.size());

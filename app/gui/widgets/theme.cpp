@@ -105,6 +105,7 @@ void setSizes(ImGuiStyle &style) {
 ImU32 Palette::bank(Bank bank) const {
   switch (bank) {
   case Bank::Sgpr:
+  case Bank::Mask:
     return sgpr;
   case Bank::Vgpr:
   case Bank::Av:

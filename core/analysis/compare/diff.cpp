@@ -1,6 +1,7 @@
 #include "analysis/compare/diff.h"
 
 #include "support/ascending.h"
+#include "isa/opcode.h"
 
 #include <fmt/format.h>
 
@@ -19,6 +20,7 @@ struct Entry {
   const Instr *instr;
 
   bool isLabel() const { return instr == nullptr; }
+  bool isDebug() const { return instr != nullptr && isa::isDebug(instr->text()); }
   std::uint32_t id() const { return isLabel() ? indexOf(block->header.id) : indexOf(instr->id()); }
   bool isSameAs(const Entry &other) const {
     return isLabel() == other.isLabel() &&
@@ -97,7 +99,7 @@ private:
   /// A label outweighs its block, so an instruction that crosses it moves, and not the label.
   std::size_t weight(std::size_t row) const {
     if (after_[row].instr != nullptr)
-      return 1;
+      return after_[row].isDebug() ? 0 : 1;
     return 1 +
            std::max(after_[row].block->instrs.size(), before_[partners_[row]].block->instrs.size());
   }
@@ -129,13 +131,14 @@ private:
       const bool moved = partners_[after] != noPartner;
       count(entry, moved ? diff_.counts.moved : diff_.counts.inserted);
       if (moved && entry.instr != nullptr && entry.differsFrom(before_[partners_[after]]))
-        ++diff_.counts.changed;
+        count(entry, diff_.counts.changed);
       add({}, idAt<Row>(after), moved ? Change::MovedHere : Change::Inserted);
     }
   }
 
   void count(const Entry &entry, std::size_t &instrs) {
-    ++(entry.instr != nullptr ? instrs : diff_.counts.blocks);
+    if (!entry.isDebug())
+      ++(entry.instr != nullptr ? instrs : diff_.counts.blocks);
   }
 
   void add(std::optional<Row> before, std::optional<Row> after, Change change) {

@@ -29,7 +29,8 @@ struct DiffLine {
   Change change = Change::Same;
 };
 
-/// Of instructions, but for `blocks`. One that moved and changed counts as both.
+/// Of instructions, but for `blocks`. One that moved and changed counts as both, and a debug
+/// instruction as neither.
 struct DiffCounts {
   std::size_t inserted = 0;
   std::size_t removed = 0;

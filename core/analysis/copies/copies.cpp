@@ -1,11 +1,14 @@
 #include "analysis/copies/copies.h"
 
 #include "analysis/copies/strands.h"
-#include "analysis/liveness/assigned_banks.h"
+#include "support/text.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <numeric>
 
 namespace mirscope {
 namespace {
@@ -13,51 +16,73 @@ namespace {
 using Role = ChainNode::Role;
 using NodeIndices = std::vector<std::uint32_t>;
 
-/// Finds what one chain after another does between banks, and what that costs.
+struct Passage {
+  Bank bank = Bank::Unknown;
+  bool crossesBanks = false;
+  bool roundTrip = false;
+
+  bool operator==(const Passage &) const = default;
+};
+
+/// For each node: its bank, whether it crosses into that, and whether its value had left it.
+std::vector<Passage> findPassages(const ValueFlow &flow, const Groups<NodeIndex> &sources,
+                                  const AssignedBanks &banks) {
+  const auto bit = [](Bank bank) { return static_cast<std::uint8_t>(1U << indexOf(bank)); };
+  std::vector<Bank> bankOfPlace;
+  bankOfPlace.reserve(flow.places.size());
+  for (const Place &place : flow.places)
+    bankOfPlace.push_back(banks.of(place.reg));
+  std::vector<Passage> passages;
+  passages.reserve(flow.nodes.size());
+  NodeIndices moves;
+  for (const ValueFlow::Node &node : flow.nodes) {
+    if (node.role == Role::Move)
+      moves.push_back(static_cast<NodeIndex>(passages.size()));
+    passages.push_back({bankOfPlace[indexOf(node.place)]});
+  }
+  std::vector<std::uint8_t> earlierBanks(flow.nodes.size());
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const NodeIndex move : moves)
+      for (const NodeIndex source : sources[move]) {
+        Passage &passage = passages[move];
+        const std::uint8_t all = earlierBanks[move] | earlierBanks[source] | bit(passages[source].bank);
+        changed |= std::exchange(earlierBanks[move], all) != all;
+        if (crossesBanks(passages[source].bank, passage.bank)) {
+          passage.crossesBanks = true;
+          passage.roundTrip |= (earlierBanks[source] & bit(passage.bank)) != 0;
+        }
+      }
+  }
+  return passages;
+}
+
+/// Finds what one chain after another costs, and what forces its banks.
 class ChainJudge {
 public:
   explicit ChainJudge(const Listing &listing) : listing_(listing) {}
-
-  /// Marks the moves that cross banks, and those that come back to a bank that the value has left.
-  void markCrossings(std::span<ChainNode> nodes) {
-    const auto bit = [](Bank bank) { return 1U << indexOf(bank); };
-    earlierBanks_.assign(nodes.size(), 0);
-    for (bool again = true; again;) {
-      bool changed = false;
-      bool loops = false;
-      for (std::size_t i = 0; i < nodes.size(); ++i)
-        for (const std::uint32_t source : nodes[i].sources) {
-          const unsigned banks = earlierBanks_[i] | earlierBanks_[source] | bit(nodes[source].bank);
-          changed |= std::exchange(earlierBanks_[i], banks) != banks;
-          loops |= source >= i;
-          if (nodes[i].role == Role::Move && crossesBanks(nodes[source].bank, nodes[i].bank)) {
-            nodes[i].crossesBanks = true;
-            nodes[i].roundTrip |= (earlierBanks_[source] & bit(nodes[i].bank)) != 0;
-          }
-        }
-      again = changed && loops;
-    }
-  }
 
   void tally(CopyChain &chain) {
     constexpr int loopWeightLog2 = 3;
     std::optional<std::uint32_t> costliest;
     for (std::uint32_t i = 0; i < chain.nodes.size(); ++i) {
       const ChainNode &node = chain.nodes[i];
+      chain.dwords = std::max<unsigned>(chain.dwords, node.dwords);
       if (node.role != Role::Move)
         continue;
       const unsigned depth = listing_.loopDepth(node.row);
-      ++chain.moves;
-      chain.crossings += node.crossesBanks ? 1 : 0;
-      chain.roundTrips += node.roundTrip ? 1 : 0;
+      chain.moves += node.dwords;
+      chain.crossings += node.crossesBanks ? node.dwords : 0;
+      chain.roundTrips += node.roundTrip ? node.dwords : 0;
       chain.loopDepth = std::max(chain.loopDepth, depth);
       if (node.crossesBanks || node.isRealMove)
-        chain.cost += depth == 0 ? 1 : std::ldexp(1, loopWeightLog2 * static_cast<int>(depth));
+        chain.cost += depth == 0 ? node.dwords : std::ldexp(node.dwords, loopWeightLog2 * static_cast<int>(depth));
       if (node.crossesBanks &&
           (!costliest || depth > listing_.loopDepth(chain.nodes[*costliest].row)))
         costliest = i;
     }
-    chain.cost *= chain.dwords;
+    for (unsigned *total : {&chain.moves, &chain.crossings, &chain.roundTrips})
+      *total = (*total + chain.dwords - 1) / chain.dwords;
     if (costliest)
       findForcingPair(chain, *costliest);
   }
@@ -94,7 +119,6 @@ private:
   }
 
   const Listing &listing_;
-  std::vector<unsigned> earlierBanks_;
   Groups<std::uint32_t> readers_;
   NodeIndices queue_;
   std::vector<std::uint8_t> seen_;
@@ -102,19 +126,23 @@ private:
 
 class ChainBuilder {
 public:
-  ChainBuilder(const Listing &listing, const CapturedLiveness *captured)
-      : listing_(listing), banks_(listing, captured), flow_(findValueFlow(listing)),
-        strands_(findStrands(flow_)) {}
+  ChainBuilder(const Listing &listing, const AssignedBanks &banks)
+      : listing_(listing), flow_(findValueFlow(listing)) {
+    sources_.assign(flow_.nodes.size(), [&](auto add) {
+      for (const ValueFlow::Edge &edge : flow_.edges)
+        add(edge.to, edge.from);
+    });
+    passages_ = findPassages(flow_, sources_, banks);
+    strands_ = findStrands(flow_, kindsOfMoves());
+  }
 
   CopyChains run() {
     const std::vector<std::span<ChainNode>> nodes = makeNodes();
     ChainJudge judge(listing_);
     std::vector<CopyChain> chains;
     chains.reserve(nodes.size());
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      judge.markCrossings(nodes[i]);
-      judge.tally(chains.emplace_back(CopyChain{nodes[i], strands_.strands[i].dwords}));
-    }
+    for (std::size_t i = 0; i < nodes.size(); ++i)
+      judge.tally(chains.emplace_back(CopyChain{nodes[i], strands_.parts[i]}));
     NodeIndices order(chains.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](auto i) { return chains[i].cost; });
@@ -126,58 +154,100 @@ public:
       result.chains.push_back(chains[i]);
     }
     result.byRow.assign(listing_.size(), [&](auto add) {
-      for (std::size_t node = 0; node < flow_.nodes.size(); ++node)
-        if (const Strands::Seat seat = strands_.seats[node]; seat.isTaken())
-          add(indexOf(flow_.nodes[node].row), ranks[seat.strand]);
+      for (const Seat &seat : seats_)
+        add(indexOf(flow_.nodes[seat.first].row), ranks[strands_.ofNode[seat.first]]);
     });
     return result;
   }
 
 private:
+  /// Neighbouring nodes of the flow that make one node of a chain.
+  struct Seat {
+    NodeIndex first;
+    std::uint8_t dwords = 1;
+  };
+
+  NodeIndices kindsOfMoves() const {
+    NodeIndices kinds(flow_.nodes.size());
+    for (std::size_t i = 0; i < kinds.size(); ++i)
+      if (const ValueFlow::Node &node = flow_.nodes[i]; node.role == Role::Move)
+        kinds[i] = (indexOf(listing_.blockOf(node.row)) << 5U) | (indexOf(passages_[i].bank) << 2U) |
+                   (passages_[i].crossesBanks ? 2U : 0U) | (node.isRealMove ? 1U : 0U);
+    return kinds;
+  }
+
+  bool extends(const Seat &seat, NodeIndex index) const {
+    constexpr unsigned widestTuple = 32;
+    const ValueFlow::Node &first = flow_.nodes[seat.first];
+    const ValueFlow::Node &node = flow_.nodes[index];
+    const Place &place = flow_.placeOf(first);
+    return seat.first + seat.dwords == index && seat.dwords < widestTuple && first.row == node.row &&
+           first.tuple == node.tuple && first.role == node.role &&
+           strands_.ofNode[seat.first] == strands_.ofNode[index] &&
+           passages_[seat.first] == passages_[index] && place.reg.halves != 1 &&
+           Place{place.reg.part(seat.dwords), place.lane} == flow_.placeOf(node);
+  }
+
+  /// Fills `seats_` in row order. Returns, for each node of the flow, its position in its chain.
+  NodeIndices takeSeats(NodeIndices &sizes) {
+    const auto count = static_cast<NodeIndex>(flow_.nodes.size());
+    NodeIndex firstLiveIn = count;
+    while (firstLiveIn > 0 && flow_.nodes[firstLiveIn - 1].row == Row{})
+      --firstLiveIn;
+    NodeIndices positions(count);
+    for (const auto &[first, end] : {std::pair(firstLiveIn, count), std::pair(0U, firstLiveIn)})
+      for (NodeIndex node = first; node < end; ++node) {
+        const std::uint32_t strand = strands_.ofNode[node];
+        if (strand == Strands::none)
+          continue;
+        if (!seats_.empty() && extends(seats_.back(), node)) {
+          ++seats_.back().dwords;
+        } else {
+          seats_.push_back({node});
+          ++sizes[strand];
+        }
+        positions[node] = sizes[strand] - 1;
+      }
+    return positions;
+  }
+
   /// Those of each strand.
   std::vector<std::span<ChainNode>> makeNodes() {
-    std::size_t total = 0;
-    for (const Strands::Strand &strand : strands_.strands)
-      total += strand.nodes;
-    storage_->nodes.resize(total);
+    NodeIndices sizes(strands_.parts.size());
+    const NodeIndices positions = takeSeats(sizes);
+    storage_->nodes.resize(seats_.size());
     // The nodes point into this, so it must never move.
     storage_->sources.reserve(flow_.edges.size());
     std::vector<std::span<ChainNode>> nodes;
     std::span<ChainNode> rest = storage_->nodes;
-    for (const Strands::Strand &strand : strands_.strands) {
-      nodes.push_back(rest.first(strand.nodes));
-      rest = rest.subspan(strand.nodes);
+    for (const std::uint32_t size : sizes) {
+      nodes.push_back(rest.first(size));
+      rest = rest.subspan(size);
     }
-    Groups<std::uint32_t> sources;
-    sources.assign(flow_.nodes.size(), [&](auto add) {
-      for (const ValueFlow::Edge &edge : flow_.edges)
-        if (strands_.seats[edge.to].isTaken())
-          add(edge.to, strands_.seats[edge.from].position);
-    });
-    for (std::size_t i = 0; i < flow_.nodes.size(); ++i)
-      if (const Strands::Seat seat = strands_.seats[i]; seat.isTaken())
-        fillNode(nodes[seat.strand][seat.position], flow_.nodes[i],
-                 strands_.strands[seat.strand].dwords, sources[i]);
+    for (const Seat &seat : seats_)
+      nodes[strands_.ofNode[seat.first]][positions[seat.first]] = makeNode(seat, positions);
     return nodes;
   }
 
-  void fillNode(ChainNode &made, const ValueFlow::Node &node, unsigned dwords,
-                std::span<const std::uint32_t> sources) {
+  ChainNode makeNode(const Seat &seat, const NodeIndices &positions) {
     NodeIndices &kept = storage_->sources;
     const std::size_t first = kept.size();
-    for (const std::uint32_t source : sources)
-      if (std::ranges::count(std::span(kept).subspan(first), source) == 0)
-        kept.push_back(source);
+    for (NodeIndex dword = seat.first; dword < seat.first + seat.dwords; ++dword)
+      for (const NodeIndex source : sources_[dword])
+        if (std::ranges::count(std::span(kept).subspan(first), positions[source]) == 0)
+          kept.push_back(positions[source]);
+    const ValueFlow::Node &node = flow_.nodes[seat.first];
+    const Passage &passage = passages_[seat.first];
     const Place &place = flow_.placeOf(node);
-    if (place.reg.file != last_.file || place.reg.number != last_.number)
-      lastBank_ = banks_.of(last_ = place.reg);
-    made.role = node.role;
-    made.bank = lastBank_;
-    made.row = node.row;
-    made.place.reg = place.reg.halves == 1 ? place.reg : shortest(place.reg.part(0, dwords));
-    made.place.lane = place.lane;
-    made.isRealMove = node.isRealMove;
-    made.sources = std::span(kept).subspan(first);
+    return {.role = node.role,
+            .bank = passage.bank,
+            .crossesBanks = passage.crossesBanks,
+            .roundTrip = passage.roundTrip,
+            .row = node.row,
+            .place = {place.reg.halves == 1 ? place.reg : shortest(place.reg.part(0, seat.dwords)), place.lane},
+            .dwords = seat.dwords,
+            .isRealMove = node.isRealMove,
+            .sources = std::span(kept).subspan(first)};
   }
 
   /// `%5` for `%5.sub0` where that is all of it.
@@ -189,16 +259,21 @@ private:
   }
 
   const Listing &listing_;
-  AssignedBanks banks_;
-  /// Neighbouring nodes are mostly dwords of one register.
-  Reg last_;
-  Bank lastBank_ = Bank::Unknown;
   ValueFlow flow_;
+  Groups<NodeIndex> sources_;
+  std::vector<Passage> passages_;
   Strands strands_;
+  std::vector<Seat> seats_;
   std::shared_ptr<CopyChains::Storage> storage_ = std::make_shared<CopyChains::Storage>();
 };
 
 } // namespace
+
+std::string CopyChain::describe() const {
+  return fmt::format("{}{} {}, {} and {}; loop depth {}", counted(dwords, "dword"),
+                     dwords == 1 ? " with" : ", each with", counted(moves, "move"),
+                     counted(crossings, "bank crossing"), counted(roundTrips, "round trip"), loopDepth);
+}
 
 std::vector<ChainIndex> CopyChains::through(Row row) const {
   if (indexOf(row) >= byRow.size())
@@ -209,8 +284,8 @@ std::vector<ChainIndex> CopyChains::through(Row row) const {
   return found;
 }
 
-CopyChains findCopyChains(const Listing &listing, const CapturedLiveness *captured) {
-  return ChainBuilder(listing, captured).run();
+CopyChains findCopyChains(const Listing &listing, const AssignedBanks &banks) {
+  return ChainBuilder(listing, banks).run();
 }
 
 } // namespace mirscope

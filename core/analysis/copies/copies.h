@@ -5,12 +5,13 @@
 ///   a4 = V_ACCVGPR_WRITE v1         move   AGPR   crosses banks, round trip
 ///   ... = V_MFMA ..., a4            use    AGPR
 ///
-/// Dwords that take the same path share a chain. A value that is never moved has none.
+/// The dwords of a tuple that are moved alike share a chain, whether one instruction moves them or
+/// each has its own. A value that is never moved has none.
 #pragma once
 
 #include "analysis/copies/moves.h"
+#include "analysis/liveness/assigned_banks.h"
 #include "support/groups.h"
-#include "trace/captured_liveness.h"
 
 namespace mirscope {
 
@@ -29,9 +30,10 @@ struct ChainNode {
   /// Crosses back into a bank that the value has left.
   bool roundTrip = false;
   Row row{};
-  /// Where the value is after a def or a move, and where a use reads it. Covers all the chain's
-  /// dwords where they are neighbours.
+  /// Where the value is after a def or a move, and where a use reads it. Covers
+  /// `dwords` of the chain.
   Place place;
+  std::uint8_t dwords = 1;
   /// For a move: whether it costs an instruction even within a bank.
   bool isRealMove = false;
   /// The nodes of this chain that the value comes from.
@@ -42,6 +44,7 @@ struct CopyChain {
   /// In row order.
   std::span<const ChainNode> nodes;
   unsigned dwords = 0;
+  /// These three are for each dword, rounded up.
   unsigned moves = 0;
   unsigned crossings = 0;
   unsigned roundTrips = 0;
@@ -54,6 +57,9 @@ struct CopyChain {
   /// instructions that force its banks. Positions in `nodes`.
   std::optional<std::uint32_t> forcingDef;
   std::optional<std::uint32_t> forcingUse;
+
+  /// `16 dwords, each with 2 moves, 2 bank crossings and 1 round trip; loop depth 1`
+  std::string describe() const;
 };
 
 struct CopyChains {
@@ -73,7 +79,6 @@ struct CopyChains {
   std::vector<ChainIndex> through(Row row) const;
 };
 
-/// With `captured`, a register that the allocator has placed has the bank of that place.
-CopyChains findCopyChains(const Listing &listing, const CapturedLiveness *captured = nullptr);
+CopyChains findCopyChains(const Listing &listing, const AssignedBanks &banks);
 
 } // namespace mirscope

@@ -1,116 +1,102 @@
 #include "analysis/copies/strands.h"
 
 #include <algorithm>
-#include <utility>
+#include <numeric>
 
 namespace mirscope {
 namespace {
 
-/// One part can span the function, so this walks the nodes in their own order wherever it can, and
-/// not part by part, which would miss the cache at each node.
-class StrandFinder {
+class DisjointSets {
 public:
-  explicit StrandFinder(const ValueFlow &flow) : flow_(flow) {}
-
-  Strands run() {
-    findParts();
-    Strands result;
-    result.seats.resize(flow_.nodes.size());
-    forEachMember([&](std::uint32_t part, std::uint32_t node) {
-      constexpr std::size_t multiplier = 1000003;
-      result.seats[node].position = parts_[part].nodes++;
-      parts_[part].pathHash = (parts_[part].pathHash * multiplier) + indexOf(flow_.nodes[node].row);
-    });
-    joinNeighbours(result.strands);
-    forEachMember([&](std::uint32_t part, std::uint32_t node) {
-      result.seats[node].strand = parts_[part].strand;
-    });
-    return result;
+  explicit DisjointSets(std::size_t count) : leaders_(count) {
+    std::iota(leaders_.begin(), leaders_.end(), 0);
   }
+
+  std::uint32_t leader(std::uint32_t item) {
+    while (leaders_[item] != item)
+      item = leaders_[item] = leaders_[leaders_[item]];
+    return item;
+  }
+  void join(std::uint32_t a, std::uint32_t b) { leaders_[leader(b)] = leader(a); }
 
 private:
-  struct Part {
-    Row firstMove;
-    std::uint32_t nodes = 0;
-    std::size_t pathHash = 0;
-    /// The one that it stands for.
-    std::uint32_t strand = Strands::Seat::noStrand;
-  };
-
-  void findParts() {
-    const auto count = static_cast<std::uint32_t>(flow_.nodes.size());
-    std::vector<std::uint32_t> leaders(count);
-    std::iota(leaders.begin(), leaders.end(), 0);
-    const auto leader = [&](std::uint32_t node) {
-      while (leaders[node] != node)
-        node = leaders[node] = leaders[leaders[node]];
-      return node;
-    };
-    for (const ValueFlow::Edge &edge : flow_.edges)
-      leaders[leader(edge.to)] = leader(edge.from);
-    partOf_.resize(count);
-    for (std::uint32_t node = 0; node < count; ++node)
-      if (flow_.nodes[node].role == ChainNode::Role::Move && partOf_[leader(node)] == 0) {
-        parts_.push_back({flow_.nodes[node].row});
-        partOf_[leader(node)] = static_cast<std::uint32_t>(parts_.size());
-      }
-    for (std::uint32_t node = 0; node < count; ++node)
-      partOf_[node] = partOf_[leader(node)];
-  }
-
-  /// In row order.
-  template <class Visit> void forEachMember(Visit visit) const {
-    const auto count = static_cast<std::uint32_t>(flow_.nodes.size());
-    std::uint32_t firstLiveIn = count;
-    while (firstLiveIn > 0 && flow_.nodes[firstLiveIn - 1].row == Row{})
-      --firstLiveIn;
-    for (const auto &[first, end] : {std::pair(firstLiveIn, count), std::pair(0U, firstLiveIn)})
-      for (std::uint32_t node = first; node < end; ++node)
-        if (partOf_[node] != 0)
-          visit(partOf_[node] - 1, node);
-  }
-
-  void joinNeighbours(std::vector<Strands::Strand> &strands) {
-    members_.assign(parts_.size(), [&](auto add) { forEachMember(add); });
-    FlatMap<std::size_t, std::size_t> partByPath;
-    for (std::size_t i = 0; i < parts_.size(); ++i) {
-      if (i > 0 && parts_[i].firstMove != parts_[i - 1].firstMove)
-        partByPath.clear();
-      const auto [known, added] = partByPath.try_emplace(parts_[i].pathHash);
-      if (!added) {
-        unsigned &dwords = strands[parts_[known->second].strand].dwords;
-        if (goesBeside(known->second, dwords, i)) {
-          ++dwords;
-          continue;
-        }
-      }
-      known.value() = i;
-      parts_[i].strand = strands.size();
-      strands.push_back({parts_[i].nodes});
-    }
-  }
-
-  /// Whether `part` is `dwords` further on than `first` wherever it goes.
-  bool goesBeside(std::size_t first, unsigned dwords, std::size_t part) const {
-    return std::ranges::equal(members_[first], members_[part],
-                              [&](std::uint32_t i, std::uint32_t j) {
-                                const ValueFlow::Node &a = flow_.nodes[i];
-                                const ValueFlow::Node &b = flow_.nodes[j];
-                                return a.row == b.row && a.role == b.role &&
-                                       flow_.placeOf(a).lane == flow_.placeOf(b).lane &&
-                                       flow_.placeOf(a).reg.part(dwords) == flow_.placeOf(b).reg;
-                              });
-  }
-
-  const ValueFlow &flow_;
-  std::vector<Part> parts_;
-  /// For each node, its position in `parts_` from 1, or 0.
-  std::vector<std::uint32_t> partOf_;
-  Groups<std::uint32_t> members_;
+  std::vector<std::uint32_t> leaders_;
 };
+
+struct Parts {
+  /// For each node, its part or `Strands::none`.
+  std::vector<std::uint32_t> ofNode;
+  /// For each part, a hash of its moves in any order.
+  std::vector<std::uint64_t> shapes;
+};
+
+std::uint64_t scatter(std::uint64_t value) {
+  value = (value + 1) * 0x9E3779B97F4A7C15U;
+  return (value ^ (value >> 29U)) * 0xBF58476D1CE4E5B9U;
+}
+
+/// One part can span the function, so this walks the nodes in their own order, and not part by
+/// part, which would miss the cache at each node.
+Parts findParts(const ValueFlow &flow, std::span<const std::uint32_t> kinds) {
+  const auto count = static_cast<std::uint32_t>(flow.nodes.size());
+  DisjointSets sets(count);
+  for (const ValueFlow::Edge &edge : flow.edges)
+    sets.join(edge.from, edge.to);
+  Parts parts{std::vector(count, Strands::none)};
+  for (std::uint32_t node = 0; node < count; ++node)
+    if (flow.nodes[node].role == ChainNode::Role::Move) {
+      std::uint32_t &part = parts.ofNode[sets.leader(node)];
+      if (part == Strands::none) {
+        part = static_cast<std::uint32_t>(parts.shapes.size());
+        parts.shapes.push_back(0);
+      }
+      parts.shapes[part] += scatter(kinds[node]);
+    }
+  for (std::uint32_t node = 0; node < count; ++node)
+    parts.ofNode[node] = parts.ofNode[sets.leader(node)];
+  return parts;
+}
+
+DisjointSets joinTuples(const ValueFlow &flow, const Parts &parts) {
+  DisjointSets sets(parts.shapes.size());
+  // One of each shape in the present tuple.
+  std::vector<std::uint32_t> seen;
+  for (std::size_t i = 0; i < flow.nodes.size() && flow.nodes[i].row != Row{}; ++i) {
+    const ValueFlow::Node &node = flow.nodes[i];
+    if (i > 0 && node.tuple != flow.nodes[i - 1].tuple)
+      seen.clear();
+    const std::uint32_t part = parts.ofNode[i];
+    if (const Place &place = flow.placeOf(node);
+        part == Strands::none || place.reg.halves == 1 || (place.lane && node.role != ChainNode::Role::Move))
+      continue;
+    const auto alike = std::ranges::find(seen, parts.shapes[part], [&](std::uint32_t other) { return parts.shapes[other]; });
+    if (alike != seen.end())
+      sets.join(*alike, part);
+    else
+      seen.push_back(part);
+  }
+  return sets;
+}
 
 } // namespace
 
-Strands findStrands(const ValueFlow &flow) { return StrandFinder(flow).run(); }
+Strands findStrands(const ValueFlow &flow, std::span<const std::uint32_t> kinds) {
+  Parts parts = findParts(flow, kinds);
+  DisjointSets sets = joinTuples(flow, parts);
+  Strands strands{.ofNode = std::move(parts.ofNode)};
+  std::vector<std::uint32_t> ofLeader(parts.shapes.size(), Strands::none);
+  for (std::uint32_t part = 0; part < parts.shapes.size(); ++part) {
+    std::uint32_t &strand = ofLeader[sets.leader(part)];
+    if (strand == Strands::none) {
+      strand = static_cast<std::uint32_t>(strands.parts.size());
+      strands.parts.push_back(0);
+    }
+    ++strands.parts[strand];
+  }
+  for (std::uint32_t &strand : strands.ofNode)
+    if (strand != Strands::none)
+      strand = ofLeader[sets.leader(strand)];
+  return strands;
+}
 
 } // namespace mirscope

@@ -1,5 +1,5 @@
-/// The connected parts of a value flow that hold a move. Parts that go the same way side by side,
-/// as the dwords of a tuple do, make one strand, which the first of them stands for.
+/// The connected parts of a value flow that hold a move. Parts that some instruction takes as one
+/// tuple, and whose moves are alike, travel together and make one strand.
 #pragma once
 
 #include "analysis/copies/value_flow.h"
@@ -7,26 +7,15 @@
 namespace mirscope {
 
 struct Strands {
-  struct Strand {
-    std::uint32_t nodes = 0;
-    unsigned dwords = 1;
-  };
-  struct Seat {
-    static constexpr std::uint32_t noStrand = ~0U;
+  static constexpr std::uint32_t none = ~0U;
 
-    std::uint32_t strand = noStrand;
-    /// Among the nodes of the strand, in row order.
-    std::uint32_t position = 0;
-
-    bool isTaken() const { return strand != noStrand; }
-  };
-
-  /// In the order of their first moves.
-  std::vector<Strand> strands;
-  /// For each node of the flow.
-  std::vector<Seat> seats;
+  /// How many parts each strand has. In the order of their first moves.
+  std::vector<unsigned> parts;
+  /// For each node of the flow, its strand or `none`.
+  std::vector<std::uint32_t> ofNode;
 };
 
-Strands findStrands(const ValueFlow &flow);
+/// `kinds` has a number for each node, which is equal for moves that are alike.
+Strands findStrands(const ValueFlow &flow, std::span<const std::uint32_t> kinds);
 
 } // namespace mirscope

@@ -83,7 +83,7 @@ private:
   NodeIndex nodeCount() const { return static_cast<NodeIndex>(flow_.nodes.size()); }
 
   NodeIndex addNode(Row row, Role role, PlaceIndex place, bool isRealMove = false) {
-    flow_.nodes.push_back({row, place, role, isRealMove});
+    flow_.nodes.push_back({row, place, role, isRealMove, tuple_});
     return nodeCount() - 1;
   }
 
@@ -145,8 +145,12 @@ private:
     };
     addComputing(false);
     const NodeIndex first = nodeCount();
-    for (const Move &move : std::span(moves_).subspan(at.first, at.count))
+    const isa::Form form = isa::describe(instr).form;
+    ++tuple_;
+    for (const Move &move : std::span(moves_).subspan(at.first, at.count)) {
+      tuple_ += form == isa::Form::Dual || form == isa::Form::Swap ? 1 : 0;
       table_.forParts(move.to, move.toPart, [&](PlaceIndex to) { addMove(at, move, to, first); });
+    }
     for (NodeIndex node = first, end = nodeCount(); node < end; ++node)
       write(node);
     addComputing(true);
@@ -156,6 +160,7 @@ private:
     if (!operand.isReg() || (operand.isUndef && !operand.isDef) ||
         (operand.isImplicit && isa::onlyMarksLiveness(instr, operand)))
       return;
+    ++tuple_;
     table_.forTrackedDwords(operand.reg(), [&](PlaceIndex place) {
       if (operand.isDef)
         return write(addNode(row, Role::Def, place));
@@ -169,6 +174,7 @@ private:
   ValueFlow flow_;
   PlaceTable table_{flow_.places};
   Moves found_;
+  std::uint16_t tuple_ = 0;
   std::vector<Move> moves_;
   std::vector<MoveRow> moveRows_;
   /// By place: a position in `writes_` from 1, or 0.

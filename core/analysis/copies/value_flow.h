@@ -17,6 +17,8 @@ struct ValueFlow {
     PlaceIndex place;
     ChainNode::Role role;
     bool isRealMove;
+    /// The same for the nodes of a row that are the dwords of one tuple.
+    std::uint16_t tuple = 0;
   };
   struct Edge {
     NodeIndex from;

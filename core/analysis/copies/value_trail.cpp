@@ -87,6 +87,7 @@ ValueTrail ValueTrails::follow(BlockIndex block, Row end, Place place) const {
                   [&](const DwordMove &move) { return firstDwordOf(move.to) != visit.place; });
     if (inputs.empty()) {
       trail.computed = visit.row;
+      trail.place = visit.place;
       break;
     }
     trail.moves.push_back(visit.row);

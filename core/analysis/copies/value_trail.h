@@ -17,6 +17,8 @@ struct ValueTrail {
   std::vector<Row> moves;
   /// Empty for a value that is live on entry or undefined.
   std::optional<Row> computed;
+  /// Where that instruction put it.
+  Place place;
   /// Other definitions reach the same place.
   bool oneOfSeveral = false;
 };

@@ -2,6 +2,7 @@
 
 #include "analysis/pass_view.h"
 #include "isa/opcode.h"
+#include "passes/passes.h"
 
 #include <fmt/format.h>
 
@@ -12,17 +13,19 @@ namespace {
 
 struct MoveCounts {
   unsigned copies = 0;
-  unsigned spills = 0;
+  Spills spills;
   unsigned loopCrossings = 0;
+  std::size_t instrs = 0;
   std::size_t phis = 0;
 };
 
-/// Between an allocator and its rewriter, the assignment settles a bank that the class leaves open.
-Bank bankNow(const PassView &view, Reg reg) {
-  if (reg.isVirtual())
-    for (const Interval &interval : view.liveness().overlapping(reg))
-      return interval.bank();
-  return view.after().regInfo(reg).bank;
+void countSpill(const PassView &view, const Moves &moves, Spills &spills) {
+  const DwordMove &first = moves.dwords.front();
+  if (moves.kind != MoveKind::Spill && (moves.kind != MoveKind::Lane || !first.to.lane))
+    return;
+  const Bank bank = view.banks().of(first.from.reg);
+  (bank == Bank::Sgpr || bank == Bank::Special ? spills.scalar : spills.vector) += moves.dwords.size();
+  spills.inMemory += moves.kind == MoveKind::Spill ? moves.dwords.size() : 0;
 }
 
 MoveCounts countMoves(const PassView &view) {
@@ -30,32 +33,35 @@ MoveCounts countMoves(const PassView &view) {
   MoveCounts counts;
   for (Row row{}; row != listing.end(); ++row) {
     const Instr *instr = listing.instr(row);
-    if (instr == nullptr)
+    if (instr == nullptr || isa::isDebug(instr->opcode()))
       continue;
+    ++counts.instrs;
     counts.phis += isa::isPhi(instr->opcode()) ? 1 : 0;
     const std::optional<Moves> moves = findMoves(listing, row);
     if (!moves || moves->dwords.empty())
       continue;
-    const bool toLane = moves->kind == MoveKind::Lane && moves->dwords.front().to.lane;
     const std::size_t dwords = moves->dwords.size();
     counts.copies += moves->kind == MoveKind::Copy || moves->kind == MoveKind::Move ? dwords : 0;
-    counts.spills += moves->kind == MoveKind::Spill || toLane ? dwords : 0;
+    countSpill(view, *moves, counts.spills);
     if (listing.loopDepth(row) > 0 && moves->kind != MoveKind::Lane)
       counts.loopCrossings += std::ranges::count_if(moves->dwords, [&](const DwordMove &move) {
-        return crossesBanks(bankNow(view, move.from.reg), bankNow(view, move.to.reg));
+        return crossesBanks(view.banks().of(move.from.reg), view.banks().of(move.to.reg));
       });
   }
   return counts;
 }
 
-PassMetrics measure(const Run &run, const PassView &view) {
+PassMetrics measure(const Run &run, const PassView &view, const Launch &launch) {
   const Pressure &pressure = view.pressure();
   const MoveCounts moves = countMoves(view);
-  PassMetrics metrics{.instrs = view.after().snapshot().instrCount(),
+  PassMetrics metrics{.instrs = moves.instrs,
                       .phis = moves.phis,
-                      .occupancy = findOccupancy(run, view.function(), view.after(), pressure),
+                      .occupancy = findOccupancy(run, view.function(), view.after(), pressure, launch),
                       .scope = pressure.scope,
-                      .allocated = !view.after().hasVirtualRegisters()};
+                      .ldsOpen = view.function().dynamicLds != false && !launch.ldsBytes,
+                      .spills = moves.spills,
+                      .scalarsOpen = pressure.scalarsOpen,
+                      .vectorsOpen = pressure.vectorsOpen};
   const auto set = [&](Metric metric, unsigned value) {
     metrics.values.at(indexOf(metric)) = value;
   };
@@ -63,12 +69,14 @@ PassMetrics measure(const Run &run, const PassView &view) {
     set(Metric::Sgprs, pressure.peak.sgpr);
     set(Metric::Vgprs, pressure.peak.vgpr);
     set(Metric::Agprs, pressure.peak.agpr);
+    set(Metric::Avs, pressure.peak.av);
     set(Metric::LoopCrossings, moves.loopCrossings);
+    metrics.load = pressure.load;
   }
   if (metrics.occupancy)
     set(Metric::Waves, metrics.occupancy->waves);
   set(Metric::Copies, moves.copies);
-  set(Metric::Spills, moves.spills);
+  set(Metric::Spills, moves.spills.scalar + moves.spills.vector);
   return metrics;
 }
 
@@ -85,41 +93,65 @@ bool sameFigures(const PassRun &earlier, const PassRun &pass) {
   return earlier.liveness && earlier.liveness->assignments == pass.liveness->assignments;
 }
 
-/// Pressure rises though no range grew where physical registers start to count, and where the
-/// registers that could be of either vector bank are rewritten.
-bool countedAlike(Metric metric, const PassMetrics &earlier, const PassMetrics &later) {
-  return metric > Metric::Agprs ||
-         (earlier.scope == later.scope &&
-          (metric != Metric::Agprs || earlier.allocated == later.allocated));
-}
-
+/// The compiler knows what the callees need, and not what the launch adds.
 void takePrintedOccupancy(const PassRun &pass, PassMetrics &metrics) {
   const std::optional<unsigned> printed = printedOccupancy(pass);
   if (!printed)
     return;
-  metrics.values.at(indexOf(Metric::Waves)) = printed;
-  if (metrics.occupancy && metrics.occupancy->waves == *printed)
-    metrics.occupancy->upperBound = false;
-  else
-    metrics.occupancy.reset();
+  std::optional<Occupancy> &ours = metrics.occupancy;
+  if (ours && (ours->waves == *printed || (ours->waves < *printed && ours->limiter == WaveLimiter::Lds))) {
+    ours->sharesWave = false;
+  } else {
+    metrics.values.at(indexOf(Metric::Waves)) = printed;
+    ours.reset();
+  }
+}
+
+/// The last allocator by the time that no register of the kind is left to assign.
+std::optional<PassIndex> findAllocator(const FunctionTrace &function, const Metrics &metrics,
+                                       bool PassMetrics::*open) {
+  std::optional<PassIndex> allocator;
+  bool wasOpen = false;
+  for (std::size_t i = 1; i < metrics.passes.size(); ++i) {
+    wasOpen = wasOpen || metrics.passes[i - 1].*open;
+    if (wasOpen && hasRole(function.passes[i]->name.argument, PassRole::Assigns))
+      allocator = idAt<PassIndex>(i);
+    if (allocator && !(metrics.passes[i].*open))
+      return allocator;
+  }
+  return std::nullopt;
+}
+
+/// How far `to` is on the bad side of `from`.
+unsigned worsening(Metric metric, unsigned from, unsigned to) {
+  return metric == Metric::Waves ? from - std::min(from, to) : to - std::min(from, to);
+}
+
+/// Of the change at the second of `passes`, what is left in all the later ones. A vector bank that
+/// only gains what another loses has not risen.
+unsigned lastingPart(Metric metric, std::span<const PassMetrics> passes) {
+  const PassMetrics &start = passes.front();
+  unsigned least = ~0U;
+  for (const PassMetrics &later : passes.subspan(1)) {
+    if (!later[metric])
+      continue;
+    least = std::min(least, worsening(metric, *start[metric], *later[metric]));
+    if (metric > Metric::Sgprs && metric <= Metric::Avs)
+      least = std::min(least, worsening(metric, start.load->av, later.load->av));
+  }
+  return least;
 }
 
 } // namespace
 
 std::string_view metricName(Metric metric) {
-  constexpr std::array<std::string_view, allMetrics.size()> names{"peak SGPRs",
-                                                                  "peak VGPRs",
-                                                                  "peak AGPRs",
-                                                                  "occupancy",
-                                                                  "copies",
-                                                                  "spills",
-                                                                  "cross-bank dwords in loops"};
+  constexpr std::array<std::string_view, allMetrics.size()> names{"peak SGPRs", "peak VGPRs", "peak AGPRs", "peak AV dwords", "waves", "dwords copied", "dwords spilled", "cross-bank dwords in loops"};
   return names.at(indexOf(metric));
 }
 
 std::string_view metricKey(Metric metric) {
   constexpr std::array<std::string_view, allMetrics.size()> keys{
-      "sgpr", "vgpr", "agpr", "occupancy", "copies", "spills", "cross_bank_dwords_in_loops"};
+      "sgpr", "vgpr", "agpr", "av", "occupancy", "copies", "spills", "cross_bank_dwords_in_loops"};
   return keys.at(indexOf(metric));
 }
 
@@ -127,33 +159,45 @@ std::string Jump::describe() const {
   return fmt::format("{} {} -> {}", metricName(metric), from, to);
 }
 
+PassIndex Metrics::metByAllocator(Bank bank) const {
+  const std::optional<PassIndex> allocator = bank == Bank::Sgpr ? scalarAllocator : vectorAllocator;
+  return idAt<PassIndex>((allocator ? indexOf(*allocator) : passes.size()) - 1);
+}
+
 std::optional<Jump> Metrics::biggestJump(Metric metric) const {
+  std::span<const PassMetrics> counting(passes);
+  const bool isPressure = metric <= Metric::Avs;
+  if (isPressure && !passes.empty())
+    counting = counting.first(indexOf(metByAllocator(pressureBanks.at(indexOf(metric)))) + 1);
   std::optional<Jump> biggest;
-  for (std::size_t i = 1; i < passes.size(); ++i) {
-    const std::optional<unsigned> from = passes[i - 1][metric];
-    const std::optional<unsigned> to = passes[i][metric];
-    if (!from || !to || !countedAlike(metric, passes[i - 1], passes[i]))
+  for (std::size_t i = 1; i < counting.size(); ++i) {
+    const PassMetrics &earlier = counting[i - 1];
+    const std::optional<unsigned> from = earlier[metric];
+    const std::optional<unsigned> to = counting[i][metric];
+    // Pressure rises though no range grew where physical registers start to count.
+    if (!from || !to ||
+        (isPressure && (earlier.scope != counting[i].scope ||
+                        !(metric == Metric::Sgprs ? earlier.scalarsOpen : earlier.vectorsOpen))))
       continue;
-    const Jump jump{metric, idAt<PassIndex>(i), *from, *to};
-    const bool worse = metric == Metric::Waves ? *to < *from : *to > *from;
-    if (worse && (!biggest || jump.size() > biggest->size()))
-      biggest = jump;
+    const unsigned lasting = lastingPart(metric, counting.subspan(i - 1));
+    if (lasting > (biggest ? biggest->lasting : 0) && 2 * lasting >= worsening(metric, *from, *to))
+      biggest = Jump{metric, idAt<PassIndex>(i), *from, *to, lasting};
   }
   return biggest;
 }
 
 std::optional<Jump> Metrics::biggestJump() const {
-  std::optional<Jump> jump = biggestJump(Metric::Vgprs);
-  if (const auto agprs = biggestJump(Metric::Agprs);
-      agprs && (!jump || agprs->size() > jump->size()))
-    jump = agprs;
+  std::optional<Jump> jump;
+  for (const Metric metric : {Metric::Vgprs, Metric::Agprs, Metric::Avs})
+    if (const auto other = biggestJump(metric); other && (!jump || other->lasting > jump->lasting))
+      jump = other;
   for (const Metric metric : {Metric::Sgprs, Metric::Spills, Metric::LoopCrossings, Metric::Copies})
     if (!jump)
       jump = biggestJump(metric);
   return jump;
 }
 
-Metrics findMetrics(const Run &run, FunctionIndex function, const std::stop_token &stop) {
+Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch, const std::stop_token &stop) {
   Metrics metrics;
   std::unique_ptr<PassView> measured;
   for (const PassRef &pass : run.function(function).passes) {
@@ -167,11 +211,13 @@ Metrics findMetrics(const Run &run, FunctionIndex function, const std::stop_toke
     } else {
       measured = std::make_unique<PassView>(run, function, idAt<PassIndex>(metrics.passes.size()),
                                             std::nullopt, measured.get());
-      figures = measure(run, *measured);
+      figures = measure(run, *measured, launch);
     }
     takePrintedOccupancy(*pass, figures);
     metrics.passes.push_back(figures);
   }
+  metrics.scalarAllocator = findAllocator(run.function(function), metrics, &PassMetrics::scalarsOpen);
+  metrics.vectorAllocator = findAllocator(run.function(function), metrics, &PassMetrics::vectorsOpen);
   return metrics;
 }
 
@@ -179,7 +225,7 @@ PassMetrics findFinalMetrics(const Run &run, FunctionIndex function) {
   const std::vector<PassRef> &passes = run.function(function).passes;
   const PassRun &last = *passes.back();
   PassMetrics figures =
-      last.mir ? measure(run, PassView(run, function, idAt<PassIndex>(passes.size() - 1)))
+      last.mir ? measure(run, PassView(run, function, idAt<PassIndex>(passes.size() - 1)), {})
                : measureIr(last);
   takePrintedOccupancy(last, figures);
   return figures;

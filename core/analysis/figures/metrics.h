@@ -2,7 +2,7 @@
 ///
 ///   pass            VGPRs   waves   spills
 ///   machine-cse        10       4        0
-///   machine-sink       97       2        0     the biggest jump: peak VGPRs 10 -> 97
+///   machine-sink       97       4        0     the biggest jump: peak VGPRs 10 -> 97
 ///   greedy,2           62       4       40
 ///
 /// Figures are static counts. One that cannot be known is empty, never 0.
@@ -20,6 +20,8 @@ enum class Metric : std::uint8_t {
   Sgprs,
   Vgprs,
   Agprs,
+  /// Those that may yet become VGPRs or AGPRs.
+  Avs,
   /// See `findOccupancy`; for the assembly, the compiler's own figure.
   Waves,
   /// Dwords copied between registers, so that expanding a copy changes nothing. PHIs and tuple
@@ -31,27 +33,40 @@ enum class Metric : std::uint8_t {
   LoopCrossings
 };
 
-inline constexpr std::array allMetrics{Metric::Sgprs,        Metric::Vgprs,  Metric::Agprs,
-                                       Metric::Waves,        Metric::Copies, Metric::Spills,
-                                       Metric::LoopCrossings};
+inline constexpr std::array allMetrics{Metric::Sgprs, Metric::Vgprs, Metric::Agprs, Metric::Avs, Metric::Waves, Metric::Copies, Metric::Spills, Metric::LoopCrossings};
 
-/// "peak SGPRs", "peak VGPRs", "peak AGPRs", "occupancy", "copies", "spills" or "cross-bank dwords
-/// in loops".
+/// With its unit: "peak VGPRs", "waves", "dwords copied".
 std::string_view metricName(Metric metric);
-/// "sgpr", "vgpr", "agpr", "occupancy", "copies", "spills" or "cross_bank_dwords_in_loops".
+/// "sgpr", "vgpr", "agpr", "av", "occupancy", "copies", "spills" or "cross_bank_dwords_in_loops".
 std::string_view metricKey(Metric metric);
 
+/// In dwords.
+struct Spills {
+  /// By the kind of register that is stored.
+  unsigned scalar = 0;
+  unsigned vector = 0;
+  /// Of both, those that go to a slot.
+  unsigned inMemory = 0;
+};
+
 struct PassMetrics {
-  /// Of IR until there is MIR.
+  /// Of IR until there is MIR. Debug instructions do not count.
   std::size_t instrs = 0;
   std::size_t phis = 0;
   /// All empty until there is MIR.
   std::array<std::optional<unsigned>, allMetrics.size()> values;
   std::optional<Occupancy> occupancy;
   PressureScope scope = PressureScope::All;
-  /// No register is virtual.
-  bool allocated = false;
+  /// The launch may take waves from the figure that the compiler printed.
+  bool ldsOpen = false;
+  /// Empty where the pressure is not known.
+  std::optional<Load> load;
+  Spills spills;
+  /// As in `Pressure`.
+  bool scalarsOpen = false;
+  bool vectorsOpen = false;
 
+  bool isUpperBound() const { return occupancy ? occupancy->upperBound() : ldsOpen; }
   std::optional<unsigned> operator[](Metric metric) const { return values.at(indexOf(metric)); }
 };
 
@@ -60,8 +75,9 @@ struct Jump {
   PassIndex pass{};
   unsigned from = 0;
   unsigned to = 0;
+  /// How much of the change is still there in all the passes that count.
+  unsigned lasting = 0;
 
-  unsigned size() const { return from < to ? to - from : from - to; }
   /// `peak VGPRs 10 -> 97`
   std::string describe() const;
 };
@@ -69,8 +85,14 @@ struct Jump {
 struct Metrics {
   /// Indexed by pass.
   std::vector<PassMetrics> passes;
+  /// The passes that placed the last scalar and the last vector registers, where any did.
+  std::optional<PassIndex> scalarAllocator;
+  std::optional<PassIndex> vectorAllocator;
 
-  /// The greatest rise in one pass, or for occupancy the greatest fall. The first of equals.
+  /// The last pass before the bank's allocator, or with none the last of all.
+  PassIndex metByAllocator(Bank bank) const;
+  /// The greatest rise in one pass, or for occupancy the greatest fall, of which at least half
+  /// lasts: pressure until the allocator meets it, and the rest to the end. The first of equals.
   std::optional<Jump> biggestJump(Metric metric) const;
   /// The greatest rise in the pressure of a vector bank; failing that in SGPRs, spills, crossings
   /// or copies, in this order.
@@ -79,7 +101,7 @@ struct Metrics {
 
 /// Works out the liveness after each pass that changed anything, so keep it off a UI thread. A stop
 /// gives the passes done so far.
-Metrics findMetrics(const Run &run, FunctionIndex function, const std::stop_token &stop = {});
+Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch = {}, const std::stop_token &stop = {});
 
 /// The figures after the last pass alone.
 PassMetrics findFinalMetrics(const Run &run, FunctionIndex function);

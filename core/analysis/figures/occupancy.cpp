@@ -1,7 +1,7 @@
 #include "analysis/figures/occupancy.h"
 
+#include "analysis/figures/budgets.h"
 #include "isa/opcode.h"
-#include "isa/processor.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -12,67 +12,11 @@
 namespace mirscope {
 namespace {
 
-using Strings = std::map<std::string, std::string, std::less<>>;
-
-constexpr unsigned maxWorkGroupSize = 1024;
-/// Where the files are one, the first AGPR comes at a multiple of this.
-constexpr unsigned agprAlignment = 4;
-
-constexpr unsigned divideUp(unsigned value, unsigned step) { return (value + step - 1) / step; }
-constexpr unsigned roundUp(unsigned value, unsigned step) { return divideUp(value, step) * step; }
 constexpr unsigned excess(unsigned value, unsigned limit) { return value - std::min(value, limit); }
-
-/// One of the numbers in an entry such as `64,256`.
-std::optional<unsigned> numberIn(const Strings &entries, std::string_view key,
-                                 std::size_t position = 0) {
-  const auto entry = entries.find(key);
-  if (entry == entries.end())
-    return std::nullopt;
-  const std::vector<std::string_view> numbers = split(entry->second, ',');
-  return position < numbers.size() ? parseNumber<unsigned>(trim(numbers[position])) : std::nullopt;
-}
-
-struct Range {
-  unsigned least;
-  unsigned most;
-};
-
-Range workGroupSizes(const isa::Processor &processor, const FunctionInfo &function) {
-  const auto least = numberIn(function.attributes, "amdgpu-flat-work-group-size", 0);
-  const auto most = numberIn(function.attributes, "amdgpu-flat-work-group-size", 1);
-  if (least && most && *least >= 1 && *least <= *most && *most <= maxWorkGroupSize)
-    return {*least, *most};
-  constexpr std::array<std::string_view, 6> graphics{"amdgpu_vs", "amdgpu_ls", "amdgpu_hs",
-                                                     "amdgpu_es", "amdgpu_gs", "amdgpu_ps"};
-  const bool oneWave = std::ranges::find(graphics, function.callingConvention) != graphics.end();
-  return {1, oneWave ? processor.waveSize : maxWorkGroupSize};
-}
-
-/// The waves on a SIMD at the best work-group size. Like LLVM, this tries the two ends of the range
-/// and then grows the smaller one into the slots that it leaves free.
-unsigned wavesByGroups(const isa::Processor &processor, Range sizes, unsigned ldsBytes) {
-  const unsigned slots = processor.maxWaves * processor.simds;
-  const auto groupsOf = [&](unsigned waves) {
-    const unsigned bySlots = waves == 1 ? slots : std::min(slots / waves, processor.barriers);
-    return std::min(bySlots, processor.ldsBytes / std::max(ldsBytes, 1U));
-  };
-  const unsigned small = divideUp(sizes.least, processor.waveSize);
-  const unsigned large = divideUp(sizes.most, processor.waveSize);
-  const unsigned groups = groupsOf(small);
-  unsigned waves = large * groupsOf(large);
-  if (waves < small * groups)
-    waves = groups * std::min(large, slots / groups);
-  return std::clamp(divideUp(waves, processor.simds), 1U, processor.maxWaves);
-}
 
 unsigned wavesByVectors(const isa::Processor &processor, unsigned count) {
   const unsigned allocated = roundUp(std::max(count, 1U), processor.vectorGranule);
   return std::clamp(processor.vectorFile / allocated, 1U, processor.maxWaves);
-}
-
-unsigned vectorBudget(const isa::Processor &processor, unsigned waves) {
-  const unsigned granules = processor.vectorFile / waves / processor.vectorGranule;
-  return std::min(granules * processor.vectorGranule, processor.vectorsAddressable);
 }
 
 /// Empty where any number of SGPRs allows that many waves.
@@ -94,20 +38,10 @@ unsigned wavesByScalars(const isa::Processor &processor, unsigned count) {
   return waves;
 }
 
-/// `amdgpu-waves-per-eu` works by padding the VGPR count, and is ignored where it cannot be met.
-unsigned wavesByAttribute(const isa::Processor &processor, const FunctionInfo &function,
-                          Range sizes) {
-  const unsigned declaredLds = numberIn(function.attributes, "amdgpu-lds-size").value_or(0);
-  const unsigned reachable = wavesByGroups(processor, sizes, declaredLds);
-  const unsigned forOneGroup =
-      std::min(reachable, divideUp(divideUp(sizes.most, processor.waveSize), processor.simds));
-  const unsigned least = numberIn(function.attributes, "amdgpu-waves-per-eu", 0).value_or(0);
-  const unsigned most =
-      numberIn(function.attributes, "amdgpu-waves-per-eu", 1).value_or(processor.maxWaves);
-  const bool honoured =
-      least >= forOneGroup && least <= std::min(reachable, most) && most <= processor.maxWaves;
+/// `amdgpu-waves-per-eu` works by padding the VGPR count.
+unsigned wavesByAttribute(const isa::Processor &processor, const FunctionInfo &function) {
   return wavesByVectors(processor,
-                        vectorBudget(processor, honoured ? std::min(most, reachable) : reachable));
+                        vectorBudget(processor, findWaveTarget(processor, function).waves.most));
 }
 
 struct Usage {
@@ -140,7 +74,7 @@ void noteOperands(const Listing &listing, Row row, Usage &usage) {
 }
 
 Usage findUsage(const Listing &listing) {
-  const Strings &info = *listing.snapshot().state.info;
+  const TargetInfo &info = *listing.snapshot().state.info;
   Usage usage;
   usage.extent.sgpr = numberIn(info, "numWaveDispatchSGPRs").value_or(0);
   usage.extent.vgpr = numberIn(info, "numWaveDispatchVGPRs").value_or(0);
@@ -152,18 +86,24 @@ Usage findUsage(const Listing &listing) {
 }
 
 /// The features that are on cannot tell "off" from "any", which also reserves the XNACK mask.
-bool xnackIsOff(const Run &run) {
-  return std::ranges::any_of(run.header.flags, [](const std::string &flag) {
-    return flag == "-xnack" || contains(flag, "=-xnack") || contains(flag, ",-xnack");
-  });
+/// A flag comes after the function's own features, and the last word holds.
+bool xnackIsOff(const Run &run, const FunctionInfo &function) {
+  const auto own = function.attributes.find("target-features");
+  std::string features = own != function.attributes.end() ? own->second : "";
+  for (const std::string &flag : run.header.flags)
+    features += "," + flag.substr(flag.find('=') + 1);
+  bool off = false;
+  for (const std::string_view feature : split(features, ','))
+    off = feature == "-xnack" || (off && feature != "+xnack");
+  return off;
 }
 
 /// The special registers sit above the SGPRs in a fixed order, so the furthest one decides.
-unsigned addedScalars(const Run &run, const isa::Processor &processor, const Usage &usage) {
+unsigned addedScalars(const isa::Processor &processor, const Usage &usage, bool xnack) {
   if (processor.generation < 10) {
     if (usage.flatScratch || processor.architectedScratch)
       return processor.generation < 8 ? 4 : 6;
-    if (processor.supportsXnack && !xnackIsOff(run))
+    if (processor.supportsXnack && xnack)
       return 4;
   }
   return usage.vcc ? 2 : 0;
@@ -175,10 +115,27 @@ unsigned vectorCount(const isa::Processor &processor, const PerBank<unsigned> &r
   return std::max(registers.vgpr, registers.agpr);
 }
 
-NextWave stepUp(const isa::Processor &processor, const Occupancy &now, unsigned ceiling) {
+/// What the allocator will take if it wastes none: VGPRs first, and never more than it may.
+PerBank<unsigned> estimateRegisters(const Pressure &pressure, const Limits &limits) {
+  const auto capped = [&](Bank bank, unsigned wanted) {
+    return std::min(wanted, limits[bank].value_or(wanted));
+  };
+  unsigned vgprs = 0;
+  for (const PerBank<unsigned> &live : pressure.rows)
+    vgprs = std::max(vgprs, live.vgpr + live.av);
+  vgprs = capped(Bank::Vgpr, vgprs);
+  return {capped(Bank::Sgpr, pressure.peak.sgpr), vgprs,
+          capped(Bank::Agpr, std::max(pressure.peak.agpr, excess(pressure.load.av, vgprs)))};
+}
+
+NextWave stepUp(const isa::Processor &processor, const Occupancy &now, unsigned ceiling,
+                unsigned added) {
   const PerBank<unsigned> &used = now.registers;
   const unsigned vectors = vectorBudget(processor, now.waves + 1);
-  NextWave next;
+  NextWave next{.limits = {std::nullopt, vectors, vectors,
+                           processor.unifiedFile ? vectors : 2 * vectors}};
+  if (const std::optional<unsigned> scalars = scalarBudget(processor, now.waves + 1))
+    next.limits.sgpr = excess(*scalars, added);
   next.fewer.sgpr = excess(used.sgpr, scalarBudget(processor, now.waves + 1).value_or(used.sgpr));
   next.fewer.vgpr = excess(used.vgpr, vectors);
   next.fewer.agpr = excess(used.agpr, vectors);
@@ -204,42 +161,52 @@ std::string_view waveLimiterName(WaveLimiter limiter) {
 
 std::string Occupancy::figure() const {
   const std::string_view hedge = estimated ? "about " : "";
-  return fmt::format("{}{} wave{}", upperBound ? "at most " : hedge, waves, waves == 1 ? "" : "s");
+  return fmt::format("{}{}", upperBound() ? "at most " : hedge, counted(waves, "wave"));
 }
 
 std::string Occupancy::describe() const {
   const bool withAgprs = limiter == WaveLimiter::Vgprs && registers.agpr > 0;
   std::string text = fmt::format("{} of {}, limited by {}{}", figure(), maxWaves,
                                  waveLimiterName(limiter), withAgprs ? " and AGPRs" : "");
+  if (lds != LdsSize::Known)
+    return text + (lds == LdsSize::SetByLaunch ? "; its launch sets the LDS size"
+                                               : "; the LDS size is unknown");
   if (!next)
     return text;
   std::string_view joint = "; ";
   for (const Bank bank : pressureBanks)
     if (const unsigned fewer = next->fewer[bank]; fewer > 0) {
-      text += fmt::format("{}{} fewer {}{}", joint, fewer, bankName(bank), fewer == 1 ? "" : "s");
+      text += fmt::format("{}{}", joint, counted(fewer, fmt::format("fewer {}", bankName(bank))));
       joint = " and ";
     }
   return fmt::format("{} would give {}", text, next->waves);
 }
 
 std::optional<Occupancy> findOccupancy(const Run &run, const FunctionInfo &function,
-                                       const Listing &listing, const Pressure &pressure) {
+                                       const Listing &listing, const Pressure &pressure, const Launch &launch) {
   const std::optional<isa::Processor> processor = isa::findProcessor(function.subtarget);
-  const Strings &info = *listing.snapshot().state.info;
+  const TargetInfo &info = *listing.snapshot().state.info;
   // With dynamic VGPRs a wave asks for registers as it runs, so the code does not fix their number.
   if (!processor || pressure.uncounted > 0 || listing.size() == 0 ||
       numberIn(info, "dynamicVGPRBlockSize").value_or(0) > 0)
     return std::nullopt;
   const Usage usage = findUsage(listing);
-  const std::optional<unsigned> lds = numberIn(info, "ldsSize");
+  const std::optional<unsigned> ownLds = numberIn(info, "ldsSize");
+  const auto entry = info.find("isEntryFunction");
   Occupancy result{.waves = processor->maxWaves,
                    .maxWaves = processor->maxWaves,
                    .registers = usage.extent,
                    .estimated = listing.hasVirtualRegisters(),
-                   .upperBound = usage.calls || !lds};
-  if (result.estimated)
-    result.registers = pressure.peak;
-  result.registers.sgpr += addedScalars(run, *processor, usage);
+                   .sharesWave = usage.calls || (entry != info.end() && entry->second == "false")};
+  if (!launch.ldsBytes && (!ownLds || function.dynamicLds != false))
+    result.lds = function.dynamicLds == true ? LdsSize::SetByLaunch : LdsSize::Unknown;
+  if (result.estimated) {
+    const PerBank<unsigned> estimate = estimateRegisters(pressure, limitsOf(function.subtarget));
+    for (const Bank bank : pressureBanks)
+      result.registers[bank] = std::max(result.registers[bank], estimate[bank]);
+  }
+  const unsigned added = addedScalars(*processor, usage, !xnackIsOff(run, function));
+  result.registers.sgpr += added;
 
   const auto limit = [&result](unsigned waves, WaveLimiter limiter) {
     if (waves < result.waves) {
@@ -249,16 +216,18 @@ std::optional<Occupancy> findOccupancy(const Run &run, const FunctionInfo &funct
   };
   if (processor->fixedScalars)
     limit(wavesByScalars(*processor, *processor->fixedScalars), WaveLimiter::Hardware);
-  const Range sizes = workGroupSizes(*processor, function);
-  const unsigned withLds = wavesByGroups(*processor, sizes, lds.value_or(0));
+  const Bounds sizes = workGroupSizes(*processor, function);
+  const unsigned launched =
+      function.dynamicLds == false ? 0 : std::min(launch.ldsBytes.value_or(0), processor->ldsBytes);
+  const unsigned withLds = wavesByGroups(*processor, sizes, ownLds.value_or(0) + launched);
   limit(withLds,
         withLds < wavesByGroups(*processor, sizes, 0) ? WaveLimiter::Lds : WaveLimiter::WorkGroup);
-  limit(wavesByAttribute(*processor, function, sizes), WaveLimiter::Attribute);
+  limit(wavesByAttribute(*processor, function), WaveLimiter::Attribute);
   const unsigned ceiling = result.waves;
   limit(wavesByVectors(*processor, vectorCount(*processor, result.registers)), WaveLimiter::Vgprs);
   limit(wavesByScalars(*processor, result.registers.sgpr), WaveLimiter::Sgprs);
-  if (result.waves < ceiling)
-    result.next = stepUp(*processor, result, ceiling);
+  if (result.waves < ceiling && result.lds == LdsSize::Known)
+    result.next = stepUp(*processor, result, ceiling, added);
   return result;
 }
 

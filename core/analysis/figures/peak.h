@@ -24,14 +24,18 @@ struct Lengthening {
   std::size_t to = 0;
 };
 
+/// The dwords that one instruction computed, or that instructions of one opcode put in one tuple.
 struct LiveValue {
-  /// The register, or the part of it that is live and holds this value.
-  Reg reg;
+  /// The registers, or the parts of them, that hold it. Never empty.
+  std::vector<Reg> regs;
   unsigned dwords = 0;
-  /// What computed it. Empty for a value that is live on entry.
+  /// What computed its first dword. Empty for a value that is live on entry.
   std::optional<Row> def;
   /// The pass that added most to its range, if any did.
   std::optional<Lengthening> lengthened;
+
+  /// `%5.sub[0:3]`, `%5 and 3 more`
+  std::string name() const;
 };
 
 struct LiveGroup {
@@ -50,27 +54,27 @@ struct LiveGroup {
 };
 
 struct Peak {
+  /// `Av` for the joint load of the vector banks.
   Bank bank = Bank::Vgpr;
   unsigned dwords = 0;
   Row row{};
   /// How many the allocator may use.
   std::optional<unsigned> limit;
-  /// How many of the VGPRs could still be given AGPRs instead, within the limit on those.
-  unsigned mayBeAgprs = 0;
+  /// See `limitCause`.
+  std::string limitCause;
+  /// Of a joint load, the dwords that may become VGPRs or AGPRs.
+  unsigned av = 0;
   std::optional<Occupancy> occupancy;
   /// The largest first.
   std::vector<LiveGroup> groups;
 
-  /// `97 VGPRs are live, 33 over the limit of 64`
+  /// `97 VGPRs are live, 33 over the limit of 64, set by amdgpu-waves-per-eu`
   std::string describe() const;
 };
-
-/// The bank that is furthest over its limit, else the vector bank with more pressure, else SGPRs.
-Bank tightestBank(const PassView &view);
 
 /// `view` shows `pass` of `function`. Goes through the liveness of the earlier passes, so keep it
 /// off a UI thread. Empty where nothing of that bank is ever live.
 std::optional<Peak> explainPeak(const Run &run, FunctionIndex function, PassIndex pass,
-                                const PassView &view, Bank bank, const std::stop_token &stop = {});
+                                const PassView &view, Bank bank, const Launch &launch = {}, const std::stop_token &stop = {});
 
 } // namespace mirscope

@@ -67,7 +67,9 @@ public:
     if (oldest.event == HistoryEvent::Selected)
       history_.ir = findIrOrigin(function_, oldest.pass, *oldest.instr,
                                  *sight(function_.pass(oldest.pass).mir, oldest.instr->id()).block);
-    history_.summary = summarize(later);
+    if (const HistoryStep &latest = history_.steps.front(); latest.event != HistoryEvent::Erased)
+      history_.counters = findWaitOrigins(run_, index_, latest.pass, *latest.instr);
+    history_.summary = summarize(later) + summarizeCounters();
     return std::move(history_);
   }
 
@@ -261,6 +263,15 @@ private:
         history_.steps.begin() + later, history_.steps.begin() + history_.birth + 1,
         [](const HistoryStep &step) { return step.provenance == Provenance::Inferred; });
     return text + (inferred ? " (partly inferred)." : ".");
+  }
+
+  std::string summarizeCounters() const {
+    std::vector<std::string> parts;
+    for (const WaitOrigin &origin : history_.counters)
+      parts.push_back(fmt::format("{}({}) from {}{}", origin.wait.counter, origin.wait.count,
+                                  origin.pass == PassIndex{} ? "the input" : function_.label(origin.pass),
+                                  origin.provenance == Provenance::Inferred ? " (inferred)" : ""));
+    return parts.empty() ? "" : fmt::format(" It has {}.", fmt::join(parts, " and "));
   }
 
   const Run &run_;

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "analysis/history/ir_origin.h"
+#include "analysis/history/wait_origins.h"
 
 #include <stop_token>
 
@@ -59,6 +60,8 @@ struct History {
   /// The pass that printed the assembly, and its lines that came of the instruction.
   std::optional<PassIndex> printer;
   std::vector<std::size_t> assemblyLines;
+  /// For a wait, of its latest version.
+  std::vector<WaitOrigin> counters;
   /// Of the oldest step.
   IrOrigin ir;
   /// `kernel.cl:12:5`; empty where no version has a debug location.

@@ -1,4 +1,5 @@
-/// The bank of a register, taking in what the allocator has chosen but not yet rewritten.
+/// The bank of a register, taking in what the allocator has chosen but not yet rewritten. In a
+/// function that may use no AGPRs, an `av` register is a VGPR.
 #pragma once
 
 #include "mir/listing.h"
@@ -13,17 +14,19 @@ public:
     if (captured != nullptr)
       for (const Assignment &assignment : captured->assignments)
         if (assignment.place.isPhysical())
-          banks_[assignment.virt] = bankOf(assignment.place);
+          places_[assignment.virt] = assignment.place;
   }
 
   Bank of(Reg reg) const {
-    const std::optional<Bank> assigned = banks_.get(reg);
-    return assigned ? *assigned : listing_.regInfo(reg).bank;
+    const Bank bank = isAssigned(reg) ? bankOf(places_.get(reg)) : listing_.regInfo(reg).bank;
+    return bank == Bank::Av && listing_.subtarget().agprLimit == 0U ? Bank::Vgpr : bank;
   }
+  bool isAssigned(Reg reg) const { return places_.get(reg).isPhysical(); }
+  RegFile fileOf(Reg reg) const { return isAssigned(reg) ? places_.get(reg).file : reg.file; }
 
 private:
   const Listing &listing_;
-  RegisterMap<std::optional<Bank>> banks_;
+  RegisterMap<Reg> places_;
 };
 
 } // namespace mirscope

@@ -16,9 +16,9 @@ void addSegments(const Segments &segments, unsigned dwords, Changes &changes) {
   }
 }
 
-void addInterval(const Interval &interval, Changes &changes) {
+void addInterval(const Interval &interval, const Subtarget &subtarget, Changes &changes) {
   if (interval.subRanges.empty()) {
-    addSegments(interval.segments, interval.info.dwords(), changes);
+    addSegments(interval.segments, dwordsTaken(interval, subtarget), changes);
     return;
   }
   // The two halves of a dword may be in different subranges, and still take one register.
@@ -40,7 +40,7 @@ Counts countLive(const Listing &listing, const Liveness &liveness, Test counts) 
   Changes changes(indexOf(pointAt(listing.end(), Slot::Start)) + 1);
   for (const Interval &interval : liveness.intervals)
     if (counts(interval))
-      addInterval(interval, changes);
+      addInterval(interval, listing.subtarget(), changes);
   std::partial_sum(changes.begin(), changes.end(), changes.begin());
   return changes;
 }
@@ -66,41 +66,94 @@ RowCount countRow(Row row, const Counts &fixed, const Counts &open, PressureScop
   return {static_cast<unsigned>(figure), idAt<Point>(fullest)};
 }
 
+void countBank(const Listing &listing, const Liveness &liveness, const AssignedBanks &banks,
+               Bank bank, Pressure &pressure) {
+  const auto countIf = [&](bool open) {
+    return countLive(listing, liveness, [&](const Interval &interval) {
+      return (interval.info.bank == Bank::Av) == open &&
+             pressureBank(interval, banks, pressure.scope) == bank;
+    });
+  };
+  const Counts fixed = countIf(false);
+  const Counts open = bank == Bank::Sgpr ? Counts(fixed.size()) : countIf(true);
+  for (Row row{}; row < listing.end(); ++row) {
+    const RowCount count = countRow(row, fixed, open, pressure.scope);
+    PerBank<unsigned> &live = pressure.rows[indexOf(row)];
+    live[bank] = count.figure;
+    pressure.peak[bank] = std::max(pressure.peak[bank], count.figure);
+    if (const unsigned load = loadOf(live)[bank]; load > pressure.load[bank]) {
+      pressure.load[bank] = load;
+      pressure.peakAt[bank] = count.fullest;
+    }
+  }
+}
+
 } // namespace
 
-std::optional<Bank> pressureBank(const Interval &interval, PressureScope scope) {
-  if (interval.reg.file == RegFile::Vcc ||
+Load loadOf(const PerBank<unsigned> &live) {
+  return {live.sgpr, live.vgpr, live.agpr, live.vgpr + live.agpr + live.av};
+}
+
+Limits limitsOf(const Subtarget &subtarget) {
+  Limits limits{subtarget.sgprLimit, subtarget.vgprLimit, subtarget.agprLimit};
+  if (limits.vgpr && limits.agpr)
+    limits.av = *limits.vgpr + *limits.agpr;
+  return limits;
+}
+
+std::string_view loadName(Bank bank) {
+  return bank == Bank::Av ? "vector register" : bankName(bank);
+}
+
+std::optional<Bank> overloadedBank(const Load &load, const Limits &limits) {
+  std::optional<Bank> worst;
+  unsigned furthest = 0;
+  for (const Bank bank : pressureBanks)
+    if (limits[bank] && load[bank] > *limits[bank] + furthest) {
+      furthest = load[bank] - *limits[bank];
+      worst = bank;
+    }
+  return worst;
+}
+
+Bank Pressure::tightestBank(const Limits &limits) const {
+  if (const std::optional<Bank> bank = overloadedBank(load, limits))
+    return *bank;
+  if (load.av == 0)
+    return Bank::Sgpr;
+  if (peak.av > 0)
+    return Bank::Av;
+  return peak.agpr > peak.vgpr ? Bank::Agpr : Bank::Vgpr;
+}
+
+std::optional<Bank> pressureBank(const Interval &interval, const AssignedBanks &banks,
+                                 PressureScope scope) {
+  if (banks.fileOf(interval.reg) == RegFile::Vcc ||
       (!interval.reg.isVirtual() && scope == PressureScope::VirtualOnly))
     return std::nullopt;
-  const Bank bank = interval.info.bank == Bank::Av ? Bank::Vgpr : interval.info.bank;
+  const Bank bank = interval.info.bank == Bank::Mask ? Bank::Sgpr : banks.of(interval.reg);
   return std::ranges::count(pressureBanks, bank) > 0 ? std::optional(bank) : std::nullopt;
 }
 
-Pressure findPressure(const Listing &listing, const Liveness &liveness, PressureScope scope) {
+unsigned dwordsTaken(const Interval &interval, const Subtarget &subtarget) {
+  return interval.info.bank == Bank::Mask ? subtarget.waveSize.value_or(64) / 32
+                                          : interval.info.dwords();
+}
+
+Pressure findPressure(const Listing &listing, const Liveness &liveness, const AssignedBanks &banks,
+                      PressureScope scope) {
   Pressure pressure{.scope = scope, .rows = std::vector<PerBank<unsigned>>(listing.size())};
-  for (const Bank bank : pressureBanks) {
-    const auto countIf = [&](bool open) {
-      return countLive(listing, liveness, [&](const Interval &interval) {
-        return pressureBank(interval, scope) == bank && (interval.info.bank == Bank::Av) == open;
-      });
-    };
-    const Counts fixed = countIf(false);
-    const Counts open = bank == Bank::Vgpr ? countIf(true) : Counts(fixed.size());
-    for (Row row{}; row < listing.end(); ++row) {
-      const RowCount count = countRow(row, fixed, open, scope);
-      pressure.rows[indexOf(row)][bank] = count.figure;
-      if (count.figure <= pressure.peak[bank])
-        continue;
-      pressure.peak[bank] = count.figure;
-      pressure.peakAt[bank] = count.fullest;
-      if (bank == Bank::Vgpr)
-        pressure.avAtPeak = static_cast<unsigned>(open[indexOf(count.fullest)]);
-    }
-  }
-  for (const Interval &interval : liveness.intervals)
-    if (interval.reg.isVirtual() &&
-        (interval.info.bank == Bank::Unknown || interval.info.bits == 0))
+  // The joint load is known only once `Av`, the last, is counted.
+  for (const Bank bank : pressureBanks)
+    countBank(listing, liveness, banks, bank, pressure);
+  for (const Interval &interval : liveness.intervals) {
+    if (!interval.reg.isVirtual())
+      continue;
+    if (interval.info.bank == Bank::Unknown || interval.info.bits == 0)
       ++pressure.uncounted;
+    if (const auto bank = pressureBank(interval, banks, scope); bank && !banks.isAssigned(interval.reg))
+      (*bank == Bank::Sgpr ? pressure.scalarsOpen : pressure.vectorsOpen) = true;
+  }
   return pressure;
 }
 

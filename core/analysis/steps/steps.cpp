@@ -1,10 +1,10 @@
 #include "analysis/steps/steps.h"
 
 #include "analysis/compare/diff.h"
-#include "analysis/steps/edited_ids.h"
 #include "analysis/steps/replay.h"
 #include "analysis/tokens.h"
 #include "support/text.h"
+#include "isa/opcode.h"
 
 #include <fmt/format.h>
 
@@ -14,39 +14,13 @@
 namespace mirscope {
 namespace {
 
-std::vector<const Instr *> findSubjects(const SnapshotRef &before, const std::vector<Edit> &edits) {
-  const EditedIds edited(edits);
-  NumberMap<const Instr *> current;
-  if (before && !edits.empty())
-    for (const BlockRef &block : before->blocks)
-      for (const Instr *instr : block->instrs)
-        if (edited.mayContain(instr->id()))
-          current[indexOf(instr->id())] = instr;
-  std::vector<const Instr *> subjects;
-  subjects.reserve(edits.size());
-  for (const Edit &edit : edits)
-    subjects.push_back(std::visit(
-        [&]<class Action>(const Action &action) -> const Instr * {
-          if constexpr (requires { action.instr; })
-            return current[indexOf(action.instr->id())] = action.instr;
-          else if constexpr (std::is_same_v<Action, EraseInstr> ||
-                             std::is_same_v<Action, MoveInstr>)
-            return current.get(indexOf(action.id));
-          else
-            return nullptr;
-        },
-        edit.action));
-  return subjects;
-}
-
 /// What is left to do between the function after the ordered steps and the recorded result.
 std::optional<Step> findRest(const SnapshotRef &replayed, const SnapshotRef &result) {
   const DiffCounts counts = countChanges(replayed, result);
   std::string sentence;
   const auto mention = [&](std::size_t count, std::string_view noun, std::string_view verb) {
     if (count > 0)
-      sentence += fmt::format("{}{} {}{} {}", sentence.empty() ? "" : ", ", count, noun,
-                              count == 1 ? "" : "s", verb);
+      sentence += fmt::format("{}{} {}", sentence.empty() ? "" : ", ", counted(count, noun), verb);
   };
   mention(counts.inserted, "instruction", "inserted");
   mention(counts.removed, "instruction", "erased");
@@ -65,6 +39,8 @@ PassSteps::PassSteps(SnapshotRef before, PassRef pass, TargetRef target)
   if (!pass_->mir || pass_->kind == PassKind::Input)
     return;
   subjects_ = findSubjects(before_, pass_->edits);
+  if (pass_->decisions.empty())
+    groups_ = groupEdits(*pass_, subjects_);
   for (const SnapshotRef &snapshot : {before_, pass_->mir})
     if (snapshot)
       for (const BlockRef &block : snapshot->blocks)
@@ -75,7 +51,7 @@ PassSteps::PassSteps(SnapshotRef before, PassRef pass, TargetRef target)
 }
 
 std::size_t PassSteps::orderedSteps() const {
-  return pass_->decisions.empty() ? subjects_.size() : pass_->decisions.size();
+  return pass_->decisions.empty() ? groups_.size() : pass_->decisions.size();
 }
 
 std::size_t PassSteps::size() const { return orderedSteps() + (rest_ ? 1 : 0); }
@@ -85,7 +61,7 @@ std::size_t PassSteps::editsDone(StepCount count) const {
   if (steps > orderedSteps())
     return subjects_.size();
   if (steps == 0 || pass_->decisions.empty())
-    return steps;
+    return steps == 0 ? 0 : groups_[steps - 1].end;
   return std::min(pass_->decisions[steps - 1].editsDone, subjects_.size());
 }
 
@@ -95,15 +71,29 @@ Step PassSteps::step(StepCount count) const {
     return rest_.value_or(Step{});
   if (!pass_->decisions.empty())
     return {pass_->decisions[index].sentence, pass_->decisions[index].looksAt};
-  Step step{describe(index), {}, pass_->edits[index].stack};
-  if (subjects_[index] != nullptr)
-    step.looksAt.push_back(subjects_[index]->id());
+  const std::size_t lead = groups_[index].lead;
+  Step step{describe(lead), {}, pass_->edits[lead].stack};
+  if (subjects_[lead].instr != nullptr)
+    step.looksAt.push_back(subjects_[lead].instr->id());
+  std::size_t erased = 0;
+  std::size_t changed = 0;
+  for (std::size_t i = lead + 1; i < groups_[index].end; ++i) {
+    const Instr &instr = *subjects_[i].instr;
+    if (isa::isDebug(instr.text()) || instr.id() == step.looksAt.front())
+      continue;
+    step.looksAt.push_back(instr.id());
+    ++(std::holds_alternative<EraseInstr>(pass_->edits[i].action) ? erased : changed);
+  }
+  if (erased > 0)
+    step.sentence += fmt::format(" and {} more", erased);
+  if (changed > 0)
+    step.sentence += fmt::format("; {} with it", counted(changed, "instruction") + (changed == 1 ? " changes" : " change"));
   return step;
 }
 
 std::string PassSteps::describe(std::size_t edit) const {
   const auto &action = pass_->edits[edit].action;
-  const Instr *subject = subjects_[edit];
+  const Instr *subject = subjects_[edit].instr;
   const std::string text = subject == nullptr
                                ? "an instruction"
                                : compactText(*subject, lookUp(target_->opcodes, subject->opcode()));
@@ -141,7 +131,7 @@ std::optional<StepCount> firstDifferentDecision(const PassRun &a, const PassRun 
 std::string_view responsibleFunction(const CallStackRef &stack) {
   constexpr auto builders = std::to_array<std::string_view>(
       {"BuildMI", "ilist", "iplist", "MachineBasicBlock::", "MachineFunction::", "MachineInstr::",
-       "MachineInstrBuilder", "MachineIRBuilder", "CSEMIRBuilder", "MIBundleBuilder"});
+       "MachineInstrBuilder", "MachineOperand::", "MachineRegisterInfo::", "MachineIRBuilder", "CSEMIRBuilder", "MIBundleBuilder"});
   if (!stack)
     return {};
   for (const std::string &frame : *stack)

@@ -1,13 +1,14 @@
 /// The steps inside a pass, and the function as it stands after each.
 ///
 ///   1  insert %5 = COPY %0 in bb.2                   SplitEditor::buildCopy
-///   2  erase %4 = COPY %1
-///   3  3 instructions change operands (order unknown)
+///   2  erase %4 = COPY %1; 2 instructions change with it
+///   3  3 instructions edited in place (order unknown)
 ///
-/// A step of a stock pass is one edit, and a step of a fix is one decision. Edits that raise no
-/// event in LLVM come together in one last step.
+/// A step of a stock pass is one edit with the operand changes that belong to it, and a step of a
+/// fix is one decision. Edits that raise no event in LLVM come together in one last step.
 #pragma once
 
+#include "analysis/steps/edit_groups.h"
 #include "trace/trace.h"
 
 namespace mirscope {
@@ -41,8 +42,9 @@ private:
   SnapshotRef before_;
   PassRef pass_;
   TargetRef target_;
-  /// For each edit, the version of its instruction at that time.
-  std::vector<const Instr *> subjects_;
+  std::vector<EditSubject> subjects_;
+  /// Empty for a fix.
+  std::vector<EditGroup> groups_;
   std::unordered_map<BlockId, BlockNumber> blockNumbers_;
   /// The last step, where the edits leave something to do.
   std::optional<Step> rest_;

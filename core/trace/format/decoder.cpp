@@ -61,8 +61,12 @@ private:
       contents.push_back({idAt<InstrId>(advance(lastId_, ids.at(contents.size()))), textOf(text)});
     for (const Json &index : listAt(record, "insideBundle"))
       contents.at(index.get<std::size_t>()).insideBundle = true;
-    for (const Json &source : listAt(record, "sources"))
-      contents.at(source.at(0).get<std::size_t>()).source = textOf(source.at(1));
+    for (const Json &source : listAt(record, "sources")) {
+      InstrContent &content = contents.at(source.at(0).get<std::size_t>());
+      content.source = textOf(source.at(1));
+      if (source.size() > 2)
+        content.variable = textOf(source.at(2));
+    }
     for (const InstrContent &content : contents)
       versions_.push_back(pool_->add(content));
   }

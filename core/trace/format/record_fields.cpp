@@ -130,7 +130,7 @@ MIRSCOPE_JSON(OpcodeInfo, traits, operands, implicitUses, implicitDefs)
 MIRSCOPE_JSON(RegClassInfo, bank, bits)
 MIRSCOPE_JSON(TargetTable, opcodes, classes, regMasks)
 MIRSCOPE_JSON_BOTH_WAYS(Subtarget, triple, cpu, features, waveSize, sgprLimit, vgprLimit, agprLimit)
-MIRSCOPE_JSON_BOTH_WAYS(FunctionInfo, name, subtarget, callingConvention, attributes)
+MIRSCOPE_JSON_BOTH_WAYS(FunctionInfo, name, subtarget, callingConvention, attributes, dynamicLds)
 MIRSCOPE_JSON_STREAMED(StackObject, number, bytes, isSpillSlot)
 MIRSCOPE_JSON_STREAMED(FunctionState, properties, liveIns, stack, info)
 MIRSCOPE_JSON_STREAMED(BlockHeader, id, number, label, successors, probabilities, liveIns)
@@ -158,6 +158,8 @@ void writeFields(JsonWriter &out, const PassRun &value) {
         .row(microseconds(value.time->startSeconds), microseconds(value.time->seconds));
   if (value.complaints)
     out.field("complaints", *value.complaints);
+  if (value.groupsEdits)
+    out.field("groupsEdits", true);
   out.fieldUnlessEmpty("error", value.error);
   out.fieldUnlessEmpty("decisions", value.decisions);
   out.fieldUnlessEmpty("assembly", value.assembly);
@@ -175,6 +177,7 @@ void from_json(const Json &in, PassRun &value) {
   if (const auto time = in.find("microseconds"); time != in.end())
     value.time = PassTime{time->at(0).get<double>() / 1e6, time->at(1).get<double>() / 1e6};
   readField(in, "complaints", value.complaints);
+  readField(in, "groupsEdits", value.groupsEdits);
   readField(in, "error", value.error);
   readField(in, "decisions", value.decisions);
   readField(in, "assembly", value.assembly);

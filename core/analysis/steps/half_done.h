@@ -1,0 +1,21 @@
+/// Whether a function part way through a pass is in the middle of an edit.
+///
+///   erase %4 = PHI %1, %2
+///   ... = V_ADD %4            nothing writes %4 yet, so its liveness would be nonsense
+///
+/// That is so where an instruction reads what nothing wrote, and does not before or after the pass.
+#pragma once
+
+#include "analysis/liveness/liveness.h"
+
+namespace mirscope {
+
+struct AnalysedState {
+  const Listing &listing;
+  const Liveness &liveness;
+};
+
+/// A sentence that says so, or empty.
+std::string findHalfDone(AnalysedState now, AnalysedState before, AnalysedState after);
+
+} // namespace mirscope
