@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "trace/lookup.h"
 #include "support/text.h"
+#include "analysis/figures/occupancy.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -29,6 +30,8 @@ void checkSubject(const report::View &view, const report::Subject &subject) {
     throw UserError(fmt::format("there is no MIR yet after {}, so no {} view; try --view diff, or "
                                 "a pass from instruction selection on",
                                 label, view.name));
+  if (const std::string fault = findLaunchFault(subject.function(), subject.launch); !fault.empty())
+    throw UserError("--lds: " + fault);
   const auto step = subject.view.step();
   if (step && indexOf(*step) > subject.view.steps().size())
     throw UserError(fmt::format("{} has {} steps; --view steps lists them", label,

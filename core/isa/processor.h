@@ -31,6 +31,8 @@ struct Processor {
   unsigned simds = 0;
   unsigned ldsBytes = 0;
   unsigned barriers = 0;
+  /// The most that one work-group can have.
+  unsigned groupLdsBytes = 0;
 };
 
 /// With no CPU, LLVM compiles for the oldest.

@@ -1,7 +1,9 @@
-// The figures on real code, held against LLVM's limits and against each other.
+// The figures on real code, held against LLVM's limits, its rewriter, and the same code with debug
+// information.
 #include "analysis/figures/budgets.h"
-#include "analysis/figures/diagnosis.h"
-#include "analysis/pass_view.h"
+#include "analysis/figures/metrics.h"
+#include "analysis/recordings.h"
+#include "harness/programs.h"
 #include "harness/real_code.h"
 #include "load/load.h"
 #include "passes/passes.h"
@@ -13,71 +15,170 @@
 namespace mirscope::test {
 namespace {
 
-struct Tally {
-  std::size_t regions = 0, unknown = 0, allocs = 0, agree = 0, compared = 0, causes = 0, limits = 0;
+struct Compiled {
+  const mirscope::Run &run;
+  FunctionIndex index;
+  const FunctionTrace &function;
+  /// For messages.
+  std::string name;
 };
 
-std::size_t unknowns(const ExecRegions &exec) {
-  return std::ranges::count(exec.regions, RegionKind::Unknown, &ExecRegion::kind);
-}
-
-TEST(FiguresOnRealCode, Probe) {
-  Tally tally;
+template <class Visit> void forEachCompiledFile(std::size_t stride, Visit visit) {
+  std::size_t seen = 0;
   for (const std::filesystem::path &file : suiteFiles()) {
-    if (file.extension() != ".ll")
+    if (file.extension() != ".ll" || seen++ % stride != 0)
       continue;
-    mirscope::Run run;
     try {
-      run = load({.input = file, .verify = false}).run();
+      visit(file, load({.input = file, .verify = false}).run());
     } catch (const UserError &) {
       continue;
     }
-    for (std::size_t f = 0; f < run.functions.size(); ++f) {
-      const FunctionTrace &function = run.functions[f];
-      const auto index = idAt<FunctionIndex>(f);
-      const std::string where = file.filename().string() + " " + function.info.name;
-      const Limits limits = limitsOf(function.info.subtarget);
-      std::shared_ptr<PassView> last;
-      for (std::size_t p = 0; p < function.passes.size(); ++p) {
-        const PassRun &pass = *function.passes[p];
-        const std::string &name = pass.name.argument;
-        if (!pass.mir || (!pass.changed && !allocatesRegisters(name)))
-          continue;
-        auto view = std::make_shared<PassView>(run, index, idAt<PassIndex>(p), std::nullopt, last.get());
-        tally.regions += view->exec().regions.size() - 1;
-        tally.unknown += unknowns(view->exec());
-        if (last && unknowns(view->exec()) > unknowns(last->exec()))
-          fmt::print("UNK {} {} {} {}->{}\n", hasRole(name, PassRole::OnlyMoves) ? "move" : "other", function.label(idAt<PassIndex>(p)), where, unknowns(last->exec()), unknowns(view->exec()));
-        if (!last && unknowns(view->exec()) > 0)
-          fmt::print("UNK first isel {} {}\n", where, unknowns(view->exec()));
-        if (hasRole(name, PassRole::Assigns) && pass.error.empty()) {
-          ++tally.allocs;
-          const Pressure &pressure = view->pressure();
-          for (const Bank bank : pressureBanks)
-            if (!(bank == Bank::Sgpr ? pressure.scalarsOpen : pressure.vectorsOpen) && limits[bank] && pressure.load[bank] > *limits[bank])
-              fmt::print("OVER {} {} {} {}>{}\n", function.label(idAt<PassIndex>(p)), where, bankName(bank), pressure.load[bank], *limits[bank]);
-        }
-        if (name == "virtregrewriter" && pass.name.instance == 2) {
-          ++tally.compared;
-          const PassView before(run, index, idAt<PassIndex>(p - 1));
-          const auto a = before.pressure().peak, b = view->pressure().peak;
-          tally.agree += a == b;
-          if (a != b)
-            fmt::print("DIFF {} s{}/{} v{}/{} a{}/{}\n", where, a.sgpr, b.sgpr, a.vgpr, b.vgpr, a.agpr, b.agpr);
-        }
-        last = view;
-      }
-      if (last)
-      for (const Bank bank : pressureBanks)
-        if (limits[bank] > 0U && isa::findProcessor(function.info.subtarget)) {
-          ++tally.limits;
-          if (limitCause(function.info, bank).empty())
-            fmt::print("NOCAUSE {} {} {} {}\n", where, function.info.subtarget.cpu, bankName(bank), *limits[bank]);
-        }
-      fmt::print("SAYS {}: {}\n", where, diagnose(run, index, findMetrics(run, index)).sentence);
-    }
   }
-  fmt::print("regions {} unknown {} allocs {} agree {}/{} limits {}\n", tally.regions, tally.unknown, tally.allocs, tally.agree, tally.compared, tally.limits);
+}
+
+template <class Visit> void forEachCompiled(std::size_t stride, Visit visit) {
+  forEachCompiledFile(stride, [&](const std::filesystem::path &file, const mirscope::Run &run) {
+    for (std::size_t i = 0; i < run.functions.size(); ++i)
+      visit(Compiled{run, idAt<FunctionIndex>(i), run.functions[i],
+                     file.filename().string() + " " + run.functions[i].info.name});
+  });
+}
+
+void expectWithinLimits(const Compiled &compiled, const Pressure &pressure) {
+  const Limits limits = limitsOf(compiled.function.info.subtarget);
+  for (const Bank bank : pressureBanks)
+    if (!(bank == Bank::Sgpr ? pressure.scalarsOpen : pressure.vectorsOpen)) {
+      EXPECT_LE(pressure.load[bank], limits[bank].value_or(~0U)) << compiled.name << ' ' << bankName(bank);
+    }
+}
+
+void expectCauses(const Compiled &compiled) {
+  const FunctionInfo &info = compiled.function.info;
+  for (const Bank bank : pressureBanks)
+    if (limitsOf(info.subtarget)[bank] > 0U && isa::findProcessor(info.subtarget)) {
+      EXPECT_NE(limitCause(info, bank), "") << compiled.name << ' ' << bankName(bank);
+    }
+}
+
+TEST(FiguresOnRealCode, AnAllocatorLeavesEachBankWithinItsLimitAndAsItsRewriterDoes) {
+  std::size_t allocators = 0;
+  std::size_t rewriters = 0;
+  std::size_t alike = 0;
+  forEachCompiled(1, [&](const Compiled &compiled) {
+    expectCauses(compiled);
+    std::optional<PerBank<unsigned>> assigned;
+    for (std::size_t i = 0; i < compiled.function.passes.size(); ++i) {
+      const PassRun &pass = *compiled.function.passes[i];
+      if (!allocatesRegisters(pass.name.argument) || !pass.mir)
+        continue;
+      if (!pass.error.empty())
+        return;
+      const PassView view(compiled.run, compiled.index, idAt<PassIndex>(i));
+      if (hasRole(pass.name.argument, PassRole::Assigns)) {
+        ++allocators;
+        expectWithinLimits(compiled, view.pressure());
+      }
+      if (pass.name == PassName{"greedy", 2})
+        assigned = view.pressure().peak;
+      if (pass.name == PassName{"virtregrewriter", 2} && assigned) {
+        ++rewriters;
+        alike += *assigned == view.pressure().peak ? 1 : 0;
+      }
+    }
+  });
+  fmt::print("{} allocators; {} of {} peaks as after the rewriter\n", allocators, alike, rewriters);
+  ASSERT_GT(rewriters, 0U);
+  // A pass between the two may move MFMAs to AGPRs, and a physical register has no undefined half.
+  EXPECT_GE(100 * alike, 99 * rewriters);
+}
+
+TEST(FiguresOnRealCode, FewExecRegionsAreUnknownAndNoPassThatOnlyMovesValuesAddsOne) {
+  std::size_t regions = 0;
+  std::size_t unknown = 0;
+  forEachCompiled(1, [&](const Compiled &compiled) {
+    std::optional<std::size_t> earlier;
+    for (std::size_t i = 0; i < compiled.function.passes.size(); ++i) {
+      const PassRun &pass = *compiled.function.passes[i];
+      if (!pass.mir || !pass.changed)
+        continue;
+      const PassView view(compiled.run, compiled.index, idAt<PassIndex>(i));
+      const std::size_t now = std::ranges::count(view.exec().regions, RegionKind::Unknown, &ExecRegion::kind);
+      regions += view.exec().regions.size();
+      unknown += now;
+      if (earlier && hasRole(pass.name.argument, PassRole::OnlyMoves)) {
+        EXPECT_LE(now, *earlier) << compiled.name << ' ' << pass.name.argument;
+      }
+      earlier = now;
+    }
+  });
+  fmt::print("{} of {} regions are unknown\n", unknown, regions);
+  EXPECT_LT(100 * unknown, regions);
+}
+
+std::vector<std::string_view> opcodesOf(const SnapshotRef &snapshot) {
+  std::vector<std::string_view> opcodes;
+  for (const BlockRef &block : snapshot->blocks)
+    for (const Instr *instr : block->instrs)
+      if (!instr->opcode().starts_with("DBG_"))
+        opcodes.push_back(instr->opcode());
+  return opcodes;
+}
+
+/// Returns how many passes had the same code, and debug instructions in `debug`.
+std::size_t expectSameFigures(const mirscope::Run &plain, const mirscope::Run &debug, FunctionIndex index) {
+  const FunctionTrace &first = plain.function(index);
+  const FunctionTrace &second = debug.function(index);
+  const Metrics without = findMetrics(plain, index);
+  const Metrics with = findMetrics(debug, index);
+  std::size_t compared = 0;
+  for (std::size_t i = 0; i < first.passes.size(); ++i) {
+    const PassRun &pass = *first.passes[i];
+    const auto twin = std::ranges::find(second.passes, pass.name, &PassRun::name);
+    if (!pass.mir || twin == second.passes.end() || !(*twin)->mir)
+      continue;
+    if (opcodesOf(pass.mir) != opcodesOf((*twin)->mir))
+      break;
+    const PassMetrics &other = with.passes[twin - second.passes.begin()];
+    EXPECT_EQ(without.passes[i].values, other.values) << first.info.name << ' ' << pass.name.argument;
+    EXPECT_EQ(without.passes[i].instrs, other.instrs) << first.info.name << ' ' << pass.name.argument;
+    compared += (*twin)->mir->instrCount() > pass.mir->instrCount() ? 1 : 0;
+  }
+  return compared;
+}
+
+TEST(FiguresOnRealCode, AreTheSameWithDebugInformationWhereTheCodeIs) {
+  std::size_t compared = 0;
+  forEachCompiledFile(3, [&](const std::filesystem::path &file, const mirscope::Run &plain) {
+    const ProgramResult marked = runProgram({"opt-22", "-S", "-passes=debugify", "-debugify-quiet", "-disable-verify", file});
+    if (marked.status != 0)
+      return;
+    const mirscope::Run debug = recordText("k.ll", marked.out, plain.header.flags);
+    for (std::size_t i = 0; i < plain.functions.size() && debug.functions.size() == plain.functions.size(); ++i)
+      compared += expectSameFigures(plain, debug, idAt<FunctionIndex>(i));
+  });
+  fmt::print("{} passes compared\n", compared);
+  EXPECT_GT(compared, 0U);
+}
+
+TEST(FiguresOnRealCode, NearlyEveryStepOfTheCoalescerEndsInAWholeState) {
+  std::size_t steps = 0;
+  std::size_t halfDone = 0;
+  forEachCompiled(3, [&](const Compiled &compiled) {
+    const auto &passes = compiled.function.passes;
+    const auto coalescer = std::ranges::find(passes, PassName{"register-coalescer"}, &PassRun::name);
+    if (coalescer == passes.end() || !(*coalescer)->mir)
+      return;
+    const auto pass = idAt<PassIndex>(coalescer - passes.begin());
+    const PassView whole(compiled.run, compiled.index, pass);
+    constexpr std::size_t mostSteps = 60;
+    for (std::size_t step = 1; step <= std::min(whole.steps().size(), mostSteps); ++step) {
+      const PassView view(compiled.run, compiled.index, pass, idAt<StepCount>(step), &whole);
+      ++steps;
+      halfDone += view.halfDone().empty() ? 0 : 1;
+    }
+  });
+  fmt::print("{} of {} steps are half done\n", halfDone, steps);
+  EXPECT_LT(20 * halfDone, steps);
 }
 
 } // namespace

@@ -42,15 +42,14 @@ TEST(Peak, IsExplainedByTheLoadsThatMachineSinkLengthened) {
   for (const PassIndex pass : {sink, passNamed(run, "register-coalescer")}) {
     const PassView view(run, {}, pass);
     const Peak peak = explainPeak(run, {}, pass, view, Bank::Vgpr).value();
-    EXPECT_EQ(peak.describe(), "97 VGPRs are live, 33 over the limit of 64");
+    EXPECT_EQ(peak.describe(), "97 VGPRs are live, 33 over the limit of 64, set by amdgpu-waves-per-eu");
     const LiveGroup &loads = peak.groups.at(0);
     EXPECT_THAT(loads.opcode, testing::StartsWith("DS_READ"));
     EXPECT_EQ(loads.defs, 24U);
     EXPECT_EQ(loads.dwords, 96U);
     EXPECT_EQ(loads.lengthenedBy, sink);
-    // 256 VGPRs in steps of 4 give three waves 84 each.
-    EXPECT_EQ(peak.occupancy->describe(),
-              "about 2 waves of 10, limited by VGPRs; 13 fewer VGPRs would give 3");
+    // The allocator will spill rather than pass the limit, and the assembly has 4 waves.
+    EXPECT_EQ(peak.occupancy->waves, 4U);
   }
 }
 

@@ -30,9 +30,11 @@ public:
   void update() override {
     if (std::exchange(opening_, app_.document.opening()) != app_.document.opening()) {
       bank_.reset();
-      const std::optional<unsigned> bytes = app_.figures.launch(app_.document).ldsBytes;
+      const std::optional<unsigned> bytes = app_.document.request().launch.ldsBytes;
       lds_ = bytes ? std::to_string(*bytes) : "";
     }
+    if (app_.hasPass())
+      app_.figures.launch.ldsBytes = ldsFault().empty() ? parseNumber<unsigned>(lds_) : std::nullopt;
     const Figures::OfFunction *figures = wantsPeak_ && app_.hasPass() ? app_.currentFigures() : nullptr;
     if (figures == nullptr)
       return;
@@ -63,7 +65,7 @@ public:
       return pending(app_.scene.error());
     const Bank bank = bankFor(diagnosis, *view);
     drawChoices(diagnosis, view->pressure(), bank);
-    const Launch launch = app_.figures.launch(app_.document);
+    const Launch launch = app_.figures.launch;
     const auto *peak = peak_.get(
         app_.jobs, {view, bank, launch},
         [trace = app_.document.share(), at = app_.position(), view, bank, launch](const auto &stop) {
@@ -104,15 +106,19 @@ private:
 
   void drawLdsField() {
     ImGui::SetNextItemWidth(textWidth("Dynamic LDS, in bytes") + px(16));
-    if (textField("##lds", lds_, "Dynamic LDS, in bytes", ImGuiInputTextFlags_CharsDecimal))
-      app_.figures.launch(app_.document).ldsBytes = parseNumber<unsigned>(lds_);
+    textField("##lds", lds_, "Dynamic LDS, in bytes", ImGuiInputTextFlags_CharsDecimal);
     tooltip("The bytes of LDS that each work-group is launched with, on top of the kernel's own.");
     landmark("peak:lds", plus(ImGui::GetItemRectMin(), {px(6), px(6)}));
-    if (!lds_.empty()) {
-      ImGui::SameLine();
-      const bool valid = app_.figures.launch(app_.document).ldsBytes.has_value();
-      label(valid ? "bytes of LDS" : "is no number of bytes", valid ? palette().dim : palette().error);
-    }
+    if (lds_.empty())
+      return;
+    const std::string fault = ldsFault();
+    ImGui::SameLine();
+    label(fault.empty() ? "bytes of LDS" : fault, fault.empty() ? palette().dim : palette().error);
+  }
+
+  std::string ldsFault() const {
+    const Launch launch{parseNumber<unsigned>(lds_)};
+    return launch.ldsBytes ? findLaunchFault(app_.function(), launch) : "is no number of bytes";
   }
 
   /// A peak at a label is what is live into the block.

@@ -18,7 +18,7 @@ std::vector<PassIndex> findChanges(const FunctionTrace &function, const Metrics 
 
 const Figures::OfFunction *Figures::get(Jobs &jobs, const Document &document, const Position &at) {
   const Generation generation = document.generation();
-  const Launch given = launch(document);
+  const Launch given = launch;
   // While the trace grows, each new pass would throw the work away.
   if (!document.loading())
     figures_.get(jobs, {document.revision(), at.run, at.function, given},
@@ -35,12 +35,6 @@ const Figures::OfFunction *Figures::get(Jobs &jobs, const Document &document, co
   const bool fits = found != nullptr && found->generation == generation && found->run == at.run &&
                     found->function == at.function;
   return fits ? found : nullptr;
-}
-
-Launch &Figures::launch(const Document &document) {
-  if (std::exchange(opening_, document.opening()) != document.opening())
-    launch_ = document.request().launch;
-  return launch_;
 }
 
 } // namespace mirscope::gui

@@ -23,13 +23,11 @@ public:
   const OfFunction *get(Jobs &jobs, const Document &document, const Position &at);
   const std::string &error() const { return figures_.error(); }
 
-  /// As the user last gave it, in the window or with the input.
-  Launch &launch(const Document &document);
+  /// As the Peak tab has it.
+  Launch launch;
 
 private:
   Async<std::tuple<Revision, RunIndex, FunctionIndex, Launch>, OfFunction> figures_;
-  Launch launch_;
-  std::uint64_t opening_ = 0;
 };
 
 } // namespace mirscope::gui

@@ -2,8 +2,10 @@
 
 #include "analysis/exec/exec_idioms.h"
 #include "analysis/exec/mask_flow.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -47,6 +49,8 @@ private:
     std::string term;
     bool guardsBranch = false;
     std::optional<RegionIndex> lastChild;
+    /// For a join: `entry & %2 from bb.1`.
+    std::vector<std::string> choices;
   };
 
   ExecRegion &region(RegionIndex index) { return result_.regions[indexOf(index)]; }
@@ -96,12 +100,14 @@ private:
     });
   }
 
+  bool followsKill(RegionIndex parent) { return lastKill_ > parent || region(parent).kind == RegionKind::Kill; }
+
   /// For a mask that no instruction's operands explain.
   RegionIndex openUnexplained(RegionIndex from, Mask mask, Row row) {
     const auto parent = holding(from, mask);
     if (!parent)
       return open(from, RegionKind::Unknown, mask, std::string(unknownMask), row);
-    return lastKill_ > parent || region(*parent).kind == RegionKind::Kill
+    return followsKill(*parent)
                ? narrow(*parent, RegionKind::Kill, mask, "~killed", row)
                : narrow(*parent, RegionKind::Unknown, mask, std::string(unknownMask), row);
   }
@@ -116,7 +122,38 @@ private:
           return *atEnd;
         last = *atEnd;
       }
-    return mask == flow_.entry ? RegionIndex{} : openUnexplained(last, mask, block.label);
+    if (mask == flow_.entry)
+      return RegionIndex{};
+    const std::optional<RegionIndex> parent = holding(last, mask);
+    if (!parent || !followsKill(*parent))
+      if (const auto join = openJoin(block, parent.value_or(RegionIndex{}), mask))
+        return *join;
+    return openUnexplained(last, mask, block.label);
+  }
+
+  /// Empty where some path brings a mask that is not known.
+  std::optional<RegionIndex> openJoin(const ListedBlock &block, RegionIndex parent, Mask mask) {
+    constexpr std::size_t longestFormula = 200;
+    std::vector<std::string> choices;
+    for (const BlockIndex from : block.predecessors) {
+      const std::optional<RegionIndex> atEnd = atEnds_[indexOf(from)];
+      if (!atEnd)
+        continue;
+      if (contains(region(*atEnd).mask, unknownMask))
+        return std::nullopt;
+      const std::vector own{fmt::format("{} from {}", region(*atEnd).mask, listing_.block(from).name())};
+      for (const std::string &choice : facts(*atEnd).choices.empty() ? own : facts(*atEnd).choices)
+        if (std::ranges::count(choices, choice) == 0)
+          choices.push_back(choice);
+    }
+    std::string text = fmt::format("({})", fmt::join(choices, ", or "));
+    if (text.size() > longestFormula) {
+      text = fmt::format("joined({})", block.name());
+      choices.clear();
+    }
+    const RegionIndex index = open(parent, RegionKind::Join, mask, std::move(text), block.label);
+    facts(index).choices = std::move(choices);
+    return index;
   }
 
   void addBlock(BlockIndex index) {
@@ -321,7 +358,7 @@ private:
 std::string_view regionKindName(RegionKind kind) {
   constexpr auto names =
       std::to_array<std::string_view>({"entry", "if", "else", "loop", "waterfall", "wwm", "wqm",
-                                       "exact", "kill", "masked", "set", "unknown"});
+                                       "exact", "kill", "masked", "set", "join", "unknown"});
   return names.at(indexOf(kind));
 }
 

@@ -36,11 +36,13 @@ enum class RegionKind : std::uint8_t {
   Masked,
   /// EXEC was given a constant, or initialised.
   Set,
+  /// Paths with different known masks meet, and the mask is that of the path taken.
+  Join,
   Unknown
 };
 
-/// "entry", "if", "else", "loop", "waterfall", "wwm", "wqm", "exact", "kill", "masked", "set" or
-/// "unknown".
+/// "entry", "if", "else", "loop", "waterfall", "wwm", "wqm", "exact", "kill", "masked", "set",
+/// "join" or "unknown".
 std::string_view regionKindName(RegionKind kind);
 
 struct ExecRegion {

@@ -161,11 +161,12 @@ private:
     if (reg.file == RegFile::Exec && result.isImplicit &&
         isa::describe(instr).has(isa::Quirk::KeepsExec))
       return true;
-    return isa::isKillMarker(instr.opcode()) ||
+    return isa::isKillMarker(instr.opcode()) || isa::onlyMarksLiveness(instr, result) ||
            std::ranges::any_of(effect.ops,
                                [reg](auto &op) { return op.result.reg.overlaps(reg); }) ||
            std::ranges::any_of(effect.moves, [&](const DwordMove &move) {
-             return move.to.reg.overlaps(reg) && (result.isImplicit || move.to.lane);
+             return result.isImplicit ? move.to.reg.overlaps(reg) || move.from.reg.overlaps(reg)
+                                      : move.to.reg.overlaps(reg) && move.to.lane;
            });
   }
 

@@ -117,10 +117,11 @@ private:
   std::string spillsOf(unsigned scalars, unsigned vectors) const {
     if (vectors == 0)
       return counted(scalars, "dword") + " of SGPRs";
-    std::string text = counted(vectors, "dword");
-    if (last_.spills.inMemory < vectors)
-      text += fmt::format(" ({} of them to memory)", last_.spills.inMemory);
-    return scalars == 0 ? text : fmt::format("{} of vector registers and {} of SGPRs", text, scalars);
+    std::string text = counted(vectors, "dword") + (scalars > 0 ? " of vector registers" : "");
+    // The frame's lowering may turn a spill into a move to an AGPR.
+    if (const unsigned stored = last_.spills.inMemory; stored < vectors)
+      text += stored == 0 ? " (none to memory)" : fmt::format(" (at most {} to memory)", stored);
+    return scalars == 0 ? text : fmt::format("{} and {} of SGPRs", text, scalars);
   }
 
   std::string spilling(unsigned scalars, unsigned vectors) {
@@ -132,16 +133,15 @@ private:
     const std::optional<Bank> over = overloadedBank(metLoad(), limits);
     choose(Trouble::Spills, over.value_or(vectors > 0 ? vectorBank() : Bank::Sgpr));
     const std::string spills = "It spills " + spillsOf(scalars, vectors);
+    if (hasRole(function_.passes[indexOf(result_.met) + 1]->name.argument, PassRole::Rewrites))
+      return spills + ": the fast allocator, which ran, spills all that lives across a block or a call";
     if (over)
       return spills + ": " + overLimit();
     if (!limits[result_.bank])
       return fmt::format("{}: {}, and the limit is unknown", spills, meeting());
-    const PassRun &allocator = *function_.passes[indexOf(result_.met) + 1];
     return fmt::format("{}, though {}, within the limit of {}{}", spills, meeting(),
-                       *limits[result_.bank],
-                       hasRole(allocator.name.argument, PassRole::Rewrites)
-                           ? ": the fast allocator keeps no value in a register between blocks"
-                           : ", so the pressure alone does not explain it");
+                       *limits[result_.bank], at(result_.met).calls ? "; its calls preserve only some of the registers"
+                                 : ", so the pressure alone does not explain it");
   }
 
   /// `runs 4 waves of 10`
@@ -150,8 +150,8 @@ private:
       return fmt::format("runs {} of {}", last_.occupancy->figure(), last_.occupancy->maxWaves);
     if (!last_[Metric::Waves])
       return "its occupancy is unknown";
-    return fmt::format("runs {}{}", last_.isUpperBound() ? "at most " : "",
-                       counted(*last_[Metric::Waves], "wave"));
+    return fmt::format("runs {}{}{}", last_.isUpperBound() ? "at most " : "",
+                       counted(*last_[Metric::Waves], "wave"), last_.calls ? " with its callees" : "");
   }
 
   /// What the end of the function holds besides the allocators' spills.
@@ -233,6 +233,8 @@ private:
   }
 
   std::string answer() {
+    if (!function_.passes.back()->mir)
+      return "There are no figures, as it has no MIR";
     if (!met(Bank::Vgpr).load || !met(Bank::Sgpr).load)
       return "There are no figures until every register has a bank";
     for (std::size_t i = 0; i < metrics_.passes.size(); ++i)

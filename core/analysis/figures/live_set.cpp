@@ -14,12 +14,17 @@ struct LiveDword {
   ValueTrail trail;
 };
 
-Point fullestPoint(const std::vector<const Interval *> &intervals, Row row) {
+Point fullestPoint(const std::vector<const Interval *> &intervals, const PassView &view, Row row) {
   const auto dwordsAt = [&](Slot slot) {
-    unsigned dwords = 0;
-    for (const Interval *interval : intervals)
-      dwords += dwordCount(interval->liveHalves(pointAt(row, slot)));
-    return dwords;
+    std::set<Reg> dwords;
+    for (const Interval *interval : intervals) {
+      const HalfMask halves = interval->liveHalves(pointAt(row, slot));
+      const bool isMask = halves != 0 && interval->info.bank == Bank::Mask;
+      for (unsigned i = 0; halves != 0 && i < dwordsTaken(*interval, view.after().subtarget()); ++i)
+        if (isMask || (halves & halfMask(2 * i, 2)) != 0)
+          dwords.insert(view.banks().placeOf(interval->reg).part(i));
+    }
+    return dwords.size();
   };
   return pointAt(row, std::ranges::max({Slot::Start, Slot::EarlyClobber, Slot::Register, Slot::Dead}, {}, dwordsAt));
 }
@@ -39,7 +44,7 @@ public:
         kinds.at(scope == PressureScope::VirtualOnly && interval.info.bank == Bank::Av ? 1 : 0)
             .push_back(&interval);
     for (const std::vector<const Interval *> &intervals : kinds) {
-      const Point point = fullestPoint(intervals, row_);
+      const Point point = fullestPoint(intervals, view_, row_);
       for (const Interval *interval : intervals)
         addInterval(*interval, point);
     }
@@ -66,10 +71,11 @@ public:
 private:
   void addInterval(const Interval &interval, Point point) {
     const HalfMask halves = interval.liveHalves(point);
+    const Reg assigned = view_.banks().placeOf(interval.reg);
     const bool written = slotAt(point) >= Slot::Register ||
                          !covers(interval.segments, pointAt(row_, Slot::Start));
     for (unsigned dword = 0; dword < interval.info.dwords(); ++dword)
-      if ((halves & halfMask(2 * dword, 2)) != 0) {
+      if ((halves & halfMask(2 * dword, 2)) != 0 && taken_.insert(assigned.part(dword)).second) {
         const Place place{interval.reg.part(dword)};
         dwords_.push_back({&interval, place.reg,
                            written ? trails_.outOf(row_, place) : trails_.into(row_, place)});
@@ -128,6 +134,8 @@ private:
   ValueTrails trails_;
   Row row_;
   std::vector<LiveDword> dwords_;
+  /// Of two registers that are assigned to one dword, the first stands for both.
+  std::set<Reg> taken_;
 };
 
 } // namespace

@@ -17,6 +17,7 @@ struct MoveCounts {
   unsigned loopCrossings = 0;
   std::size_t instrs = 0;
   std::size_t phis = 0;
+  bool calls = false;
 };
 
 void countSpill(const PassView &view, const Moves &moves, Spills &spills) {
@@ -36,6 +37,7 @@ MoveCounts countMoves(const PassView &view) {
     if (instr == nullptr || isa::isDebug(instr->opcode()))
       continue;
     ++counts.instrs;
+    counts.calls = counts.calls || (listing.has(row, Trait::Call) && !listing.has(row, Trait::Return));
     counts.phis += isa::isPhi(instr->opcode()) ? 1 : 0;
     const std::optional<Moves> moves = findMoves(listing, row);
     if (!moves || moves->dwords.empty())
@@ -60,6 +62,7 @@ PassMetrics measure(const Run &run, const PassView &view, const Launch &launch) 
                       .scope = pressure.scope,
                       .ldsOpen = view.function().dynamicLds != false && !launch.ldsBytes,
                       .spills = moves.spills,
+ .calls = moves.calls,
                       .scalarsOpen = pressure.scalarsOpen,
                       .vectorsOpen = pressure.vectorsOpen};
   const auto set = [&](Metric metric, unsigned value) {

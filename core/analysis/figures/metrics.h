@@ -62,6 +62,7 @@ struct PassMetrics {
   /// Empty where the pressure is not known.
   std::optional<Load> load;
   Spills spills;
+  bool calls = false;
   /// As in `Pressure`.
   bool scalarsOpen = false;
   bool vectorsOpen = false;

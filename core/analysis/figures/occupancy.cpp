@@ -231,6 +231,18 @@ std::optional<Occupancy> findOccupancy(const Run &run, const FunctionInfo &funct
   return result;
 }
 
+std::string findLaunchFault(const FunctionTrace &function, const Launch &launch) {
+  const std::optional<isa::Processor> processor = isa::findProcessor(function.info.subtarget);
+  const SnapshotRef last = function.passes.empty() ? nullptr : function.passes.back()->mir;
+  if (!processor || !last || !launch.ldsBytes || function.info.dynamicLds == false)
+    return {};
+  const std::uint64_t total = std::uint64_t{*launch.ldsBytes} + numberIn(*last->state.info, "ldsSize").value_or(0);
+  if (total <= processor->groupLdsBytes)
+    return {};
+  return fmt::format("a work-group would take {} bytes of LDS, and {} has {} for each", total,
+                     function.info.subtarget.cpu, processor->groupLdsBytes);
+}
+
 std::optional<unsigned> printedOccupancy(const PassRun &pass) {
   for (const AssemblyLine &line : pass.assembly)
     if (std::string_view text = trim(line.text); consume(text, "; Occupancy: "))

@@ -56,6 +56,9 @@ struct Occupancy {
 std::optional<Occupancy> findOccupancy(const Run &run, const FunctionInfo &function,
                                        const Listing &listing, const Pressure &pressure, const Launch &launch = {});
 
+/// Why the function cannot be launched so; empty where it can, or that is not known.
+std::string findLaunchFault(const FunctionTrace &function, const Launch &launch);
+
 /// The compiler's own `; Occupancy:`, where the pass printed assembly that has it as a number.
 std::optional<unsigned> printedOccupancy(const PassRun &pass);
 

@@ -16,17 +16,23 @@ void addSegments(const Segments &segments, unsigned dwords, Changes &changes) {
   }
 }
 
+/// The two halves of a dword may be in different subranges, and still take one register.
+void appendSegments(const Interval &interval, unsigned dword, Segments &segments) {
+  if (interval.subRanges.empty())
+    segments.insert(segments.end(), interval.segments.begin(), interval.segments.end());
+  for (const SubRange &range : interval.subRanges)
+    if ((range.halves & halfMask(2 * dword, 2)) != 0)
+      segments.insert(segments.end(), range.segments.begin(), range.segments.end());
+}
+
 void addInterval(const Interval &interval, const Subtarget &subtarget, Changes &changes) {
   if (interval.subRanges.empty()) {
     addSegments(interval.segments, dwordsTaken(interval, subtarget), changes);
     return;
   }
-  // The two halves of a dword may be in different subranges, and still take one register.
   for (unsigned dword = 0; dword < interval.info.dwords(); ++dword) {
     Segments segments;
-    for (const SubRange &range : interval.subRanges)
-      if ((range.halves & halfMask(2 * dword, 2)) != 0)
-        segments.insert(segments.end(), range.segments.begin(), range.segments.end());
+    appendSegments(interval, dword, segments);
     normalize(segments);
     addSegments(segments, 1, changes);
   }
@@ -36,11 +42,23 @@ void addInterval(const Interval &interval, const Subtarget &subtarget, Changes &
 using Counts = std::vector<int>;
 
 template <class Test>
-Counts countLive(const Listing &listing, const Liveness &liveness, Test counts) {
+Counts countLive(const Listing &listing, const Liveness &liveness, const AssignedBanks &banks, Test counts) {
   Changes changes(indexOf(pointAt(listing.end(), Slot::Start)) + 1);
-  for (const Interval &interval : liveness.intervals)
-    if (counts(interval))
+  // One dword may be assigned to two 16-bit registers, or to both ends of a copy.
+  std::map<Reg, Segments> shared;
+  for (const Interval &interval : liveness.intervals) {
+    if (!counts(interval))
+      continue;
+    if (const Reg place = banks.placeOf(interval.reg); banks.hasAssignments() && place.isPhysical())
+      for (unsigned dword = 0; dword < interval.info.dwords(); ++dword)
+        appendSegments(interval, dword, shared[place.part(dword)]);
+    else
       addInterval(interval, listing.subtarget(), changes);
+  }
+  for (auto &[dword, segments] : shared) {
+    normalize(segments);
+    addSegments(segments, 1, changes);
+  }
   std::partial_sum(changes.begin(), changes.end(), changes.begin());
   return changes;
 }
@@ -69,8 +87,8 @@ RowCount countRow(Row row, const Counts &fixed, const Counts &open, PressureScop
 void countBank(const Listing &listing, const Liveness &liveness, const AssignedBanks &banks,
                Bank bank, Pressure &pressure) {
   const auto countIf = [&](bool open) {
-    return countLive(listing, liveness, [&](const Interval &interval) {
-      return (interval.info.bank == Bank::Av) == open &&
+    return countLive(listing, liveness, banks, [&](const Interval &interval) {
+      return (interval.info.bank == Bank::Av && !banks.isAssigned(interval.reg)) == open &&
              pressureBank(interval, banks, pressure.scope) == bank;
     });
   };
@@ -128,7 +146,7 @@ Bank Pressure::tightestBank(const Limits &limits) const {
 
 std::optional<Bank> pressureBank(const Interval &interval, const AssignedBanks &banks,
                                  PressureScope scope) {
-  if (banks.fileOf(interval.reg) == RegFile::Vcc ||
+  if (banks.placeOf(interval.reg).file == RegFile::Vcc ||
       (!interval.reg.isVirtual() && scope == PressureScope::VirtualOnly))
     return std::nullopt;
   const Bank bank = interval.info.bank == Bank::Mask ? Bank::Sgpr : banks.of(interval.reg);
