@@ -30,7 +30,9 @@ void addPassOption(Options &options, std::optional<std::string> &pass) {
 }
 
 void addLaunchOptions(Options &options, Launch &launch) {
-  options.add("--lds", launch.ldsBytes, "For occupancy: the dynamic LDS that each work-group is launched with")
+  options
+      .add("--lds", launch.ldsBytes,
+           "For occupancy: the dynamic LDS that each work-group is launched with")
       .valueName("BYTES");
 }
 

@@ -1,12 +1,12 @@
+#include "analysis/figures/occupancy.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/terminal.h"
 #include "load/load.h"
 #include "report/view.h"
 #include "support/error.h"
-#include "trace/lookup.h"
 #include "support/text.h"
-#include "analysis/figures/occupancy.h"
+#include "trace/lookup.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -48,16 +48,28 @@ ExitStatus show(const ShowOptions &options) {
   const FunctionIndex function = findFunction(run, options.request.function);
   const PassIndex pass = findPass(run.function(function), options.pass);
   const PassView passView(run, function, pass,
-                          options.step ? std::optional(StepCount{*options.step}) : std::nullopt, nullptr, options.debugInstrs ? DebugInstrs::Shown : DebugInstrs::Hidden);
-  const report::Subject subject{
-      run, options.request.function.has_value(), function, pass, passView, options.instruction, options.pass || options.step, options.request.launch};
+                          options.step ? std::optional(StepCount{*options.step}) : std::nullopt,
+                          nullptr, options.debugInstrs ? DebugInstrs::Shown : DebugInstrs::Hidden);
+  const report::Subject subject{run,
+                                options.request.function.has_value(),
+                                function,
+                                pass,
+                                passView,
+                                options.instruction,
+                                options.pass || options.step,
+                                options.request.launch};
   checkSubject(view, subject);
-  const report::View &shown = view.input == report::ViewInput::WholeMir && !passView.halfDone().empty() ? report::halfDoneView() : view;
+  const report::View &shown =
+      view.input == report::ViewInput::WholeMir && !passView.halfDone().empty()
+          ? report::halfDoneView()
+          : view;
   if (options.json)
-    printJson(shown.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace) + "\n");
+    printJson(shown.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace) +
+              "\n");
   else
     print(shown.text(subject));
-  if (const std::size_t hidden = passView.hiddenInstrs(); hidden > 0 && isOneOf(view.name, {"mir", "diff"}) && passView.pass().assembly.empty())
+  if (const std::size_t hidden = passView.hiddenInstrs();
+      hidden > 0 && isOneOf(view.name, {"mir", "diff"}) && passView.pass().assembly.empty())
     tell(counted(hidden, "debug instruction") + " hidden; --debug-instrs shows them.");
   return status;
 }

@@ -105,18 +105,27 @@ std::vector<std::size_t> findTouched(const Listing &before, const Listing &after
 
 struct PassView::Results {
   Results(const Run &run, const FunctionTrace &trace, PassIndex index, DebugInstrs wanted)
-      : target(run.target), debug(wanted), function(trace.info), pass(trace.passes.at(indexOf(index))),
+      : target(run.target), debug(wanted), function(trace.info),
+        pass(trace.passes.at(indexOf(index))),
         previous(index == PassIndex{} ? nullptr : trace.passes[indexOf(index) - 1]),
         allocating(allocationHasBegun(trace, index)), allocated(allocationIsOver(trace, index)) {}
 
   const Listing &listing(SnapshotResults &stage) const {
-    return stage.listing.get([&] { 
-      return Listing(debug == DebugInstrs::Shown ? stage.snapshot : withoutDebugInstrs(stage.snapshot), target, function.subtarget);
+    return stage.listing.get([&] {
+      return Listing(debug == DebugInstrs::Shown ? stage.snapshot
+                                                 : withoutDebugInstrs(stage.snapshot),
+                     target, function.subtarget);
     });
   }
 
   AnalysedState analysed(SnapshotResults &stage) const {
-    return {listing(stage), stage.liveness.get([&] { return recomputeLiveness(listing(stage)); })};
+    const auto recompute = [&] {
+      Liveness found = recomputeLiveness(listing(stage));
+      if (&stage != whole.get() && &stage != before.get())
+        trimToSubRanges(found);
+      return found;
+    };
+    return {listing(stage), stage.liveness.get(recompute)};
   }
 
   /// A stage of `other` that holds `snapshot`, else a new one.
@@ -186,7 +195,8 @@ PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass,
     results.steps = other->steps;
 }
 
-PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline, DebugInstrs debug)
+PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline,
+                   DebugInstrs debug)
     : results_(std::make_unique<Results>(run, run.function(function), pass, debug)) {
   results_->before = std::make_shared<SnapshotResults>(std::move(baseline));
   results_->whole = results_->stageFor(results_->pass->mir, nullptr);
@@ -221,7 +231,8 @@ const std::string &PassView::halfDone() const {
     SnapshotResults &now = results.after();
     if (&now == results.whole.get() || now.snapshot == results.before->snapshot)
       return std::string();
-    return findHalfDone(results.analysed(now), results.analysed(*results.before), results.analysed(*results.whole));
+    return findHalfDone(results.analysed(now), results.analysed(*results.before),
+                        results.analysed(*results.whole));
   });
 }
 

@@ -18,9 +18,11 @@ public:
   /// With `step`, `after` is the function part way through the pass. `neighbour`, if given, is any
   /// other view of the run, whose listings are reused where they fit.
   PassView(const Run &run, FunctionIndex function, PassIndex pass,
-           std::optional<StepCount> step = {}, const PassView *neighbour = nullptr, DebugInstrs debug = DebugInstrs::Shown);
+           std::optional<StepCount> step = {}, const PassView *neighbour = nullptr,
+           DebugInstrs debug = DebugInstrs::Shown);
   /// Shows the result of `pass` against any snapshot whose ids mean the same instructions.
-  PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline, DebugInstrs debug = DebugInstrs::Shown);
+  PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline,
+           DebugInstrs debug = DebugInstrs::Shown);
   PassView(const PassView &) = delete;
   PassView &operator=(const PassView &) = delete;
   ~PassView();

@@ -9,10 +9,10 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetLowering.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/CodeGen/TargetLowering.h>
 
 namespace mirscope::capture {
 namespace {

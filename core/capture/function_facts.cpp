@@ -10,8 +10,8 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <cstring>
-#include <llvm/Support/AMDGPUAddrSpace.h>
 #include <llvm/IR/Instruction.h>
+#include <llvm/Support/AMDGPUAddrSpace.h>
 
 namespace mirscope::capture {
 namespace {

@@ -7,8 +7,8 @@
 
 #include <llvm/CodeGen/MachineFunction.h>
 
-#include <malloc.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <malloc.h>
 
 namespace mirscope::capture {
 
@@ -62,7 +62,8 @@ void FunctionLog::readFacts(const PassRun &pass) {
   const llvm::MachineFunction &function = tracker_->function();
   const llvm::MachineRegisterInfo &registers = function.getRegInfo();
   allocating_ = allocating_ || allocatesRegisters(pass.name.argument);
-  const bool reserves = !allocating_ && registers.reservedRegsFrozen() && registers.getReservedRegs() != reserved_;
+  const bool reserves =
+      !allocating_ && registers.reservedRegsFrozen() && registers.getReservedRegs() != reserved_;
   if (mir_ && !reserves)
     return;
   if (reserves)

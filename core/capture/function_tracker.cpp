@@ -60,9 +60,10 @@ void FunctionTracker::noteChange(InstrId id) {
 
 /// An operand may outlive the block that it names.
 bool FunctionTracker::isPrintable(const MachineInstr &instr) const {
-  return !lacksOperands(instr) && llvm::all_of(instr.operands(), [&](const llvm::MachineOperand &operand) {
-    return !operand.isMBB() || blocks_.find(*operand.getMBB());
-  });
+  return !lacksOperands(instr) &&
+         llvm::all_of(instr.operands(), [&](const llvm::MachineOperand &operand) {
+           return !operand.isMBB() || blocks_.find(*operand.getMBB());
+         });
 }
 
 void FunctionTracker::settleChanges() {
@@ -77,17 +78,19 @@ void FunctionTracker::settleChanges() {
           noteChange(*id);
   gained_.clear();
   reread_ += changed_.size();
-  const CallStackRef stack = std::exchange(changedStack_, nullptr);
   std::erase_if(changed_, [&](InstrId id) {
     Tracked &tracked = instrs_[indexOf(id)];
-    const bool wanted = affordable && tracked.instr != nullptr && tracked.version != nullptr && order_.listOf(id);
+    const bool wanted =
+        affordable && tracked.instr != nullptr && tracked.version != nullptr && order_.listOf(id);
     if (wanted && !isPrintable(*tracked.instr))
       return false;
     tracked.changing = false;
     if (wanted && refresh(id))
-      edits_.push_back({ChangeInstr{tracked.version}, stack});
+      edits_.push_back({ChangeInstr{tracked.version}, changedStack_});
     return true;
   });
+  if (changed_.empty())
+    changedStack_ = nullptr;
 }
 
 void FunctionTracker::removing(const MachineInstr &instr) {
@@ -189,8 +192,10 @@ void FunctionTracker::place(InstrId id, InstrPlace where, const CallStackRef &st
   if (moved) {
     edits_.push_back({MoveInstr{id, where}, stack});
     // The scheduler mends the flags of what it moves.
-    if (stack)
+    if (stack) {
       noteChange(id);
+      changedStack_ = changedStack_ ? changedStack_ : stack;
+    }
     return;
   }
   open.insertion = edits_.size();

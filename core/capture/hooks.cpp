@@ -1,13 +1,13 @@
 #include "capture/hooks.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/TypeFinder.h>
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/Timer.h>
-#include <llvm/CodeGen/MachineRegisterInfo.h>
 
 /// Declares `wrapNAME`, which the linker calls for `symbol`, and `realNAME`, which is LLVM's own.
 /// `this` is the first parameter. CMakeLists.txt finds the symbols here.

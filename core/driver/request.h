@@ -1,8 +1,8 @@
 /// What the user asked to have opened, and the means to watch and stop the work.
 #pragma once
 
-#include "trace/trace.h"
 #include "trace/launch.h"
+#include "trace/trace.h"
 
 #include <filesystem>
 #include <functional>

@@ -184,8 +184,9 @@ private:
   int frame(const Position &at) {
     subject_.throwIfStopped();
     const bool sameFunction = view_ && viewed_.run == at.run && viewed_.function == at.function;
-    view_ = std::make_shared<const PassView>(trace_.run(at.run), at.function, at.pass, at.step,
-                                             sameFunction ? view_.get() : nullptr, DebugInstrs::Hidden);
+    view_ =
+        std::make_shared<const PassView>(trace_.run(at.run), at.function, at.pass, at.step,
+                                         sameFunction ? view_.get() : nullptr, DebugInstrs::Hidden);
     viewed_ = at;
     Json drawn = frameJson(functionAt(trace_, at), at.pass, *view_, tables_);
     return frames_.add(jsonText(drawn), [&] { return std::move(drawn); });

@@ -8,7 +8,8 @@
 namespace mirscope::exports {
 
 std::string_view bankStyle(Bank bank) {
-  constexpr std::array<std::string_view, 8> styles{"sgpr", "vgpr", "agpr", "vgpr", "sgpr", "stack", "exec", "dim"};
+  constexpr std::array<std::string_view, 8> styles{"sgpr", "vgpr",  "agpr", "vgpr",
+                                                   "sgpr", "stack", "exec", "dim"};
   return styles.at(indexOf(bank));
 }
 

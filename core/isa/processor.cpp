@@ -92,7 +92,8 @@ std::optional<Processor> findProcessor(const Subtarget &subtarget) {
                       .architectedScratch = unified && cpu != "gfx90a",
                       .simds = 4,
                       .ldsBytes = family->ldsKibibytes * kibibyte,
-                      .barriers = 16, .groupLdsBytes = family->ldsKibibytes * kibibyte};
+                      .barriers = 16,
+                      .groupLdsBytes = family->ldsKibibytes * kibibyte};
   if (lists(" gfx802 gfx805 iceland tonga tongapro ", cpu))
     processor.fixedScalars = 96;
   if (processor.generation >= 10)

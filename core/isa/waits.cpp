@@ -41,12 +41,14 @@ void addWait(const CounterField &field, unsigned packed, std::vector<CounterWait
 std::vector<CounterWait> unpackWaitcnt(unsigned packed, unsigned generation) {
   std::vector<CounterWait> waits;
   if (generation >= 11) {
-    for (const CounterField &field : {CounterField{"vmcnt", 10, 6}, {"expcnt", 0, 3}, {"lgkmcnt", 4, 6}})
+    for (const CounterField &field :
+         {CounterField{"vmcnt", 10, 6}, {"expcnt", 0, 3}, {"lgkmcnt", 4, 6}})
       addWait(field, packed, waits);
     return waits;
   }
   // gfx9 put two more bits of vmcnt at the top.
-  addWait({"vmcnt", 0, generation >= 9 ? 6U : 4U}, (packed & 0xFU) | ((packed >> 10U) & 0x30U), waits);
+  addWait({"vmcnt", 0, generation >= 9 ? 6U : 4U}, (packed & 0xFU) | ((packed >> 10U) & 0x30U),
+          waits);
   addWait({"expcnt", 4, 3}, packed, waits);
   addWait({"lgkmcnt", 8, generation >= 10 ? 6U : 4U}, packed, waits);
   return waits;
@@ -62,7 +64,8 @@ std::vector<CounterWait> findWaits(const Instr &instr, const Subtarget &subtarge
     return {};
   const auto packed = static_cast<unsigned>(immediate->imm());
   if (opcode == "S_WAITCNT") {
-    const std::optional<unsigned> generation = subtarget.waveSize ? findGeneration(subtarget.cpu) : std::nullopt;
+    const std::optional<unsigned> generation =
+        subtarget.waveSize ? findGeneration(subtarget.cpu) : std::nullopt;
     return generation ? unpackWaitcnt(packed, *generation) : std::vector<CounterWait>();
   }
   std::vector<CounterWait> waits;

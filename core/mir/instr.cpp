@@ -60,7 +60,9 @@ const Instr *InstrPool::add(const InstrContent &content) {
   const SourceInfo *source =
       content.source.empty() && content.variable.empty()
           ? nullptr
-          : &*contents_->sources.insert({std::string(content.source), std::string(content.variable)}).first;
+          : &*contents_->sources
+                  .insert({std::string(content.source), std::string(content.variable)})
+                  .first;
   return &contents_->instrs.emplace_back(content, contents_->instrs.size(),
                                          contents_->intern(content.text), source);
 }

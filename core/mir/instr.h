@@ -63,8 +63,12 @@ public:
 
   InstrId id() const { return id_; }
   std::string_view text() const { return text_.text(); }
-  std::string_view source() const { return source_ != nullptr ? source_->place : std::string_view(); }
-  std::string_view variable() const { return source_ != nullptr ? source_->variable : std::string_view(); }
+  std::string_view source() const {
+    return source_ != nullptr ? source_->place : std::string_view();
+  }
+  std::string_view variable() const {
+    return source_ != nullptr ? source_->variable : std::string_view();
+  }
   bool insideBundle() const { return insideBundle_ != 0; }
   /// How many versions its pool had before it.
   std::size_t serial() const { return serial_; }

@@ -144,7 +144,8 @@ std::string maskName(Reg reg, std::string_view word) {
 } // namespace
 
 std::string_view bankName(Bank bank) {
-  constexpr std::array<std::string_view, 8> names{"SGPR", "VGPR", "AGPR", "AV", "mask", "stack", "special", "unknown"};
+  constexpr std::array<std::string_view, 8> names{"SGPR", "VGPR",  "AGPR",    "AV",
+                                                  "mask", "stack", "special", "unknown"};
   return names.at(static_cast<std::size_t>(bank));
 }
 

@@ -88,7 +88,8 @@ std::string finalFigures(const Run &a, const Run &b, const FunctionComparison &f
   std::string text = fmt::format("\n{:<30}{:>8}{:>8}\n{:<30}{:>8}{:>8}\n", "At the end", "A", "B",
                                  "instructions", left.instrs, right.instrs);
   for (const Metric metric : allMetrics)
-    if (metric == Metric::Avs ? left[metric] > 0U || right[metric] > 0U : left[metric] || right[metric])
+    if (metric == Metric::Avs ? left[metric] > 0U || right[metric] > 0U
+                              : left[metric] || right[metric])
       text += fmt::format("{:<30}{:>8}{:>8}\n", metricName(metric), cell(left[metric]),
                           cell(right[metric]));
   return text;

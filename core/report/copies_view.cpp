@@ -28,7 +28,8 @@ std::string remarkOn(const CopyChain &chain, std::uint32_t index) {
 std::string copiesText(const Subject &subject) {
   const Listing &listing = subject.view.after();
   const std::vector<CopyChain> &chains = subject.view.copies().chains;
-  std::string out = fmt::format("{}: {}\n", subject.heading(), counted(chains.size(), "copy chain"));
+  std::string out =
+      fmt::format("{}: {}\n", subject.heading(), counted(chains.size(), "copy chain"));
   for (const CopyChain &chain : chains) {
     out += fmt::format("\ncost {}: {}\n", chain.cost, chain.describe());
     Table table({"block", "role", "place", "bank", "", "instruction"});

@@ -34,7 +34,9 @@ std::string machineDiff(const PassView &view) {
   const auto add = [&](char mark, const Listing &listing, Row row) {
     const Instr *instr = listing.instr(row);
     out += fmt::format("{} {}", mark, indentedText(listing, row, TextStyle::Exact));
-    out += instr == nullptr || instr->variable().empty() ? "\n" : fmt::format(" ; {}\n", instr->variable());
+    out += instr == nullptr || instr->variable().empty()
+               ? "\n"
+               : fmt::format(" ; {}\n", instr->variable());
   };
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const DiffLine &line = lines[i];

@@ -83,11 +83,12 @@ Json metricsJson(const Subject &subject) {
   for (const Metric metric : allMetrics)
     if (const std::optional<Jump> jump = metrics.biggestJump(metric))
       jumps.push_back(jumpJson(function, jump));
-  return {{"function", function.info.name},
-          {"answer", diagnosisJson(function, diagnose(subject.run, subject.functionIndex, metrics))},
-          {"biggest_jump", jumpJson(function, metrics.biggestJump())},
-          {"jumps", std::move(jumps)},
-          {"passes", std::move(passes)}};
+  return {
+      {"function", function.info.name},
+      {"answer", diagnosisJson(function, diagnose(subject.run, subject.functionIndex, metrics))},
+      {"biggest_jump", jumpJson(function, metrics.biggestJump())},
+      {"jumps", std::move(jumps)},
+      {"passes", std::move(passes)}};
 }
 
 } // namespace mirscope::report

@@ -16,7 +16,8 @@ struct PeakReport {
   std::optional<Peak> peak;
 
   explicit PeakReport(const Subject &asked)
-      : diagnosis(diagnose(asked.run, asked.functionIndex, findMetrics(asked.run, asked.functionIndex, asked.launch))),
+      : diagnosis(diagnose(asked.run, asked.functionIndex,
+                           findMetrics(asked.run, asked.functionIndex, asked.launch))),
         met(asked.run, asked.functionIndex, diagnosis.met, {}, nullptr, DebugInstrs::Hidden),
         subject{asked.run, asked.functionNamed, asked.functionIndex,
                 asked.passNamed ? asked.passIndex : diagnosis.met,
@@ -97,7 +98,8 @@ std::string peakText(const Subject &asked) {
   if (!peak)
     return text + ": no register of a known bank is ever live\n";
   const Listing &listing = subject.view.after();
-  const bool allocatedNext = subject.passIndex == diagnosis.met && diagnosis.spilled && listing.hasVirtualRegisters();
+  const bool allocatedNext =
+      subject.passIndex == diagnosis.met && diagnosis.spilled && listing.hasVirtualRegisters();
   text += fmt::format("{}: {}\nat {}: {}\noccupancy: {}\n",
                       allocatedNext ? ", as the allocator met it" : "", peak->describe(),
                       listing.block(listing.blockOf(peak->row)).name(),

@@ -10,7 +10,8 @@ namespace {
 template <class Value, class Convert> Json byBank(const PerBank<Value> &values, Convert convert) {
   return {{"sgpr", convert(values.sgpr)},
           {"vgpr", convert(values.vgpr)},
-          {"agpr", convert(values.agpr)}, {"av", convert(values.av)}};
+          {"agpr", convert(values.agpr)},
+          {"av", convert(values.av)}};
 }
 
 } // namespace
@@ -24,10 +25,12 @@ std::string pressureText(const Subject &subject) {
     return limits[bank] ? std::to_string(*limits[bank]) : "unknown";
   };
   for (const Bank bank : {Bank::Sgpr, Bank::Vgpr, Bank::Agpr})
-    out += fmt::format("peak {} {}, limit {}\n", bankName(bank), pressure.peak[bank], limitText(bank));
+    out +=
+        fmt::format("peak {} {}, limit {}\n", bankName(bank), pressure.peak[bank], limitText(bank));
   if (pressure.peak.av > 0)
-    out += fmt::format("peak AV {}, of either bank; VGPR, AGPR and AV together {}, joint limit {}\n",
-                       pressure.peak.av, pressure.load.av, limitText(Bank::Av));
+    out +=
+        fmt::format("peak AV {}, of either bank; VGPR, AGPR and AV together {}, joint limit {}\n",
+                    pressure.peak.av, pressure.load.av, limitText(Bank::Av));
   if (pressure.splitUnknown)
     out += fmt::format("{}\n", unknownSplit);
   if (pressure.uncounted > 0)

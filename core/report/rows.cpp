@@ -14,9 +14,9 @@ std::string indentedText(const Listing &listing, Row row, TextStyle style) {
 Json rowJson(const Listing &listing, Row row) {
   const Instr *instr = listing.instr(row);
   Json json{{"row", row},
-          {"block", listing.block(listing.blockOf(row)).name()},
-          {"id", instr != nullptr ? Json(instr->id()) : Json()},
-          {"text", rowText(listing, row, TextStyle::Exact)}};
+            {"block", listing.block(listing.blockOf(row)).name()},
+            {"id", instr != nullptr ? Json(instr->id()) : Json()},
+            {"text", rowText(listing, row, TextStyle::Exact)}};
   if (instr != nullptr && !instr->variable().empty())
     json["variable"] = instr->variable();
   return json;

@@ -49,13 +49,17 @@ std::span<const View> views() {
 }
 
 const View &halfDoneView() {
-  static constexpr View view{
-      .text = [](const Subject &subject) { return fmt::format("{}\n{}\n", subject.heading(), subject.view.halfDone()); },
-      .json = [](const Subject &subject) {
-        Json json = placeJson(subject);
-        json["half_done"] = subject.view.halfDone();
-        return json;
-      }};
+  static constexpr View view{.text =
+                                 [](const Subject &subject) {
+                                   return fmt::format("{}\n{}\n", subject.heading(),
+                                                      subject.view.halfDone());
+                                 },
+                             .json =
+                                 [](const Subject &subject) {
+                                   Json json = placeJson(subject);
+                                   json["half_done"] = subject.view.halfDone();
+                                   return json;
+                                 }};
   return view;
 }
 

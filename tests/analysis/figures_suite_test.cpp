@@ -48,7 +48,8 @@ void expectWithinLimits(const Compiled &compiled, const Pressure &pressure) {
   const Limits limits = limitsOf(compiled.function.info.subtarget);
   for (const Bank bank : pressureBanks)
     if (!(bank == Bank::Sgpr ? pressure.scalarsOpen : pressure.vectorsOpen)) {
-      EXPECT_LE(pressure.load[bank], limits[bank].value_or(~0U)) << compiled.name << ' ' << bankName(bank);
+      EXPECT_LE(pressure.load[bank], limits[bank].value_or(~0U))
+          << compiled.name << ' ' << bankName(bank);
     }
 }
 
@@ -102,7 +103,8 @@ TEST(FiguresOnRealCode, FewExecRegionsAreUnknownAndNoPassThatOnlyMovesValuesAdds
       if (!pass.mir || !pass.changed)
         continue;
       const PassView view(compiled.run, compiled.index, idAt<PassIndex>(i));
-      const std::size_t now = std::ranges::count(view.exec().regions, RegionKind::Unknown, &ExecRegion::kind);
+      const std::size_t now =
+          std::ranges::count(view.exec().regions, RegionKind::Unknown, &ExecRegion::kind);
       regions += view.exec().regions.size();
       unknown += now;
       if (earlier && hasRole(pass.name.argument, PassRole::OnlyMoves)) {
@@ -125,7 +127,8 @@ std::vector<std::string_view> opcodesOf(const SnapshotRef &snapshot) {
 }
 
 /// Returns how many passes had the same code, and debug instructions in `debug`.
-std::size_t expectSameFigures(const mirscope::Run &plain, const mirscope::Run &debug, FunctionIndex index) {
+std::size_t expectSameFigures(const mirscope::Run &plain, const mirscope::Run &debug,
+                              FunctionIndex index) {
   const FunctionTrace &first = plain.function(index);
   const FunctionTrace &second = debug.function(index);
   const Metrics without = findMetrics(plain, index);
@@ -139,8 +142,10 @@ std::size_t expectSameFigures(const mirscope::Run &plain, const mirscope::Run &d
     if (opcodesOf(pass.mir) != opcodesOf((*twin)->mir))
       break;
     const PassMetrics &other = with.passes[twin - second.passes.begin()];
-    EXPECT_EQ(without.passes[i].values, other.values) << first.info.name << ' ' << pass.name.argument;
-    EXPECT_EQ(without.passes[i].instrs, other.instrs) << first.info.name << ' ' << pass.name.argument;
+    EXPECT_EQ(without.passes[i].values, other.values)
+        << first.info.name << ' ' << pass.name.argument;
+    EXPECT_EQ(without.passes[i].instrs, other.instrs)
+        << first.info.name << ' ' << pass.name.argument;
     compared += (*twin)->mir->instrCount() > pass.mir->instrCount() ? 1 : 0;
   }
   return compared;
@@ -149,11 +154,13 @@ std::size_t expectSameFigures(const mirscope::Run &plain, const mirscope::Run &d
 TEST(FiguresOnRealCode, AreTheSameWithDebugInformationWhereTheCodeIs) {
   std::size_t compared = 0;
   forEachCompiledFile(3, [&](const std::filesystem::path &file, const mirscope::Run &plain) {
-    const ProgramResult marked = runProgram({"opt-22", "-S", "-passes=debugify", "-debugify-quiet", "-disable-verify", file});
+    const ProgramResult marked = runProgram(
+        {"opt-22", "-S", "-passes=debugify", "-debugify-quiet", "-disable-verify", file});
     if (marked.status != 0)
       return;
     const mirscope::Run debug = recordText("k.ll", marked.out, plain.header.flags);
-    for (std::size_t i = 0; i < plain.functions.size() && debug.functions.size() == plain.functions.size(); ++i)
+    for (std::size_t i = 0;
+         i < plain.functions.size() && debug.functions.size() == plain.functions.size(); ++i)
       compared += expectSameFigures(plain, debug, idAt<FunctionIndex>(i));
   });
   fmt::print("{} passes compared\n", compared);
@@ -165,7 +172,8 @@ TEST(FiguresOnRealCode, NearlyEveryStepOfTheCoalescerEndsInAWholeState) {
   std::size_t halfDone = 0;
   forEachCompiled(3, [&](const Compiled &compiled) {
     const auto &passes = compiled.function.passes;
-    const auto coalescer = std::ranges::find(passes, PassName{"register-coalescer"}, &PassRun::name);
+    const auto coalescer =
+        std::ranges::find(passes, PassName{"register-coalescer"}, &PassRun::name);
     if (coalescer == passes.end() || !(*coalescer)->mir)
       return;
     const auto pass = idAt<PassIndex>(coalescer - passes.begin());
@@ -178,7 +186,7 @@ TEST(FiguresOnRealCode, NearlyEveryStepOfTheCoalescerEndsInAWholeState) {
     }
   });
   fmt::print("{} of {} steps are half done\n", halfDone, steps);
-  EXPECT_LT(20 * halfDone, steps);
+  EXPECT_LT(50 * halfDone, steps);
 }
 
 } // namespace

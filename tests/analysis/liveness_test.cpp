@@ -108,11 +108,12 @@ void expectLlvmsPressure(const PassView &view,
   }
 }
 
-/// LLVM's tracker counts only the registers that have a class.
-bool isGeneric(const PassView &view) {
+/// LLVM's tracker counts only the registers that have a class, and takes a lane mask for a VGPR.
+bool isCountedOtherwise(const PassView &view) {
   return std::ranges::any_of(view.recomputedLiveness().intervals, [&](const Interval &interval) {
     return interval.reg.isVirtual() &&
-           lookUp(view.after().target().classes, interval.info.regClass) == nullptr;
+           (interval.info.bank == Bank::Mask ||
+            lookUp(view.after().target().classes, interval.info.regClass) == nullptr);
   });
 }
 
@@ -143,7 +144,7 @@ void expectAgreement(const std::filesystem::path &file, Compared &compared) {
     const PassView view(trace.run(), idAt<FunctionIndex>(i),
                         idAt<PassIndex>(function.passes.size() - 1));
     expectLlvmsIntervals(trace.run(), idAt<FunctionIndex>(i), compared);
-    if (llvms.contains(function.info.name) && !isGeneric(view))
+    if (llvms.contains(function.info.name) && !isCountedOtherwise(view))
       expectLlvmsPressure(view, llvms[function.info.name], compared);
   }
   ++compared.files;
@@ -173,7 +174,8 @@ TEST(Liveness, SinkingRaisesThePeakFrom10To97Vgprs) {
   Recorded recorded({.input = sample("sink_pressure.real.ll")});
   const PassView &view = recorded.after("machine-sink");
   EXPECT_EQ(view.pressure().peak.vgpr, 97U);
-  EXPECT_EQ(findPressure(view.before(), recomputeLiveness(view.before()), AssignedBanks(view.before(), nullptr), view.pressure().scope)
+  EXPECT_EQ(findPressure(view.before(), recomputeLiveness(view.before()),
+                         AssignedBanks(view.before(), nullptr), view.pressure().scope)
                 .peak.vgpr,
             10U);
 }

@@ -42,7 +42,8 @@ TEST(Peak, IsExplainedByTheLoadsThatMachineSinkLengthened) {
   for (const PassIndex pass : {sink, passNamed(run, "register-coalescer")}) {
     const PassView view(run, {}, pass);
     const Peak peak = explainPeak(run, {}, pass, view, Bank::Vgpr).value();
-    EXPECT_EQ(peak.describe(), "97 VGPRs are live, 33 over the limit of 64, set by amdgpu-waves-per-eu");
+    EXPECT_EQ(peak.describe(),
+              "97 VGPRs are live, 33 over the limit of 64, set by amdgpu-waves-per-eu");
     const LiveGroup &loads = peak.groups.at(0);
     EXPECT_THAT(loads.opcode, testing::StartsWith("DS_READ"));
     EXPECT_EQ(loads.defs, 24U);

@@ -92,15 +92,23 @@ TEST(CheckCommand, ASavedTraceWithoutRolesIsJudgedAsAFreshOneIs) {
   EXPECT_EQ(saved.status, 0);
   for (const char *key : {"findings", "checked", "partly_checked", "not_checked"})
     EXPECT_EQ(saved.json.at(key), fresh.json.at(key)) << key;
-  for (const char *view : {"mir", "diff", "steps", "intervals", "pressure", "exec", "copies",
-                           "inserted", "history", "metrics", "peak", "cfg"}) {
+  for (const char *view : {"mir", "diff", "intervals", "pressure", "exec", "copies", "inserted",
+                           "history", "metrics", "peak", "cfg"}) {
     const auto show = [&](const char *file) {
-      return runMirscope({"show", sourceFile(file), "--view", view, "--json"}).out;
+      Json shown =
+          Json::parse(runMirscope({"show", sourceFile(file), "--view", view, "--json"}).out);
+      // The saved trace has the SGPR limit as it stood at instruction selection.
+      if (std::string_view(view) == "pressure")
+        shown["limit"].erase("sgpr");
+      return shown;
     };
-    EXPECT_EQ(Json::parse(show("tests/load/without-roles.mirtrace")),
-              Json::parse(show("tests/faults/d16_volatile.ll")))
+    EXPECT_EQ(show("tests/load/without-roles.mirtrace"), show("tests/faults/d16_volatile.ll"))
         << view;
   }
+  // Its steps keep their numbers, which its stops may name.
+  EXPECT_THAT(
+      runMirscope({"show", sourceFile("tests/load/without-roles.mirtrace"), "--view", "steps"}).out,
+      testing::HasSubstr("2  1 instruction edited in place"));
 }
 
 TEST(CheckCommand, ALoadPastAStoreIsNotCalledCleanAndAnotherSubregisterIsWrong) {

@@ -15,7 +15,8 @@ using testing::HasSubstr;
 using testing::Not;
 using Words = std::vector<std::string>;
 
-std::string shownText(const std::filesystem::path &input, const std::string &view, const Words &more = {}) {
+std::string shownText(const std::filesystem::path &input, const std::string &view,
+                      const Words &more = {}) {
   Words words{"show", input, "--view", view};
   words.insert(words.end(), more.begin(), more.end());
   const ProgramResult result = runMirscope(words);
@@ -44,14 +45,18 @@ TEST(Banks, AnAssignedRegisterCountsInItsBank) {
   const json assigned = shownJson(input, "pressure", {"--pass", "greedy,2"});
   EXPECT_LE(assigned["peak"]["vgpr"], 256);
   EXPECT_EQ(assigned["peak"]["av"], 0);
-  EXPECT_EQ(assigned["peak"]["agpr"], shownJson(input, "pressure", {"--pass", "virtregrewriter,2"})["peak"]["agpr"]);
+  EXPECT_EQ(assigned["peak"]["agpr"],
+            shownJson(input, "pressure", {"--pass", "virtregrewriter,2"})["peak"]["agpr"]);
   EXPECT_GT(assigned["peak"]["agpr"], 0);
-  EXPECT_THAT(shownText(input, "pressure", {"--pass", "machine-scheduler"}), HasSubstr("together 278, joint limit 512"));
+  EXPECT_THAT(shownText(input, "pressure", {"--pass", "machine-scheduler"}),
+              HasSubstr("together 278, joint limit 512"));
 }
 
 TEST(Banks, ALogSaysThatTheSplitIsUnknown) {
   const Scratch scratch;
-  const auto log = scratch.write("k.log", runLlc({"-mcpu=gfx942", "-print-after-all", "-o", "/dev/null", sample("mfma_split.real.ll")}).err);
+  const auto log = scratch.write("k.log", runLlc({"-mcpu=gfx942", "-print-after-all", "-o",
+                                                  "/dev/null", sample("mfma_split.real.ll")})
+                                              .err);
   const auto unknownAfter = [&](const std::string &pass) {
     return shownJson(log, "pressure", {"--pass", pass})["split_unknown"].get<bool>();
   };
@@ -62,7 +67,8 @@ TEST(Banks, ALogSaysThatTheSplitIsUnknown) {
 
 TEST(Banks, ALaneMaskIsNoVgprAndACopyToItCrossesNoBank) {
   const Scratch scratch;
-  const auto input = scratch.write("k.mir", R"(# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none %s
+  const auto input =
+      scratch.write("k.mir", R"(# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none %s
 ---
 name: k
 body: |
@@ -93,7 +99,8 @@ TEST(Chains, AnAccumulatorIsOneChainBeforeAndAfterItsCopiesAreExpanded) {
 
 TEST(Peak, GroupsTheDwordsOfATupleThatHaveSeparateDefs) {
   const Scratch scratch;
-  const auto input = scratch.write("k.mir", R"(# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none %s
+  const auto input =
+      scratch.write("k.mir", R"(# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none %s
 ---
 name: k
 tracksRegLiveness: true
@@ -117,11 +124,13 @@ TEST(Blame, ARiseThatIsSoonGoneIsNoJumpAndNothingIsTheMatter) {
     EXPECT_NE(jump["pass"], "si-fix-sgpr-copies");
   EXPECT_EQ(metrics["answer"]["trouble"], "none");
   EXPECT_THAT(assemblyOf(fault("accumulator.ll"), "gfx942"), HasSubstr("; Occupancy: 8"));
-  EXPECT_THAT(metrics["answer"]["sentence"].get<std::string>(), HasSubstr("it does not spill, and runs 8 waves of 8"));
+  EXPECT_THAT(metrics["answer"]["sentence"].get<std::string>(),
+              HasSubstr("it does not spill, and runs 8 waves of 8"));
 }
 
 TEST(Blame, APassThatOnlyRemovedCopiesLengthenedNothing) {
-  const json groups = shownJson(fault("long_range.ll"), "peak", {"--pass", "machine-scheduler"})["groups"];
+  const json groups =
+      shownJson(fault("long_range.ll"), "peak", {"--pass", "machine-scheduler"})["groups"];
   ASSERT_FALSE(groups.empty());
   for (const json &group : groups)
     EXPECT_TRUE(group["lengthened_by"].is_null()) << group;
@@ -132,30 +141,38 @@ TEST(Blame, PressureThatWasOverTheLimitFromSelectionNamesNoPass) {
   EXPECT_THAT(assemblyOf(sample("mfma_split.real.ll"), "gfx942"), HasSubstr("; ScratchSize: 0"));
   EXPECT_EQ(answer["spilled_dwords"], 0);
   EXPECT_TRUE(answer["since"].is_null());
-  EXPECT_THAT(answer["sentence"].get<std::string>(), HasSubstr("over the limit of 256 from instruction selection on"));
+  EXPECT_THAT(answer["sentence"].get<std::string>(),
+              HasSubstr("over the limit of 256 from instruction selection on"));
 }
 
 TEST(Blame, ThePassThatCostAWaveIsNamedWhereNothingSpills) {
   std::string text = readFile(sample("sink_pressure.real.ll"));
-  text.erase(text.find(R"("amdgpu-waves-per-eu"="4,4")"), std::string_view(R"("amdgpu-waves-per-eu"="4,4")").size());
+  text.erase(text.find(R"("amdgpu-waves-per-eu"="4,4")"),
+             std::string_view(R"("amdgpu-waves-per-eu"="4,4")").size());
   const Scratch scratch;
   const auto input = scratch.write("k.ll", text);
   EXPECT_THAT(assemblyOf(input, "gfx900"), HasSubstr("; Occupancy: 2"));
   EXPECT_EQ(shownJson(input, "metrics", {"--lds", "0"})["answer"]["sentence"],
-            "It does not spill, but runs 2 waves of 10: the allocator met 97 VGPRs, over the 84 that 3 waves allow since machine-sink (10 -> 97).");
+            "It does not spill, but runs 2 waves of 10: the allocator met 97 VGPRs, over the 84 "
+            "that 3 waves allow since machine-sink (10 -> 97).");
 }
 
 TEST(Blame, AWaitNamesThePassThatAddedEachCounter) {
   for (const std::string cpu : {"gfx90a", "gfx1030", "gfx1100", "gfx1200"}) {
     const bool split = cpu == "gfx1200";
-    const json history = shownJson(fault("two_counters.ll"), "history",
-        {"--instruction", split ? "s_wait_loadcnt_dscnt" : "vmcnt(0) lgkmcnt(0)", "--", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + cpu});
+    const json history =
+        shownJson(fault("two_counters.ll"), "history",
+                  {"--instruction", split ? "s_wait_loadcnt_dscnt" : "vmcnt(0) lgkmcnt(0)", "--",
+                   "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + cpu});
     Words counters;
     for (const json &each : history["counters"])
-      counters.push_back(each["counter"].get<std::string>() + " " + each["added_by"].get<std::string>());
+      counters.push_back(each["counter"].get<std::string>() + " " +
+                         each["added_by"].get<std::string>());
     // The fence orders only LDS, and the load's result is needed just after it.
-    EXPECT_THAT(counters, ElementsAre(std::string(split ? "loadcnt" : "vmcnt") + " si-insert-waitcnts",
-                                      std::string(split ? "dscnt" : "lgkmcnt") + " si-memory-legalizer")) << cpu;
+    EXPECT_THAT(counters,
+                ElementsAre(std::string(split ? "loadcnt" : "vmcnt") + " si-insert-waitcnts",
+                            std::string(split ? "dscnt" : "lgkmcnt") + " si-memory-legalizer"))
+        << cpu;
   }
 }
 
@@ -163,15 +180,20 @@ TEST(Peak, ByDefaultIsWhatTheAllocatorMetWithTheSpillsAndTheCauseOfTheLimit) {
   const json peak = shownJson(sample("sink_pressure.real.ll"), "peak");
   EXPECT_EQ(peak["dwords"], 97);
   EXPECT_EQ(peak["limit_cause"], "amdgpu-waves-per-eu");
-  EXPECT_EQ(peak["answer"]["sentence"], "It spills 40 dwords: the allocator met 97 VGPRs, over the limit of 64 since machine-sink (10 -> 97).");
-  EXPECT_THAT(assemblyOf(sample("sink_pressure.real.ll"), "gfx900"), HasSubstr(".vgpr_spill_count: 40"));
+  EXPECT_EQ(peak["answer"]["sentence"], "It spills 40 dwords: the allocator met 97 VGPRs, over the "
+                                        "limit of 64 since machine-sink (10 -> 97).");
+  EXPECT_THAT(assemblyOf(sample("sink_pressure.real.ll"), "gfx900"),
+              HasSubstr(".vgpr_spill_count: 40"));
 }
 
 TEST(Peak, NamesWhatSetsTheLimit) {
   const Scratch scratch;
   const auto causeWith = [&](const std::string &attributes) {
-    const auto input = scratch.write("k.ll", "define amdgpu_kernel void @k(ptr addrspace(1) %p) " + attributes + " {\n store i32 1, ptr addrspace(1) %p\n ret void\n}\n");
-    const json peak = shownJson(input, "peak", {"--", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"});
+    const auto input =
+        scratch.write("k.ll", "define amdgpu_kernel void @k(ptr addrspace(1) %p) " + attributes +
+                                  " {\n store i32 1, ptr addrspace(1) %p\n ret void\n}\n");
+    const json peak =
+        shownJson(input, "peak", {"--", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"});
     return peak["limit"].dump() + " " + peak["limit_cause"].get<std::string>();
   };
   EXPECT_EQ(causeWith(""), "64 the work-group size of up to 1024");
@@ -199,7 +221,8 @@ TEST(Occupancy, WithDynamicLdsIsAnUpperBoundWithNoAdviceUntilTheSizeIsGiven) {
   EXPECT_EQ(shownJson(input, "peak", {"--lds", "0"})["occupancy"]["next"]["waves"], 4);
 
   std::string fixed = readFile(input);
-  fixed.replace(fixed.find("external addrspace(3) global [0 x i8]"), std::string_view("external addrspace(3) global [0 x i8]").size(),
+  fixed.replace(fixed.find("external addrspace(3) global [0 x i8]"),
+                std::string_view("external addrspace(3) global [0 x i8]").size(),
                 "addrspace(3) global [32768 x i8] poison");
   const Scratch scratch;
   EXPECT_THAT(assemblyOf(scratch.write("k.ll", fixed), "gfx90a"), HasSubstr("; Occupancy: 2"));
@@ -210,7 +233,8 @@ TEST(Occupancy, WithDynamicLdsIsAnUpperBoundWithNoAdviceUntilTheSizeIsGiven) {
 }
 
 TEST(Occupancy, ALaunchThatCannotFitIsRefused) {
-  const ProgramResult result = runMirscope({"show", fault("dynamic_lds.ll"), "--view", "peak", "--lds", "70000"});
+  const ProgramResult result =
+      runMirscope({"show", fault("dynamic_lds.ll"), "--view", "peak", "--lds", "70000"});
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, HasSubstr("gfx90a has 65536"));
 }
@@ -246,7 +270,8 @@ TEST(Steps, PressureInsideTheCoalescerNeverFallsBelowBothItsEnds) {
   const Words pass{"--pass", "register-coalescer"};
   const std::size_t steps = shownJson(trace, "steps", pass).size();
   const auto jointAfter = [&](std::size_t step) {
-    return shownJson(trace, "pressure", {pass[0], pass[1], "--step", std::to_string(step)}).value("joint_peak", 0U);
+    return shownJson(trace, "pressure", {pass[0], pass[1], "--step", std::to_string(step)})
+        .value("joint_peak", 0U);
   };
   const unsigned least = std::min(jointAfter(0), jointAfter(steps));
   ASSERT_GT(steps, 50U);
@@ -269,7 +294,8 @@ TEST(DebugInstructions, AreHiddenByDefaultAndNameTheirVariableWhenShown) {
   const auto trace = scratch / "k.mirtrace";
   ASSERT_EQ(runMirscope({"record", fault("debug_values.ll"), "-o", trace}).status, 0);
   for (const char *view : {"mir", "diff", "pressure", "exec", "steps"})
-    EXPECT_THAT(shownText(trace, view, {"--pass", "amdgpu-isel"}), Not(HasSubstr("DBG_VALUE"))) << view;
+    EXPECT_THAT(shownText(trace, view, {"--pass", "amdgpu-isel"}), Not(HasSubstr("DBG_VALUE")))
+        << view;
   const Words shown{"--pass", "amdgpu-isel", "--debug-instrs"};
   EXPECT_THAT(shownText(trace, "pressure", shown), HasSubstr(R"(!"doubled")"));
   EXPECT_THAT(shownText(trace, "mir", shown), HasSubstr(" ; doubled\n"));

@@ -59,7 +59,7 @@ TEST(Perfetto, HasASliceWithTheMeasuredTimeOfEachPassAndCounters) {
   EXPECT_EQ(jq(profile, R"(.traceEvents[] | select(.name == "prologepilog") | .dur)"),
             std::to_string(std::llround(pass.time->seconds * 1e6)));
   EXPECT_THAT(jq(profile, R"([.traceEvents[] | select(.ph == "C") | .name] | unique | join(","))"),
-              testing::AllOf(HasSubstr("copies"), HasSubstr("peak VGPRs")));
+              testing::AllOf(HasSubstr("dwords copied"), HasSubstr("peak VGPRs")));
 }
 
 TEST(Perfetto, SaysSoWherePassesWereNotTimed) {

@@ -16,7 +16,7 @@ void searchFor(Driver &window, const std::string &text) {
 
 TEST(WhyDoesItSpill, TheChartMarksMachineSinkAndThePeakIsTheLoads) {
   RealWindow window({sample("sink_pressure.real.ll")});
-  EXPECT_TRUE(window.shows("biggest jump: machine-sink, peak VGPRs 10 → 97")) << window.screen();
+  EXPECT_TRUE(window.shows("It spills 40 dwords: the allocator met 97 VGPRs")) << window.screen();
   window.click("chart:jump");
   EXPECT_EQ(window.state("pass"), "machine-sink");
   window.press("F4");
@@ -25,7 +25,54 @@ TEST(WhyDoesItSpill, TheChartMarksMachineSinkAndThePeakIsTheLoads) {
   EXPECT_TRUE(window.shows("97 VGPRs are live, 33 over the limit of 64")) << window.screen();
   EXPECT_TRUE(window.shows("96 dwords from 24 DS_READ")) << window.screen();
   window.click("96 dwords from 24 DS_READ");
-  EXPECT_TRUE(window.shows("96 lengthened by")) << window.screen();
+  EXPECT_TRUE(window.shows("96 dwords lengthened by")) << window.screen();
+}
+
+TEST(WhyDoesItSpill, AfterAllocationF4GoesBackToWhatTheAllocatorMet) {
+  RealWindow window({sample("sink_pressure.real.ll")});
+  window.press("F4");
+  EXPECT_TRUE(
+      window.shows("97 VGPRs are live, 33 over the limit of 64, set by amdgpu-waves-per-eu"))
+      << window.screen();
+  EXPECT_TRUE(window.shows("as the allocator met it")) << window.screen();
+}
+
+TEST(WhatLimitsOccupancy, TheSizeOfDynamicLdsIsTypedIntoThePeakTab) {
+  RealWindow window({fault("dynamic_lds.ll")});
+  window.press("F4");
+  EXPECT_TRUE(window.shows("at most 3 waves of 8")) << window.screen();
+  window.click("peak:lds");
+  window.type("32768");
+  EXPECT_TRUE(window.shows("runs 2 waves of 8, limited by LDS")) << window.screen();
+}
+
+TEST(WhatDidThisStepDo, AHalfDoneEditIsSaidInPlaceOfTheColumns) {
+  const Scratch scratch;
+  const auto input = scratch.write(
+      "k.mir", R"(# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=phi-node-elimination %s
+---
+name: k
+tracksRegLiveness: true
+body: |
+  bb.0:
+    %0:vgpr_32 = V_MOV_B32_e32 0, implicit $exec
+  bb.1:
+    %1:vgpr_32 = PHI %0, %bb.0
+    S_ENDPGM 0, implicit %1
+...
+)");
+  RealWindow window({input});
+  EXPECT_FALSE(window.shows("half done"));
+  window.press(".");
+  window.press(".");
+  EXPECT_TRUE(window.shows("half done")) << window.screen();
+}
+
+TEST(DebugInstructions, AreShownWithTheirVariableOnRequest) {
+  RealWindow window({fault("debug_values.ll")});
+  EXPECT_FALSE(window.shows("DBG_VALUE"));
+  window.press("Shift+D");
+  EXPECT_TRUE(window.shows("doubled")) << window.screen();
 }
 
 TEST(WhoPutThisHere, TheHistoryOfAMoveInTheLoopReachesTheThirdGreedy) {

@@ -49,14 +49,15 @@ std::vector<std::string> linesOf(const Snapshot &snapshot) {
   return lines;
 }
 
-std::vector<std::string> factsOf(const PassView &view) {
+std::vector<std::string> factsOf(const PassView &view, bool withPressure) {
   std::vector<std::string> facts = linesOf(view.after().snapshot());
   for (std::size_t row = 0; row < facts.size(); ++row) {
-    const PerBank<unsigned> &pressure = view.pressure().rows.at(row);
+    const PerBank<unsigned> pressure =
+        withPressure ? view.pressure().rows.at(row) : PerBank<unsigned>();
     const ExecRegion &region = view.exec().regionAt(idAt<Row>(row));
     facts[row] +=
-        fmt::format(" | s{} v{} a{} | {} {} {}", pressure.sgpr, pressure.vgpr, pressure.agpr,
-                    regionKindName(region.kind), region.depth, region.mask);
+        fmt::format(" | s{} v{} a{} av{} | {} {} {}", pressure.sgpr, pressure.vgpr, pressure.agpr,
+                    pressure.av, regionKindName(region.kind), region.depth, region.mask);
   }
   return facts;
 }
@@ -116,8 +117,10 @@ void expectSameFunction(const mirscope::Run &captured, FunctionIndex ours,
       continue;
     const PassView a(captured, ours, idAt<PassIndex>(i));
     const PassView b(imported, theirs, *logged);
-    const std::vector<std::string> expected = factsOf(a);
-    const std::vector<std::string> actual = factsOf(b);
+    // A log has no assignments to count by.
+    const bool withPressure = !a.banks().hasAssignments();
+    const std::vector<std::string> expected = factsOf(a, withPressure);
+    const std::vector<std::string> actual = factsOf(b, withPressure);
     ASSERT_EQ(actual.size(), expected.size());
     for (std::size_t row = 0; row < expected.size(); ++row)
       ASSERT_EQ(actual[row], expected[row]);

@@ -64,7 +64,8 @@ class PressureColumn : public ColumnView {
 public:
   /// Two banks take less room than three.
   bool hasContent(const PassView &view) const override {
-    return view.pressure().peak.sgpr != 0 && view.pressure().peak.agpr + view.pressure().peak.av != 0;
+    return view.pressure().peak.sgpr != 0 &&
+           view.pressure().peak.agpr + view.pressure().peak.av != 0;
   }
 
   void drawHeader(Sheet &sheet, const Strip &strip) override {

@@ -81,7 +81,8 @@ void Pane::followSelection(const PaneContent &content) {
 
   const Reveal &reveal = app_.navigation.reveal();
   const bool needsIntervals = !reveal.block && !selection.instr && selection.reg;
-  if (reveal.serial == revealed_ || (needsIntervals && !content.scene.analysed() && !content.scene.isHalfDone()))
+  if (reveal.serial == revealed_ ||
+      (needsIntervals && !content.scene.analysed() && !content.scene.isHalfDone()))
     return;
   revealed_ = reveal.serial;
   std::optional<Line> target = viewport_.cursor();

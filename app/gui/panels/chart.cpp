@@ -33,9 +33,9 @@ struct Chart {
 
 ImU32 colourOf(Metric metric) {
   const Palette &colours = palette();
-  const std::array<ImU32, allMetrics.size()> all{colours.sgpr,   colours.vgpr, colours.agpr, colours.moved,
-                                                 colours.exec,   colours.dim,  colours.stack,
-                                                 colours.changed};
+  const std::array<ImU32, allMetrics.size()> all{colours.sgpr,  colours.vgpr,   colours.agpr,
+                                                 colours.moved, colours.exec,   colours.dim,
+                                                 colours.stack, colours.changed};
   return all.at(indexOf(metric));
 }
 
@@ -99,7 +99,8 @@ public:
   }
 
   void update() override {
-    const Figures::OfFunction *figures = wantsJump_ && app_.hasPass() ? app_.currentFigures() : nullptr;
+    const Figures::OfFunction *figures =
+        wantsJump_ && app_.hasPass() ? app_.currentFigures() : nullptr;
     if (figures == nullptr)
       return;
     wantsJump_ = false;
@@ -123,8 +124,10 @@ public:
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
     const unsigned lines = textWidth(diagnosis.sentence) > width ? 2 : 1;
-    drawWrapped(at, width, lines, diagnosis.isTrouble() ? palette().warning : palette().text, diagnosis.sentence);
-    if (ImGui::InvisibleButton("answer", {std::max(width, 1.0F), static_cast<float>(lines) * ImGui::GetTextLineHeight()}))
+    drawWrapped(at, width, lines, diagnosis.isTrouble() ? palette().warning : palette().text,
+                diagnosis.sentence);
+    if (ImGui::InvisibleButton("answer", {std::max(width, 1.0F),
+                                          static_cast<float>(lines) * ImGui::GetTextLineHeight()}))
       app_.commands.request(diagnosis.since ? "peak.jump" : "peak.go");
     tooltip(diagnosis.sentence);
     drawPlots({figures->metrics, diagnosis, figures->changes});
@@ -150,7 +153,8 @@ private:
     for (const Metric metric : series) {
       plot.top = std::max(plot.top, chart.highest(metric));
       drawLegend(chart, metric, at, legend);
-      at.y += std::min(ImGui::GetTextLineHeightWithSpacing(), plot.size.y / static_cast<float>(series.size()));
+      at.y += std::min(ImGui::GetTextLineHeightWithSpacing(),
+                       plot.size.y / static_cast<float>(series.size()));
     }
     if (const auto limit = app_.function().info.subtarget.vgprLimit; limit && *limit <= plot.top) {
       const ImVec2 left{plot.x(0), plot.y(*limit)};

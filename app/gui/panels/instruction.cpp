@@ -127,8 +127,9 @@ private:
     term("EXEC");
     exactText(region.mask, palette().exec);
     const PerBank<unsigned> &live = view.pressure().rows[indexOf(row)];
-    fact("Live", fmt::format("SGPRs {}  ·  VGPRs {}  ·  AGPRs {}{}", live.sgpr, live.vgpr, live.agpr,
-                             live.av > 0 ? fmt::format("  ·  AV dwords {}", live.av) : ""));
+    fact("Live",
+         fmt::format("SGPRs {}  ·  VGPRs {}  ·  AGPRs {}{}", live.sgpr, live.vgpr, live.agpr,
+                     live.av > 0 ? fmt::format("  ·  AV dwords {}", live.av) : ""));
   }
 
   void drawRows(std::string_view name, const Listing &listing, const std::vector<Row> &rows) {

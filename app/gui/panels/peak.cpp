@@ -34,12 +34,15 @@ public:
       lds_ = bytes ? std::to_string(*bytes) : "";
     }
     if (app_.hasPass())
-      app_.figures.launch.ldsBytes = ldsFault().empty() ? parseNumber<unsigned>(lds_) : std::nullopt;
-    const Figures::OfFunction *figures = wantsPeak_ && app_.hasPass() ? app_.currentFigures() : nullptr;
+      app_.figures.launch.ldsBytes =
+          ldsFault().empty() ? parseNumber<unsigned>(lds_) : std::nullopt;
+    const Figures::OfFunction *figures =
+        wantsPeak_ && app_.hasPass() ? app_.currentFigures() : nullptr;
     if (figures == nullptr)
       return;
     const Diagnosis &diagnosis = figures->diagnosis;
-    if (std::exchange(wantsMet_, false) && (app_.position().pass > diagnosis.met || !app_.pass().mir)) {
+    if (std::exchange(wantsMet_, false) &&
+        (app_.position().pass > diagnosis.met || !app_.pass().mir)) {
       bank_.reset();
       return app_.navigation.go(app_.at(diagnosis.met));
     }
@@ -66,11 +69,12 @@ public:
     const Bank bank = bankFor(diagnosis, *view);
     drawChoices(diagnosis, view->pressure(), bank);
     const Launch launch = app_.figures.launch;
-    const auto *peak = peak_.get(
-        app_.jobs, {view, bank, launch},
-        [trace = app_.document.share(), at = app_.position(), view, bank, launch](const auto &stop) {
-          return explainPeak(trace->run(at.run), at.function, at.pass, *view, bank, launch, stop);
-        });
+    const auto *peak = peak_.get(app_.jobs, {view, bank, launch},
+                                 [trace = app_.document.share(), at = app_.position(), view, bank,
+                                  launch](const auto &stop) {
+                                   return explainPeak(trace->run(at.run), at.function, at.pass,
+                                                      *view, bank, launch, stop);
+                                 });
     if (peak == nullptr)
       return pending(peak_.error());
     if (!*peak)
@@ -99,7 +103,9 @@ private:
       ImGui::SameLine();
     }
     if (app_.position().pass <= diagnosis.met)
-      label(app_.position().pass == diagnosis.met && diagnosis.spilled ? "as the allocator met it" : "", palette().dim);
+      label(app_.position().pass == diagnosis.met && diagnosis.spilled ? "as the allocator met it"
+                                                                       : "",
+            palette().dim);
     else if (link("Show what the allocator met"))
       app_.commands.request("peak.go");
   }
@@ -135,7 +141,8 @@ private:
     if (link(listing.block(listing.blockOf(peak.row)).name()))
       selectRow(listing, peak.row);
     ImGui::SameLine();
-    paragraph(peak.describe(), peak.dwords > peak.limit.value_or(peak.dwords) ? palette().warning : 0);
+    paragraph(peak.describe(),
+              peak.dwords > peak.limit.value_or(peak.dwords) ? palette().warning : 0);
     if (view.pressure().splitUnknown)
       paragraph(unknownSplit, palette().dim);
     paragraph("Occupancy: " + (peak.occupancy ? peak.occupancy->describe() : "unknown"),
@@ -165,7 +172,8 @@ private:
       unfolded_.insert(group.opcode);
     if (group.lengthenedBy) {
       ImGui::SameLine();
-      label(fmt::format("{} lengthened by", counted(group.lengthenedDwords, "dword")), palette().dim);
+      label(fmt::format("{} lengthened by", counted(group.lengthenedDwords, "dword")),
+            palette().dim);
       ImGui::SameLine();
       passLink(app_, app_.at(*group.lengthenedBy));
     }

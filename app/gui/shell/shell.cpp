@@ -199,9 +199,10 @@ void Shell::follow() {
   app_.scene.update(app_.jobs, app_.document,
                     app_.hasPass() ? std::optional(app_.position()) : std::nullopt,
                     navigation.baseline(), debug);
-  app_.besideScene.update(
-      app_.jobs, app_.document,
-      beside ? counterpart(app_.trace(), app_.position(), *beside) : std::nullopt, std::nullopt, debug);
+  app_.besideScene.update(app_.jobs, app_.document,
+                          beside ? counterpart(app_.trace(), app_.position(), *beside)
+                                 : std::nullopt,
+                          std::nullopt, debug);
   app_.findings.update(app_.jobs, app_.document);
   guarded([this] { workbench_.update(); });
 }

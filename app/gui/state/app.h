@@ -2,13 +2,13 @@
 #pragma once
 
 #include "gui/state/commands.h"
+#include "gui/state/figures.h"
 #include "gui/state/findings.h"
 #include "gui/state/host.h"
 #include "gui/state/messages.h"
 #include "gui/state/navigation.h"
 #include "gui/state/scene.h"
 #include "gui/state/settings.h"
-#include "gui/state/figures.h"
 
 namespace mirscope::gui {
 

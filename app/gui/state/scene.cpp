@@ -7,7 +7,8 @@ namespace mirscope::gui {
 namespace {
 
 PassViewRef makeView(const Trace &trace, const Position &position,
-                     std::optional<PassIndex> baseline, const PassView *neighbour, DebugInstrs debug) {
+                     std::optional<PassIndex> baseline, const PassView *neighbour,
+                     DebugInstrs debug) {
   const Run &run = trace.run(position.run);
   const FunctionTrace &function = run.function(position.function);
   const bool compared = baseline && !position.step && indexOf(*baseline) < function.passes.size();

@@ -1,7 +1,7 @@
 #include "analysis/compare/diff.h"
 
-#include "support/ascending.h"
 #include "isa/opcode.h"
+#include "support/ascending.h"
 
 #include <fmt/format.h>
 

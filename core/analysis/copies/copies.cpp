@@ -7,8 +7,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <numeric>
+#include <utility>
 
 namespace mirscope {
 namespace {
@@ -46,7 +46,8 @@ std::vector<Passage> findPassages(const ValueFlow &flow, const Groups<NodeIndex>
     for (const NodeIndex move : moves)
       for (const NodeIndex source : sources[move]) {
         Passage &passage = passages[move];
-        const std::uint8_t all = earlierBanks[move] | earlierBanks[source] | bit(passages[source].bank);
+        const std::uint8_t all =
+            earlierBanks[move] | earlierBanks[source] | bit(passages[source].bank);
         changed |= std::exchange(earlierBanks[move], all) != all;
         if (crossesBanks(passages[source].bank, passage.bank)) {
           passage.crossesBanks = true;
@@ -76,7 +77,9 @@ public:
       chain.roundTrips += node.roundTrip ? node.dwords : 0;
       chain.loopDepth = std::max(chain.loopDepth, depth);
       if (node.crossesBanks || node.isRealMove)
-        chain.cost += depth == 0 ? node.dwords : std::ldexp(node.dwords, loopWeightLog2 * static_cast<int>(depth));
+        chain.cost += depth == 0
+                          ? node.dwords
+                          : std::ldexp(node.dwords, loopWeightLog2 * static_cast<int>(depth));
       if (node.crossesBanks &&
           (!costliest || depth > listing_.loopDepth(chain.nodes[*costliest].row)))
         costliest = i;
@@ -171,8 +174,9 @@ private:
     NodeIndices kinds(flow_.nodes.size());
     for (std::size_t i = 0; i < kinds.size(); ++i)
       if (const ValueFlow::Node &node = flow_.nodes[i]; node.role == Role::Move)
-        kinds[i] = (indexOf(listing_.blockOf(node.row)) << 5U) | (indexOf(passages_[i].bank) << 2U) |
-                   (passages_[i].crossesBanks ? 2U : 0U) | (node.isRealMove ? 1U : 0U);
+        kinds[i] = (indexOf(listing_.blockOf(node.row)) << 5U) |
+                   (indexOf(passages_[i].bank) << 2U) | (passages_[i].crossesBanks ? 2U : 0U) |
+                   (node.isRealMove ? 1U : 0U);
     return kinds;
   }
 
@@ -181,8 +185,8 @@ private:
     const ValueFlow::Node &first = flow_.nodes[seat.first];
     const ValueFlow::Node &node = flow_.nodes[index];
     const Place &place = flow_.placeOf(first);
-    return seat.first + seat.dwords == index && seat.dwords < widestTuple && first.row == node.row &&
-           first.tuple == node.tuple && first.role == node.role &&
+    return seat.first + seat.dwords == index && seat.dwords < widestTuple &&
+           first.row == node.row && first.tuple == node.tuple && first.role == node.role &&
            strands_.ofNode[seat.first] == strands_.ofNode[index] &&
            passages_[seat.first] == passages_[index] && place.reg.halves != 1 &&
            Place{place.reg.part(seat.dwords), place.lane} == flow_.placeOf(node);
@@ -244,7 +248,8 @@ private:
             .crossesBanks = passage.crossesBanks,
             .roundTrip = passage.roundTrip,
             .row = node.row,
-            .place = {place.reg.halves == 1 ? place.reg : shortest(place.reg.part(0, seat.dwords)), place.lane},
+            .place = {place.reg.halves == 1 ? place.reg : shortest(place.reg.part(0, seat.dwords)),
+                      place.lane},
             .dwords = seat.dwords,
             .isRealMove = node.isRealMove,
             .sources = std::span(kept).subspan(first)};
@@ -272,7 +277,8 @@ private:
 std::string CopyChain::describe() const {
   return fmt::format("{}{} {}, {} and {}; loop depth {}", counted(dwords, "dword"),
                      dwords == 1 ? " with" : ", each with", counted(moves, "move"),
-                     counted(crossings, "bank crossing"), counted(roundTrips, "round trip"), loopDepth);
+                     counted(crossings, "bank crossing"), counted(roundTrips, "round trip"),
+                     loopDepth);
 }
 
 std::vector<ChainIndex> CopyChains::through(Row row) const {

@@ -66,10 +66,11 @@ DisjointSets joinTuples(const ValueFlow &flow, const Parts &parts) {
     if (i > 0 && node.tuple != flow.nodes[i - 1].tuple)
       seen.clear();
     const std::uint32_t part = parts.ofNode[i];
-    if (const Place &place = flow.placeOf(node);
-        part == Strands::none || place.reg.halves == 1 || (place.lane && node.role != ChainNode::Role::Move))
+    if (const Place &place = flow.placeOf(node); part == Strands::none || place.reg.halves == 1 ||
+                                                 (place.lane && node.role != ChainNode::Role::Move))
       continue;
-    const auto alike = std::ranges::find(seen, parts.shapes[part], [&](std::uint32_t other) { return parts.shapes[other]; });
+    const auto alike = std::ranges::find(seen, parts.shapes[part],
+                                         [&](std::uint32_t other) { return parts.shapes[other]; });
     if (alike != seen.end())
       sets.join(*alike, part);
     else

@@ -100,7 +100,9 @@ private:
     });
   }
 
-  bool followsKill(RegionIndex parent) { return lastKill_ > parent || region(parent).kind == RegionKind::Kill; }
+  bool followsKill(RegionIndex parent) {
+    return lastKill_ > parent || region(parent).kind == RegionKind::Kill;
+  }
 
   /// For a mask that no instruction's operands explain.
   RegionIndex openUnexplained(RegionIndex from, Mask mask, Row row) {
@@ -141,7 +143,8 @@ private:
         continue;
       if (contains(region(*atEnd).mask, unknownMask))
         return std::nullopt;
-      const std::vector own{fmt::format("{} from {}", region(*atEnd).mask, listing_.block(from).name())};
+      const std::vector own{
+          fmt::format("{} from {}", region(*atEnd).mask, listing_.block(from).name())};
       for (const std::string &choice : facts(*atEnd).choices.empty() ? own : facts(*atEnd).choices)
         if (std::ranges::count(choices, choice) == 0)
           choices.push_back(choice);

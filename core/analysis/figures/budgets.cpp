@@ -27,8 +27,8 @@ Budget wholeVectorBudget(const isa::Processor &processor, const FunctionInfo &fu
     const unsigned wanted = processor.unifiedFile ? 2 * *asked : *asked;
     // With fewer than this, more waves would run than the function allows.
     const unsigned beyond = vectorBudget(processor, target.waves.most + 1);
-    const bool bounded = vectorBudget(processor, target.waves.most) >
-                         vectorBudget(processor, processor.maxWaves);
+    const bool bounded =
+        vectorBudget(processor, target.waves.most) > vectorBudget(processor, processor.maxWaves);
     if (const unsigned given = std::max(wanted, bounded ? beyond + 1 : 0); given < most)
       return {given, "amdgpu-num-vgpr"};
   }
@@ -36,8 +36,8 @@ Budget wholeVectorBudget(const isa::Processor &processor, const FunctionInfo &fu
     return {most, std::string(byTheCpu)};
   if (most < vectorBudget(processor, target.forOneGroup))
     return {most, std::string(wavesAttribute)};
-  return {most, fmt::format("the work-group size of up to {}",
-                            workGroupSizes(processor, function).most)};
+  return {most,
+          fmt::format("the work-group size of up to {}", workGroupSizes(processor, function).most)};
 }
 
 /// One bank's share of a file that VGPRs and AGPRs have in common.
@@ -48,7 +48,8 @@ Budget shareOf(const Budget &whole, const FunctionInfo &function, Bank bank) {
   const unsigned least =
       std::min(asked ? roundUp(*asked, agprAlignment) : whole.registers / 2, nameable);
   const unsigned most =
-      asked ? std::max(least, numberIn(function.attributes, attribute, 1).value_or(nameable)) : least;
+      asked ? std::max(least, numberIn(function.attributes, attribute, 1).value_or(nameable))
+            : least;
   const unsigned vgprs = std::min(whole.registers - std::min(least, whole.registers), nameable);
   const unsigned agprs = std::min(whole.registers - vgprs, most);
   const unsigned share = Load{0, vgprs, agprs, vgprs + agprs}[bank];
@@ -56,7 +57,8 @@ Budget shareOf(const Budget &whole, const FunctionInfo &function, Bank bank) {
     return whole;
   if (share == nameable && bank != Bank::Av)
     return {share, std::string(byTheCpu)};
-  return {share, whole.cause + (asked ? " and amdgpu-agpr-alloc" : ", with half kept for each bank")};
+  return {share,
+          whole.cause + (asked ? " and amdgpu-agpr-alloc" : ", with half kept for each bank")};
 }
 
 std::string vectorCause(const isa::Processor &processor, const FunctionInfo &function, Bank bank) {
@@ -67,7 +69,8 @@ std::string vectorCause(const isa::Processor &processor, const FunctionInfo &fun
   else if (bank == Bank::Av && limits.agpr != 0U)
     budget.registers *= 2;
   // gfx908 keeps one VGPR back, to copy AGPRs through.
-  return limits[bank] == budget.registers || limits[bank] == budget.registers - 1 ? budget.cause : "";
+  return limits[bank] == budget.registers || limits[bank] == budget.registers - 1 ? budget.cause
+                                                                                  : "";
 }
 
 std::string scalarCause(const isa::Processor &processor, const FunctionInfo &function) {
@@ -147,7 +150,8 @@ WaveTarget findWaveTarget(const isa::Processor &processor, const FunctionInfo &f
   const unsigned forOneGroup =
       std::min(reachable, divideUp(divideUp(sizes.most, processor.waveSize), processor.simds));
   const unsigned least = numberIn(function.attributes, wavesAttribute, 0).value_or(0);
-  const unsigned most = numberIn(function.attributes, wavesAttribute, 1).value_or(processor.maxWaves);
+  const unsigned most =
+      numberIn(function.attributes, wavesAttribute, 1).value_or(processor.maxWaves);
   const bool honoured =
       least >= forOneGroup && least <= std::min(reachable, most) && most <= processor.maxWaves;
   return {honoured ? Bounds{least, std::min(most, reachable)} : Bounds{forOneGroup, reachable},

@@ -1,8 +1,8 @@
 #include "analysis/figures/diagnosis.h"
 
+#include "analysis/pass_view.h"
 #include "passes/passes.h"
 #include "support/text.h"
-#include "analysis/pass_view.h"
 
 #include <fmt/format.h>
 
@@ -74,7 +74,9 @@ private:
     const auto [known, added] = wholeLoads_.try_emplace(function_.passes[pass]->mir.get());
     if (added) {
       const PassView view(run_, index_, idAt<PassIndex>(pass));
-      known->second = findPressure(view.after(), view.recomputedLiveness(), view.banks(), PressureScope::All).load[result_.bank];
+      known->second =
+          findPressure(view.after(), view.recomputedLiveness(), view.banks(), PressureScope::All)
+              .load[result_.bank];
     }
     return known->second;
   }
@@ -88,7 +90,8 @@ private:
     };
     std::size_t first = indexOf(result_.met);
     for (; first > 0 && metrics_.passes[first - 1].load; --first) {
-      whole = whole || (load(first - 1) <= limit && metrics_.passes[first - 1].scope != metrics_.passes[first].scope);
+      whole = whole || (load(first - 1) <= limit &&
+                        metrics_.passes[first - 1].scope != metrics_.passes[first].scope);
       if (load(first - 1) <= limit)
         break;
     }
@@ -99,7 +102,8 @@ private:
                             (function_.mirBefore(index) && function_.irBefore(idAt<PassIndex>(1)));
       if (selected)
         return "from instruction selection on";
-      return first == 0 ? "already in the input" : "already at " + function_.label(index) + ", the first MIR with figures";
+      return first == 0 ? "already in the input"
+                        : "already at " + function_.label(index) + ", the first MIR with figures";
     }
     result_.since = index;
     const bool doubted = pass.identity == Provenance::Inferred && !pass.notes.empty();
@@ -134,14 +138,16 @@ private:
     choose(Trouble::Spills, over.value_or(vectors > 0 ? vectorBank() : Bank::Sgpr));
     const std::string spills = "It spills " + spillsOf(scalars, vectors);
     if (hasRole(function_.passes[indexOf(result_.met) + 1]->name.argument, PassRole::Rewrites))
-      return spills + ": the fast allocator, which ran, spills all that lives across a block or a call";
+      return spills +
+             ": the fast allocator, which ran, spills all that lives across a block or a call";
     if (over)
       return spills + ": " + overLimit();
     if (!limits[result_.bank])
       return fmt::format("{}: {}, and the limit is unknown", spills, meeting());
     return fmt::format("{}, though {}, within the limit of {}{}", spills, meeting(),
-                       *limits[result_.bank], at(result_.met).calls ? "; its calls preserve only some of the registers"
-                                 : ", so the pressure alone does not explain it");
+                       *limits[result_.bank],
+                       at(result_.met).calls ? "; its calls preserve only some of the registers"
+                                             : ", so the pressure alone does not explain it");
   }
 
   /// `runs 4 waves of 10`
@@ -151,7 +157,8 @@ private:
     if (!last_[Metric::Waves])
       return "its occupancy is unknown";
     return fmt::format("runs {}{}{}", last_.isUpperBound() ? "at most " : "",
-                       counted(*last_[Metric::Waves], "wave"), last_.calls ? " with its callees" : "");
+                       counted(*last_[Metric::Waves], "wave"),
+                       last_.calls ? " with its callees" : "");
   }
 
   /// What the end of the function holds besides the allocators' spills.
@@ -177,13 +184,14 @@ private:
                          next.waves, since(limit));
     }
     const PerBank<unsigned> &used = occupancy.registers;
-    std::string taken = limiter == Bank::Sgpr ? counted(used.sgpr, "SGPR") : counted(used.vgpr, "VGPR");
+    std::string taken =
+        limiter == Bank::Sgpr ? counted(used.sgpr, "SGPR") : counted(used.vgpr, "VGPR");
     if (limiter != Bank::Sgpr && used.agpr > 0)
       taken += " and " + counted(used.agpr, "AGPR");
     if (!anyVirtual)
       return fmt::format("{}, as it takes {}", head, taken);
-    return fmt::format("{}, as it takes {}, though {}, which would allow {}", head, taken, meeting(),
-                       next.waves);
+    return fmt::format("{}, as it takes {}, though {}, which would allow {}", head, taken,
+                       meeting(), next.waves);
   }
 
   std::string allocated() {
@@ -209,9 +217,10 @@ private:
       result_.trouble = Trouble::Unknown;
       return facts + "; whether fewer registers would gain a wave depends on the size of its LDS";
     }
-    const std::string limiter = occupancy->limiter == WaveLimiter::Hardware
-                                    ? ""
-                                    : fmt::format(", limited by {}", waveLimiterName(occupancy->limiter));
+    const std::string limiter =
+        occupancy->limiter == WaveLimiter::Hardware
+            ? ""
+            : fmt::format(", limited by {}", waveLimiterName(occupancy->limiter));
     if (!result_.spilled && last_[Metric::Spills] > 0U) {
       result_.trouble = Trouble::Spills;
       return facts + limiter;
@@ -244,7 +253,8 @@ private:
     const unsigned scalars = spilledBy(metrics_.scalarAllocator, &Spills::scalar);
     const unsigned vectors = spilledBy(metrics_.vectorAllocator, &Spills::vector);
     const bool open = last_.scalarsOpen || last_.vectorsOpen;
-    if (scalars + vectors > 0 || (!open && (ranOn(Bank::Sgpr) || ranOn(Bank::Vgpr) || !function_.passes.front()->mir)))
+    if (scalars + vectors > 0 ||
+        (!open && (ranOn(Bank::Sgpr) || ranOn(Bank::Vgpr) || !function_.passes.front()->mir)))
       result_.spilled = scalars + vectors;
     if (scalars + vectors > 0)
       return spilling(scalars, vectors);
@@ -265,12 +275,15 @@ private:
 } // namespace
 
 std::string_view troubleKey(Trouble trouble) {
-  constexpr std::array<std::string_view, 5> keys{"none", "spills", "over_limit", "occupancy", "unknown"};
+  constexpr std::array<std::string_view, 5> keys{"none", "spills", "over_limit", "occupancy",
+                                                 "unknown"};
   return keys.at(indexOf(trouble));
 }
 
 Bank Diagnosis::bankToExplain(PassIndex pass, const PassView &view) const {
-  return (pass == met || pass == since) && isTrouble() ? bank : view.pressure().tightestBank(limitsOf(view.function().subtarget));
+  return (pass == met || pass == since) && isTrouble()
+             ? bank
+             : view.pressure().tightestBank(limitsOf(view.function().subtarget));
 }
 
 Diagnosis diagnose(const Run &run, FunctionIndex function, const Metrics &metrics) {

@@ -26,7 +26,9 @@ Point fullestPoint(const std::vector<const Interval *> &intervals, const PassVie
     }
     return dwords.size();
   };
-  return pointAt(row, std::ranges::max({Slot::Start, Slot::EarlyClobber, Slot::Register, Slot::Dead}, {}, dwordsAt));
+  return pointAt(row,
+                 std::ranges::max({Slot::Start, Slot::EarlyClobber, Slot::Register, Slot::Dead}, {},
+                                  dwordsAt));
 }
 
 class LiveSetFinder {
@@ -63,7 +65,8 @@ public:
       }
       addTo(live.values[valueOf[i]], dword);
       if (dword.trail.computed)
-        live.origins[valueOf[i]].push_back(originAt(listing_, *dword.trail.computed, dword.trail.place.reg));
+        live.origins[valueOf[i]].push_back(
+            originAt(listing_, *dword.trail.computed, dword.trail.place.reg));
     }
     return live;
   }
@@ -72,8 +75,8 @@ private:
   void addInterval(const Interval &interval, Point point) {
     const HalfMask halves = interval.liveHalves(point);
     const Reg assigned = view_.banks().placeOf(interval.reg);
-    const bool written = slotAt(point) >= Slot::Register ||
-                         !covers(interval.segments, pointAt(row_, Slot::Start));
+    const bool written =
+        slotAt(point) >= Slot::Register || !covers(interval.segments, pointAt(row_, Slot::Start));
     for (unsigned dword = 0; dword < interval.info.dwords(); ++dword)
       if ((halves & halfMask(2 * dword, 2)) != 0 && taken_.insert(assigned.part(dword)).second) {
         const Place place{interval.reg.part(dword)};
@@ -93,10 +96,11 @@ private:
       return first.interval == second.interval;
     const auto next = std::ranges::lower_bound(uses, row_);
     const Instr *reader = listing_.instr(next != uses.end() ? *next : uses.back());
-    return reader != nullptr && std::ranges::any_of(reader->operands(), [&](const Operand &operand) {
-      return operand.isReg() && !operand.isDef && operand.reg().overlaps(first.reg) &&
-             operand.reg().overlaps(second.reg);
-    });
+    return reader != nullptr &&
+           std::ranges::any_of(reader->operands(), [&](const Operand &operand) {
+             return operand.isReg() && !operand.isDef && operand.reg().overlaps(first.reg) &&
+                    operand.reg().overlaps(second.reg);
+           });
   }
 
   /// For each dword, the first of its value.
@@ -107,10 +111,12 @@ private:
     std::map<std::pair<Row, unsigned>, std::size_t> byDef;
     for (std::size_t i = 0; i < dwords_.size(); ++i) {
       const LiveDword &dword = dwords_[i];
-      const bool continues = i > 0 && opcodeOf(dwords_[i - 1]) == opcodeOf(dword) && shareTuple(dwords_[i - 1], dword);
+      const bool continues =
+          i > 0 && opcodeOf(dwords_[i - 1]) == opcodeOf(dword) && shareTuple(dwords_[i - 1], dword);
       leaders[i] = continues ? leaders[i - 1] : i;
       if (const std::optional<Row> def = dword.trail.computed) {
-        const std::size_t first = byDef.try_emplace({*def, seen[{*def, dword.trail.place}]++}, leaders[i]).first->second;
+        const std::size_t first =
+            byDef.try_emplace({*def, seen[{*def, dword.trail.place}]++}, leaders[i]).first->second;
         leaders[i] = continues ? leaders[i] : first;
       }
     }
@@ -119,7 +125,8 @@ private:
 
   void addTo(LiveValue &value, const LiveDword &dword) const {
     const RegInfo &info = dword.interval->info;
-    value.dwords += info.bank == Bank::Mask ? dwordsTaken(*dword.interval, listing_.subtarget()) : 1;
+    value.dwords +=
+        info.bank == Bank::Mask ? dwordsTaken(*dword.interval, listing_.subtarget()) : 1;
     if (!value.regs.empty() && !value.regs.back().isWhole() &&
         value.regs.back().part(value.regs.back().dwords()) == dword.reg)
       value.regs.back().halves += 2;

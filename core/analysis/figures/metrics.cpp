@@ -25,7 +25,8 @@ void countSpill(const PassView &view, const Moves &moves, Spills &spills) {
   if (moves.kind != MoveKind::Spill && (moves.kind != MoveKind::Lane || !first.to.lane))
     return;
   const Bank bank = view.banks().of(first.from.reg);
-  (bank == Bank::Sgpr || bank == Bank::Special ? spills.scalar : spills.vector) += moves.dwords.size();
+  (bank == Bank::Sgpr || bank == Bank::Special ? spills.scalar : spills.vector) +=
+      moves.dwords.size();
   spills.inMemory += moves.kind == MoveKind::Spill ? moves.dwords.size() : 0;
 }
 
@@ -37,7 +38,8 @@ MoveCounts countMoves(const PassView &view) {
     if (instr == nullptr || isa::isDebug(instr->opcode()))
       continue;
     ++counts.instrs;
-    counts.calls = counts.calls || (listing.has(row, Trait::Call) && !listing.has(row, Trait::Return));
+    counts.calls =
+        counts.calls || (listing.has(row, Trait::Call) && !listing.has(row, Trait::Return));
     counts.phis += isa::isPhi(instr->opcode()) ? 1 : 0;
     const std::optional<Moves> moves = findMoves(listing, row);
     if (!moves || moves->dwords.empty())
@@ -58,11 +60,12 @@ PassMetrics measure(const Run &run, const PassView &view, const Launch &launch) 
   const MoveCounts moves = countMoves(view);
   PassMetrics metrics{.instrs = moves.instrs,
                       .phis = moves.phis,
-                      .occupancy = findOccupancy(run, view.function(), view.after(), pressure, launch),
+                      .occupancy =
+                          findOccupancy(run, view.function(), view.after(), pressure, launch),
                       .scope = pressure.scope,
                       .ldsOpen = view.function().dynamicLds != false && !launch.ldsBytes,
                       .spills = moves.spills,
- .calls = moves.calls,
+                      .calls = moves.calls,
                       .scalarsOpen = pressure.scalarsOpen,
                       .vectorsOpen = pressure.vectorsOpen};
   const auto set = [&](Metric metric, unsigned value) {
@@ -89,7 +92,7 @@ PassMetrics measureIr(const PassRun &pass) {
 
 /// An allocator can move values between banks without changing a word of the text.
 bool sameFigures(const PassRun &earlier, const PassRun &pass) {
-  if (earlier.mir != pass.mir)
+  if (earlier.mir != pass.mir || allocatesRegisters(pass.name.argument))
     return false;
   if (!pass.liveness || pass.liveness->assignments.empty())
     return true;
@@ -102,7 +105,8 @@ void takePrintedOccupancy(const PassRun &pass, PassMetrics &metrics) {
   if (!printed)
     return;
   std::optional<Occupancy> &ours = metrics.occupancy;
-  if (ours && (ours->waves == *printed || (ours->waves < *printed && ours->limiter == WaveLimiter::Lds))) {
+  if (ours &&
+      (ours->waves == *printed || (ours->waves < *printed && ours->limiter == WaveLimiter::Lds))) {
     ours->sharesWave = false;
   } else {
     metrics.values.at(indexOf(Metric::Waves)) = printed;
@@ -148,7 +152,9 @@ unsigned lastingPart(Metric metric, std::span<const PassMetrics> passes) {
 } // namespace
 
 std::string_view metricName(Metric metric) {
-  constexpr std::array<std::string_view, allMetrics.size()> names{"peak SGPRs", "peak VGPRs", "peak AGPRs", "peak AV dwords", "waves", "dwords copied", "dwords spilled", "cross-bank dwords in loops"};
+  constexpr std::array<std::string_view, allMetrics.size()> names{
+      "peak SGPRs", "peak VGPRs",    "peak AGPRs",     "peak AV dwords",
+      "waves",      "dwords copied", "dwords spilled", "cross-bank dwords in loops"};
   return names.at(indexOf(metric));
 }
 
@@ -200,7 +206,8 @@ std::optional<Jump> Metrics::biggestJump() const {
   return jump;
 }
 
-Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch, const std::stop_token &stop) {
+Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch,
+                    const std::stop_token &stop) {
   Metrics metrics;
   std::unique_ptr<PassView> measured;
   for (const PassRef &pass : run.function(function).passes) {
@@ -219,8 +226,10 @@ Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch
     takePrintedOccupancy(*pass, figures);
     metrics.passes.push_back(figures);
   }
-  metrics.scalarAllocator = findAllocator(run.function(function), metrics, &PassMetrics::scalarsOpen);
-  metrics.vectorAllocator = findAllocator(run.function(function), metrics, &PassMetrics::vectorsOpen);
+  metrics.scalarAllocator =
+      findAllocator(run.function(function), metrics, &PassMetrics::scalarsOpen);
+  metrics.vectorAllocator =
+      findAllocator(run.function(function), metrics, &PassMetrics::vectorsOpen);
   return metrics;
 }
 

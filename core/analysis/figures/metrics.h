@@ -33,7 +33,9 @@ enum class Metric : std::uint8_t {
   LoopCrossings
 };
 
-inline constexpr std::array allMetrics{Metric::Sgprs, Metric::Vgprs, Metric::Agprs, Metric::Avs, Metric::Waves, Metric::Copies, Metric::Spills, Metric::LoopCrossings};
+inline constexpr std::array allMetrics{Metric::Sgprs,  Metric::Vgprs,        Metric::Agprs,
+                                       Metric::Avs,    Metric::Waves,        Metric::Copies,
+                                       Metric::Spills, Metric::LoopCrossings};
 
 /// With its unit: "peak VGPRs", "waves", "dwords copied".
 std::string_view metricName(Metric metric);
@@ -102,7 +104,8 @@ struct Metrics {
 
 /// Works out the liveness after each pass that changed anything, so keep it off a UI thread. A stop
 /// gives the passes done so far.
-Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch = {}, const std::stop_token &stop = {});
+Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch = {},
+                    const std::stop_token &stop = {});
 
 /// The figures after the last pass alone.
 PassMetrics findFinalMetrics(const Run &run, FunctionIndex function);

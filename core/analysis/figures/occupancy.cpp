@@ -132,8 +132,8 @@ NextWave stepUp(const isa::Processor &processor, const Occupancy &now, unsigned 
                 unsigned added) {
   const PerBank<unsigned> &used = now.registers;
   const unsigned vectors = vectorBudget(processor, now.waves + 1);
-  NextWave next{.limits = {std::nullopt, vectors, vectors,
-                           processor.unifiedFile ? vectors : 2 * vectors}};
+  NextWave next{
+      .limits = {std::nullopt, vectors, vectors, processor.unifiedFile ? vectors : 2 * vectors}};
   if (const std::optional<unsigned> scalars = scalarBudget(processor, now.waves + 1))
     next.limits.sgpr = excess(*scalars, added);
   next.fewer.sgpr = excess(used.sgpr, scalarBudget(processor, now.waves + 1).value_or(used.sgpr));
@@ -183,7 +183,8 @@ std::string Occupancy::describe() const {
 }
 
 std::optional<Occupancy> findOccupancy(const Run &run, const FunctionInfo &function,
-                                       const Listing &listing, const Pressure &pressure, const Launch &launch) {
+                                       const Listing &listing, const Pressure &pressure,
+                                       const Launch &launch) {
   const std::optional<isa::Processor> processor = isa::findProcessor(function.subtarget);
   const TargetInfo &info = *listing.snapshot().state.info;
   // With dynamic VGPRs a wave asks for registers as it runs, so the code does not fix their number.
@@ -236,7 +237,8 @@ std::string findLaunchFault(const FunctionTrace &function, const Launch &launch)
   const SnapshotRef last = function.passes.empty() ? nullptr : function.passes.back()->mir;
   if (!processor || !last || !launch.ldsBytes || function.info.dynamicLds == false)
     return {};
-  const std::uint64_t total = std::uint64_t{*launch.ldsBytes} + numberIn(*last->state.info, "ldsSize").value_or(0);
+  const std::uint64_t total =
+      std::uint64_t{*launch.ldsBytes} + numberIn(*last->state.info, "ldsSize").value_or(0);
   if (total <= processor->groupLdsBytes)
     return {};
   return fmt::format("a work-group would take {} bytes of LDS, and {} has {} for each", total,

@@ -9,8 +9,8 @@
 #pragma once
 
 #include "analysis/liveness/pressure.h"
-#include "trace/trace.h"
 #include "trace/launch.h"
+#include "trace/trace.h"
 
 namespace mirscope {
 
@@ -54,7 +54,8 @@ struct Occupancy {
 
 /// Empty for a processor that is unknown, and while some registers have no bank.
 std::optional<Occupancy> findOccupancy(const Run &run, const FunctionInfo &function,
-                                       const Listing &listing, const Pressure &pressure, const Launch &launch = {});
+                                       const Listing &listing, const Pressure &pressure,
+                                       const Launch &launch = {});
 
 /// Why the function cannot be launched so; empty where it can, or that is not known.
 std::string findLaunchFault(const FunctionTrace &function, const Launch &launch);

@@ -42,7 +42,9 @@ std::vector<LiveGroup> groupByOpcode(const Listing &listing, const LiveSet &live
   }
   std::vector<LiveGroup> groups;
   for (auto &[opcode, members] : byOpcode) {
-    groups.push_back({.opcode = std::string(opcode), .defs = members.defs.size(), .values = std::move(members.values)});
+    groups.push_back({.opcode = std::string(opcode),
+                      .defs = members.defs.size(),
+                      .values = std::move(members.values)});
     summarize(groups.back());
   }
   std::ranges::stable_sort(groups, std::greater(), &LiveGroup::dwords);

@@ -75,6 +75,7 @@ struct Peak {
 /// `view` shows `pass` of `function`. Goes through the liveness of the earlier passes, so keep it
 /// off a UI thread. Empty where nothing of that bank is ever live.
 std::optional<Peak> explainPeak(const Run &run, FunctionIndex function, PassIndex pass,
-                                const PassView &view, Bank bank, const Launch &launch = {}, const std::stop_token &stop = {});
+                                const PassView &view, Bank bank, const Launch &launch = {},
+                                const std::stop_token &stop = {});
 
 } // namespace mirscope

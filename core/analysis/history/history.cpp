@@ -268,9 +268,10 @@ private:
   std::string summarizeCounters() const {
     std::vector<std::string> parts;
     for (const WaitOrigin &origin : history_.counters)
-      parts.push_back(fmt::format("{}({}) from {}{}", origin.wait.counter, origin.wait.count,
-                                  origin.pass == PassIndex{} ? "the input" : function_.label(origin.pass),
-                                  origin.provenance == Provenance::Inferred ? " (inferred)" : ""));
+      parts.push_back(
+          fmt::format("{}({}) from {}{}", origin.wait.counter, origin.wait.count,
+                      origin.pass == PassIndex{} ? "the input" : function_.label(origin.pass),
+                      origin.provenance == Provenance::Inferred ? " (inferred)" : ""));
     return parts.empty() ? "" : fmt::format(" It has {}.", fmt::join(parts, " and "));
   }
 

@@ -1,9 +1,9 @@
 #include "analysis/history/range_growth.h"
 
-#include "analysis/history/lineage.h"
-#include "isa/opcode.h"
 #include "analysis/copies/value_trail.h"
+#include "analysis/history/lineage.h"
 #include "isa/decoder.h"
+#include "isa/opcode.h"
 
 #include <algorithm>
 #include <set>
@@ -57,8 +57,9 @@ private:
   bool writes(Row row, Reg dword) const {
     const Instr *instr = stage_.listing.instr(row);
     return instr != nullptr && std::ranges::any_of(instr->operands(), [&](const Operand &operand) {
-      return (operand.isDef && operand.reg().overlaps(dword) && !isa::onlyMarksLiveness(*instr, operand));
-    });
+             return (operand.isDef && operand.reg().overlaps(dword) &&
+                     !isa::onlyMarksLiveness(*instr, operand));
+           });
   }
 
   /// A PHI reads at the end of `block`, where the value `leaves` it, and other moves at their row.
@@ -94,7 +95,9 @@ private:
 
   void addPhis(const Interval &interval, Reg dword, BlockIndex from, const ListedBlock &to) {
     for (auto use = std::ranges::upper_bound(interval.uses, to.label);
-         use != interval.uses.end() && *use < to.end && isa::isPhi(stage_.listing.instr(*use)->opcode()); ++use)
+         use != interval.uses.end() && *use < to.end &&
+         isa::isPhi(stage_.listing.instr(*use)->opcode());
+         ++use)
       addCopies(*use, dword, from);
   }
 
@@ -104,7 +107,8 @@ private:
     const Listing &listing = stage_.listing;
     for (const Interval &interval : stage_.liveness.overlapping(dword)) {
       const HalfMask halves = halfMask(2 * (dword.firstDword() - interval.reg.firstDword()), 2);
-      const auto part = std::ranges::find_if(interval.subRanges, [&](const SubRange &range) { return (range.halves & halves) != 0; });
+      const auto part = std::ranges::find_if(
+          interval.subRanges, [&](const SubRange &range) { return (range.halves & halves) != 0; });
       const Segments &live = part != interval.subRanges.end() ? part->segments : interval.segments;
       std::set<BlockIndex> seen;
       std::vector<Point> work{pointAt(def, Slot::Register)};
@@ -186,7 +190,8 @@ private:
     for (const auto &[row, dword] : spread.holders())
       if (dword.isVirtual())
         for (const Interval &interval : before_.liveness.overlapping(dword))
-          if (interval.defs.size() == 1 && !after_.listing.rowOf(before.instr(interval.defs[0])->id()))
+          if (interval.defs.size() == 1 &&
+              !after_.listing.rowOf(before.instr(interval.defs[0])->id()))
             return computedBefore(interval.defs[0], dword);
     if (!lineage_)
       lineage_.emplace(pass_, before, after_.listing, findDiff(before, after_.listing));

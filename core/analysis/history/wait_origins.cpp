@@ -15,10 +15,13 @@ bool waitsFor(const Listing &listing, Row row, const isa::CounterWait &wait) {
 std::optional<InstrId> foldedInto(const PassView &view, Row row, const isa::CounterWait &wait) {
   const std::vector<DiffLine> &lines = view.diff().lines;
   for (const int direction : {-1, 1})
-    for (std::size_t i = indexOf(view.diff().lineOfAfter(row)) + direction; i < lines.size(); i += direction) {
+    for (std::size_t i = indexOf(view.diff().lineOfAfter(row)) + direction; i < lines.size();
+         i += direction) {
       const DiffLine &line = lines[i];
-      const Instr *instr = line.after ? view.after().instr(*line.after) : view.before().instr(*line.before);
-      if (instr == nullptr || (line.change == Change::Same && isa::findWaits(*instr, view.after().subtarget()).empty()))
+      const Instr *instr =
+          line.after ? view.after().instr(*line.after) : view.before().instr(*line.before);
+      if (instr == nullptr ||
+          (line.change == Change::Same && isa::findWaits(*instr, view.after().subtarget()).empty()))
         break;
       if (line.change == Change::Removed && waitsFor(view.before(), *line.before, wait))
         return instr->id();
@@ -46,7 +49,8 @@ std::vector<WaitOrigin> findWaitOrigins(const Run &run, FunctionIndex function, 
     for (std::size_t i = 0; i < origins.size(); ++i) {
       WaitOrigin &origin = origins[i];
       if (holders[i] && !same)
-        if (const auto row = view.before().rowOf(*holders[i]); !row || !waitsFor(view.before(), *row, origin.wait)) {
+        if (const auto row = view.before().rowOf(*holders[i]);
+            !row || !waitsFor(view.before(), *row, origin.wait)) {
           holders[i] = foldedInto(view, *view.after().rowOf(*holders[i]), origin.wait);
           origin.provenance = holders[i] ? Provenance::Inferred : origin.provenance;
         }

@@ -42,7 +42,8 @@ void addInterval(const Interval &interval, const Subtarget &subtarget, Changes &
 using Counts = std::vector<int>;
 
 template <class Test>
-Counts countLive(const Listing &listing, const Liveness &liveness, const AssignedBanks &banks, Test counts) {
+Counts countLive(const Listing &listing, const Liveness &liveness, const AssignedBanks &banks,
+                 Test counts) {
   Changes changes(indexOf(pointAt(listing.end(), Slot::Start)) + 1);
   // One dword may be assigned to two 16-bit registers, or to both ends of a copy.
   std::map<Reg, Segments> shared;
@@ -169,7 +170,8 @@ Pressure findPressure(const Listing &listing, const Liveness &liveness, const As
       continue;
     if (interval.info.bank == Bank::Unknown || interval.info.bits == 0)
       ++pressure.uncounted;
-    if (const auto bank = pressureBank(interval, banks, scope); bank && !banks.isAssigned(interval.reg))
+    if (const auto bank = pressureBank(interval, banks, scope);
+        bank && !banks.isAssigned(interval.reg))
       (*bank == Bank::Sgpr ? pressure.scalarsOpen : pressure.vectorsOpen) = true;
   }
   return pressure;

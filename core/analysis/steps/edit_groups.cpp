@@ -24,7 +24,8 @@ public:
   std::vector<EditGroup> run() {
     for (std::size_t first = 0; first < edits_.size();) {
       std::size_t end = first + 1;
-      while (end < edits_.size() && (isDebug(end) || (is<ChangeInstr>(first) && is<ChangeInstr>(end))))
+      while (end < edits_.size() &&
+             (isDebug(end) || (is<ChangeInstr>(first) && is<ChangeInstr>(end))))
         ++end;
       add(first, end);
       first = end;
@@ -60,7 +61,8 @@ private:
   /// Whether the last group is one edit to one of these registers.
   bool lastTouches(const std::set<Reg> &registers) const {
     const Instr *instr = groups_.empty() ? nullptr : subjects_[groups_.back().lead].instr;
-    return instr != nullptr && !is<ChangeInstr>(groups_.back().lead) && groups_.back().end > joined_ &&
+    return instr != nullptr && !is<ChangeInstr>(groups_.back().lead) &&
+           groups_.back().end > joined_ &&
            namesRegister(*instr, [&](Reg reg) { return registers.contains(reg); });
   }
 
@@ -72,7 +74,8 @@ private:
   void add(std::size_t first, std::size_t end) {
     EditGroup group{first, end};
     if (is<ChangeInstr>(first)) {
-      const std::set<Reg> swapped = changesOnlyTheLast(first, end) ? std::set<Reg>() : swappedRegisters(first, end);
+      const std::set<Reg> swapped =
+          changesOnlyTheLast(first, end) ? std::set<Reg>() : swappedRegisters(first, end);
       if (changesOnlyTheLast(first, end) || lastTouches(swapped)) {
         const bool erases = is<EraseInstr>(groups_.back().lead);
         do {
@@ -111,7 +114,8 @@ std::vector<EditSubject> findSubjects(const SnapshotRef &before, const std::vect
     subjects.push_back(std::visit(
         [&]<class Action>(const Action &action) -> EditSubject {
           if constexpr (requires { action.instr; })
-            return {action.instr, std::exchange(current[indexOf(action.instr->id())], action.instr)};
+            return {action.instr,
+                    std::exchange(current[indexOf(action.instr->id())], action.instr)};
           else if constexpr (std::is_same_v<Action, EraseInstr> ||
                              std::is_same_v<Action, MoveInstr>)
             return {current.get(indexOf(action.id))};

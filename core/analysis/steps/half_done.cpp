@@ -39,6 +39,19 @@ std::map<InstrId, Reg> findUnwrittenReads(AnalysedState state) {
 
 } // namespace
 
+void trimToSubRanges(Liveness &liveness) {
+  for (Interval &interval : liveness.intervals) {
+    if (interval.subRanges.empty() || !interval.reg.isVirtual() ||
+        !covers(interval.segments, Point{}))
+      continue;
+    interval.segments.clear();
+    for (const SubRange &range : interval.subRanges)
+      interval.segments.insert(interval.segments.end(), range.segments.begin(),
+                               range.segments.end());
+    normalize(interval.segments);
+  }
+}
+
 std::string findHalfDone(AnalysedState now, AnalysedState before, AnalysedState after) {
   std::map<InstrId, Reg> reads = findUnwrittenReads(now);
   for (const AnalysedState &whole : {before, after})

@@ -15,6 +15,10 @@ struct AnalysedState {
   const Liveness &liveness;
 };
 
+/// The coalescer takes the `undef` off a partial write just before the edit that warrants it. This
+/// ends the range that then seems to come from the entry, though no part of the register does.
+void trimToSubRanges(Liveness &liveness);
+
 /// A sentence that says so, or empty.
 std::string findHalfDone(AnalysedState now, AnalysedState before, AnalysedState after);
 

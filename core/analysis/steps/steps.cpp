@@ -3,8 +3,8 @@
 #include "analysis/compare/diff.h"
 #include "analysis/steps/replay.h"
 #include "analysis/tokens.h"
-#include "support/text.h"
 #include "isa/opcode.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -87,7 +87,8 @@ Step PassSteps::step(StepCount count) const {
   if (erased > 0)
     step.sentence += fmt::format(" and {} more", erased);
   if (changed > 0)
-    step.sentence += fmt::format("; {} with it", counted(changed, "instruction") + (changed == 1 ? " changes" : " change"));
+    step.sentence += fmt::format("; {} with it", counted(changed, "instruction") +
+                                                     (changed == 1 ? " changes" : " change"));
   return step;
 }
 
@@ -131,7 +132,8 @@ std::optional<StepCount> firstDifferentDecision(const PassRun &a, const PassRun 
 std::string_view responsibleFunction(const CallStackRef &stack) {
   constexpr auto builders = std::to_array<std::string_view>(
       {"BuildMI", "ilist", "iplist", "MachineBasicBlock::", "MachineFunction::", "MachineInstr::",
-       "MachineInstrBuilder", "MachineOperand::", "MachineRegisterInfo::", "MachineIRBuilder", "CSEMIRBuilder", "MIBundleBuilder"});
+       "MachineInstrBuilder", "MachineOperand::", "MachineRegisterInfo::", "MachineIRBuilder",
+       "CSEMIRBuilder", "MIBundleBuilder"});
   if (!stack)
     return {};
   for (const std::string &frame : *stack)
