@@ -98,7 +98,8 @@ function pressureColumn(at, span, {pressure, pressureNote}) {
     // A limit far above the peak would leave the bars too short to read.
     const top = limit !== null && limit <= 2 * peak ? Math.max(limit, peak) : peak;
     const xOf = (/** @type {number} */ count) => (room - 6) * count / top;
-    const head = el("span", bank, name, el("span", "dim", captions[position]));
+    const head = el("span", bank, name === "AV" ? "+AV" : name,
+      el("span", "dim", captions[position]));
     head.style.width = `${room}px`;
     const what = name === "AV" ? "of VGPR, AGPR and AV together, and their joint limit" :
       "and the limit where known";

@@ -161,7 +161,7 @@ function drawChart() {
   const width = box.clientWidth - 32;
   const height = Math.max(24, box.clientHeight - 72 - answer.offsetHeight);
   const stride = width / points.length;
-  const series = /** @type {const} */ ([["vectors", "vgpr", "vector registers live"],
+  const series = /** @type {const} */ ([["vectors", "vgpr", "vector regs"],
     ["copies", "stack", "dwords copied"]]);
   const most = series.map(([key]) => Math.max(...points.map((point) => point[key])));
   const curves = series.map(([key, look], which) => svg("polyline", {class: look, points:
@@ -176,6 +176,6 @@ function drawChart() {
       svg("rect", {class: look, x: i * stride, width: stride, height}));
   });
   replace(box, el("div", "chart-head", el("h2", "", "Across passes"), ...series.map(
-    ([, look, name], which) => el("span", `small ${look}`, `up to ${most[which]} ${name}`))),
+    ([, look, name], which) => el("span", `small ${look}`, `≤${most[which]} ${name}`))),
   answer, svg("svg", {width, height}, ...targets, ...curves));
 }

@@ -237,7 +237,8 @@ const std::string &PassView::halfDone() const {
 }
 
 const Liveness &PassView::recomputedLiveness() const {
-  return results_->analysed(results_->after()).liveness;
+  static const Liveness none;
+  return halfDone().empty() ? results_->analysed(results_->after()).liveness : none;
 }
 
 const Liveness &PassView::liveness() const {
@@ -277,7 +278,8 @@ const ExecRegions &PassView::exec() const {
 }
 
 const CopyChains &PassView::copies() const {
-  return results_->copies.get([&] { return findCopyChains(after(), banks()); });
+  return results_->copies.get(
+      [&] { return halfDone().empty() ? findCopyChains(after(), banks()) : CopyChains(); });
 }
 
 const std::vector<InsertedCopy> &PassView::inserted() const {

@@ -38,8 +38,8 @@ public:
   const PassSteps &steps() const;
   /// How many debug instructions `after` leaves out.
   std::size_t hiddenInstrs() const;
-  /// Part way through a pass, LLVM may be in the middle of an edit. Then this says so, and the
-  /// results below mean nothing and are not to be shown. Else it is empty.
+  /// Part way through a pass, LLVM may be in the middle of an edit. Then this says so, and there
+  /// are no intervals, pressure or copy chains. Else it is empty.
   const std::string &halfDone() const;
   /// LLVM's own where it had them, else recomputed; each interval says which.
   const Liveness &liveness() const;

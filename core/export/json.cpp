@@ -36,6 +36,7 @@ Json figuresJson(const PassMetrics &figures) {
   Json out{{"instructions", figures.instrs}, {"phis", figures.phis}};
   for (const Metric metric : allMetrics)
     out[std::string(metricKey(metric))] = orNull(figures[metric]);
+  out["joint"] = figures.load ? Json(figures.load->av) : Json();
   out["occupancy_estimated"] = figures.occupancy && figures.occupancy->estimated;
   out["occupancy_upper_bound"] = figures.isUpperBound();
   return out;

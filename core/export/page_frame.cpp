@@ -75,10 +75,8 @@ public:
 
   Json json() const {
     Json frame = lines();
-    if (!view_.halfDone().empty()) {
+    if (!view_.halfDone().empty())
       frame["halfDone"] = view_.halfDone();
-      return frame;
-    }
     frame["analyses"] = {{"exec", exec()},
                          {"inserted", inserted()},
                          {"intervals", intervals()},

@@ -36,14 +36,14 @@ std::span<const View> views() {
       View{"steps", "the edits or decisions inside the pass", Mir, stepsText, stepsJson},
       View{"intervals", "live intervals", WholeMir, intervalsText, intervalsJson},
       View{"pressure", "live dwords by bank", WholeMir, pressureText, pressureJson},
-      View{"exec", "EXEC regions", WholeMir, execText, execJson},
+      View{"exec", "EXEC regions", Mir, execText, execJson},
       View{"copies", "copy chains, the costliest first", WholeMir, copiesText, copiesJson},
-      View{"inserted", "the copies that the pass added", WholeMir, insertedText, insertedJson},
+      View{"inserted", "the copies that the pass added", Mir, insertedText, insertedJson},
       View{"history", "where an instruction came from", Mir, historyText, historyJson},
       View{"metrics", "pressure, occupancy and copies across passes", Any, metricsText,
            metricsJson},
       View{"peak", "what is live at the pressure peak, and why", WholeMir, peakText, peakJson},
-      View{"cfg", "the control-flow graph", WholeMir, cfgText, cfgJson},
+      View{"cfg", "the control-flow graph", Mir, cfgText, cfgJson},
   };
   return table;
 }

@@ -3,7 +3,7 @@
 #include "harness/programs.h"
 #include "support/text.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 namespace mirscope::test {
 namespace {

@@ -63,8 +63,8 @@ body: |
 )");
   RealWindow window({input});
   EXPECT_FALSE(window.shows("half done"));
-  window.press(".");
-  window.press(".");
+  window.press("period");
+  window.press("period");
   EXPECT_TRUE(window.shows("half done")) << window.screen();
 }
 

@@ -119,6 +119,7 @@ struct ColumnRow {
   std::unique_ptr<ColumnView> (*make)();
 
   bool isText() const { return share == 0; }
+  bool needsLiveness() const { return column >= Column::Intervals; }
 };
 
 /// Indexed by `Column`.

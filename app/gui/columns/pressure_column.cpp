@@ -76,7 +76,9 @@ public:
       const bool over = gauge.limit && gauge.peak > *gauge.limit;
       const unsigned stacked = gauge.width < textWidth("256/256") ? 1 : 0;
       drawText({x, headerLine(sheet, 1 + stacked)}, palette().bank(gauge.bank),
-               bankName(gauge.bank).substr(0, gauge.width < textWidth("VGPR") ? 1 : 4));
+               gauge.bank == Bank::Av
+                   ? "+AV"
+                   : bankName(gauge.bank).substr(0, gauge.width < textWidth("VGPR") ? 1 : 4));
       const float end =
           drawText({x, headerLine(sheet, stacked)}, over ? palette().error : palette().text,
                    fmt::format("{}{}", gauge.peak, atLeast));

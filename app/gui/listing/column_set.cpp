@@ -43,18 +43,6 @@ float sidewaysScroll(const Strip &strip) {
   return -px(48) * (io.MouseWheelH + (turned ? io.MouseWheel : 0));
 }
 
-void drawAbsence(const Sheet &sheet, const Strip &strip, const Scene &scene) {
-  const UseFont font(Font::Small);
-  const ImVec2 at{strip.left + px(10), headerLine(sheet, 0)};
-  if (!scene.isHalfDone()) {
-    drawText(at, palette().faint, "…");
-    return;
-  }
-  drawText(at, palette().warning, elide("half done", strip.width() - px(12)));
-  if (strip.hovered && tooltipDue())
-    showTooltip([&] { paragraph(scene.error()); });
-}
-
 } // namespace
 
 ColumnSet::ColumnSet() {
@@ -119,8 +107,7 @@ ColumnSet::Widths ColumnSet::widthsFor(const Sheet &sheet, float total) const {
   return widths;
 }
 
-void ColumnSet::draw(Sheet &sheet, float left, float right, const Scene &scene, bool hovered) {
-  const bool analysed = scene.analysed() != nullptr;
+void ColumnSet::draw(Sheet &sheet, float left, float right, bool analysed, bool hovered) {
   Settings &settings = sheet.app.settings;
   for (std::size_t i = 0; analysed && i < views_.size(); ++i)
     used_[i] = used_[i] || views_[i]->hasContent(sheet.view);
@@ -135,11 +122,7 @@ void ColumnSet::draw(Sheet &sheet, float left, float right, const Scene &scene, 
     Strip strip{left, std::min(left + width, right), over && mouse.y >= sheet.top,
                 over && mouse.y >= sheet.headerTop && mouse.y < sheet.top};
     strip.sideways = sidewaysScroll(strip);
-    drawTitle(sheet, row, strip);
-    if (analysed || row.isText())
-      drawColumn(sheet, row, strip);
-    else
-      drawAbsence(sheet, strip, scene);
+    drawColumn(sheet, row, strip, analysed || row.isText());
     if (previous) {
       ImGui::GetWindowDrawList()->AddRectFilled({left, sheet.headerTop}, {left + 1, sheet.bottom},
                                                 palette().border);
@@ -160,8 +143,21 @@ void ColumnSet::draw(Sheet &sheet, float left, float right, const Scene &scene, 
   }
 }
 
-void ColumnSet::drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &strip) {
+void ColumnSet::drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &strip, bool ready) {
   ColumnView &view = *views_[indexOf(row.column)];
+  drawTitle(sheet, row, strip);
+  if (!ready) {
+    drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint, "…");
+    return;
+  }
+  if (row.needsLiveness() && !sheet.view.halfDone().empty()) {
+    const UseFont font(Font::Small);
+    drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().warning,
+             elide("half done", strip.width() - px(12)));
+    if (strip.hovered && tooltipDue())
+      showTooltip([&] { paragraph(sheet.view.halfDone()); });
+    return;
+  }
   ImGui::PushClipRect({strip.left, sheet.top}, {strip.right, sheet.bottom}, true);
   view.drawRows(sheet, strip);
   ImGui::PopClipRect();

@@ -11,7 +11,7 @@ public:
 
   /// Draws the headers and rows between `left` and `right`. `analysed` says whether more than the
   /// text is ready, and `hovered` whether the mouse is free to point at the listing.
-  void draw(Sheet &sheet, float left, float right, const Scene &scene, bool hovered);
+  void draw(Sheet &sheet, float left, float right, bool analysed, bool hovered);
   /// Columns with nothing to show are narrow until they first have something. This starts over.
   void forgetContent();
 
@@ -19,7 +19,7 @@ private:
   using Widths = std::array<float, columnNames.size()>;
   Widths widthsFor(const Sheet &sheet, float total) const;
   void shareSlack(Widths &narrow, float slack) const;
-  void drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &strip);
+  void drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &strip, bool ready);
   void resize(Settings &settings, const Widths &widths, Column left, Column right, float by) const;
 
   std::array<std::unique_ptr<ColumnView>, columnNames.size()> views_;

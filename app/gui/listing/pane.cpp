@@ -81,8 +81,7 @@ void Pane::followSelection(const PaneContent &content) {
 
   const Reveal &reveal = app_.navigation.reveal();
   const bool needsIntervals = !reveal.block && !selection.instr && selection.reg;
-  if (reveal.serial == revealed_ ||
-      (needsIntervals && !content.scene.analysed() && !content.scene.isHalfDone()))
+  if (reveal.serial == revealed_ || (needsIntervals && !content.scene.analysed()))
     return;
   revealed_ = reveal.serial;
   std::optional<Line> target = viewport_.cursor();
@@ -162,7 +161,7 @@ void Pane::draw(const PaneContent &content, bool wraps) {
   Sheet sheet = layOut(content, hovered, wraps);
   const ScrollMarks marks = marksOf(content);
   drawGround(sheet, corner.x, right);
-  columns_.draw(sheet, corner.x, right, content.scene, hovered);
+  columns_.draw(sheet, corner.x, right, content.scene.analysed() != nullptr, hovered);
   if (sheet.overflowed && !std::exchange(overflowed_, true))
     app_.host.redrawAfter({});
   drawOutlines(sheet, corner.x, right, marks);

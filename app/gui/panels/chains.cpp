@@ -27,6 +27,8 @@ public:
     const PassViewRef view = app_.scene.analysed();
     if (!view)
       return pending(app_.scene.error());
+    if (!view->halfDone().empty())
+      return paragraph(view->halfDone(), palette().dim);
     const CopyChains &copies = view->copies();
     if (copies.chains.empty())
       return paragraph("No value is copied after this pass.", palette().dim);

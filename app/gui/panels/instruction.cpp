@@ -126,6 +126,8 @@ private:
     const ExecRegion &region = view.exec().regionAt(row);
     term("EXEC");
     exactText(region.mask, palette().exec);
+    if (!view.halfDone().empty())
+      return fact("Live", view.halfDone(), palette().dim);
     const PerBank<unsigned> &live = view.pressure().rows[indexOf(row)];
     fact("Live",
          fmt::format("SGPRs {}  ·  VGPRs {}  ·  AGPRs {}{}", live.sgpr, live.vgpr, live.agpr,

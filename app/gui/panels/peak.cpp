@@ -66,6 +66,8 @@ public:
       return paragraph("There is no pressure until the function has MIR.", palette().dim);
     if (!view)
       return pending(app_.scene.error());
+    if (!view->halfDone().empty())
+      return paragraph(view->halfDone(), palette().dim);
     const Bank bank = bankFor(diagnosis, *view);
     drawChoices(diagnosis, view->pressure(), bank);
     const Launch launch = app_.figures.launch;

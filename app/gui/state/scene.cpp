@@ -24,8 +24,6 @@ PassViewRef makeView(const Trace &trace, const Position &position,
 
 /// The longest come first, and no more run at once than there are cores.
 void analyse(const PassView &view, const std::stop_token &stop) {
-  if (!view.halfDone().empty())
-    return;
   tbb::task_group tasks;
   const std::stop_callback cancel(stop, [&] { tasks.cancel(); });
   const auto start = [&](auto result) { tasks.run([&view, result] { (view.*result)(); }); };
@@ -42,16 +40,11 @@ void analyse(const PassView &view, const std::stop_token &stop) {
 
 } // namespace
 
-const std::string &Scene::error() const {
-  if (halfDone_)
-    return listed_->halfDone();
-  return listed_ ? analysis_.error() : listing_.error();
-}
+const std::string &Scene::error() const { return listed_ ? analysis_.error() : listing_.error(); }
 
 void Scene::update(Jobs &jobs, const Document &document, std::optional<Position> position,
                    std::optional<PassIndex> baseline, DebugInstrs debug) {
   listed_ = analysed_ = nullptr;
-  halfDone_ = false;
   if (!position)
     return;
   position_ = *position;
@@ -78,10 +71,8 @@ void Scene::update(Jobs &jobs, const Document &document, std::optional<Position>
     analyse(*listed, stop);
     return true;
   };
-  if (analysis_.get(jobs, listed_, complete) == nullptr)
-    return;
-  halfDone_ = !listed_->halfDone().empty();
-  analysed_ = halfDone_ ? nullptr : listed_;
+  if (analysis_.get(jobs, listed_, complete) != nullptr)
+    analysed_ = listed_;
 }
 
 } // namespace mirscope::gui

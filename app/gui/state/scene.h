@@ -19,12 +19,11 @@ public:
   /// Null until `before`, `after` and `diff` cost nothing to call; part way through a pass, `steps`
   /// too.
   const PassViewRef &listed() const { return listed_; }
-  /// Null until every result costs nothing to call, and for good where an edit is half done.
+  /// Null until every result costs nothing to call.
   const PassViewRef &analysed() const { return analysed_; }
   const Position &position() const { return position_; }
   /// Why a stage will never be ready; else empty.
   const std::string &error() const;
-  bool isHalfDone() const { return halfDone_; }
 
   /// Call before each frame. With no position it shows nothing.
   void update(Jobs &jobs, const Document &document, std::optional<Position> position,
@@ -45,7 +44,6 @@ private:
   Position position_;
   PassViewRef listed_;
   PassViewRef analysed_;
-  bool halfDone_ = false;
   Generation lastGeneration_{};
   RunIndex lastRun_{};
   Async<Key, PassViewRef> listing_;

@@ -173,6 +173,11 @@ std::string Occupancy::describe() const {
                                                : "; the LDS size is unknown");
   if (!next)
     return text;
+  // Which bank the allocator will take them from is not known yet.
+  if (estimated && next->fewer.agpr > 0 && next->fewer.sgpr == 0)
+    return fmt::format("{}; {} would give {}", text,
+                       counted(next->fewer.vgpr + next->fewer.agpr, "fewer vector register"),
+                       next->waves);
   std::string_view joint = "; ";
   for (const Bank bank : pressureBanks)
     if (const unsigned fewer = next->fewer[bank]; fewer > 0) {

@@ -60,8 +60,8 @@ std::string findHalfDone(AnalysedState now, AnalysedState before, AnalysedState 
         reads.erase(id);
   if (reads.empty())
     return {};
-  return fmt::format("The edit is half done here: {} is read and not yet written. Intervals, "
-                     "pressure, EXEC and copies are shown once it is whole.",
+  return fmt::format("The edit is half done here: {} is read and not yet written, so there are no "
+                     "intervals, pressure or copy chains.",
                      compactName(reads.begin()->second));
 }
 
