@@ -63,8 +63,7 @@ body: |
 )");
   RealWindow window({input});
   EXPECT_FALSE(window.shows("half done"));
-  window.press("period");
-  window.press("period");
+  window.press("F11");
   EXPECT_TRUE(window.shows("half done")) << window.screen();
 }
 
