@@ -206,7 +206,7 @@ private:
     if (occupancy && occupancy->next)
       return losingWaves(*occupancy);
     choose(Trouble::None, metLoad().av == 0 ? Bank::Sgpr : vectorBank());
-    const std::string facts = fmt::format("{}, and {}", noSpill(), running());
+    std::string facts = fmt::format("{}, and {}", noSpill(), running());
     if (!occupancy) {
       result_.trouble = Trouble::Unknown;
       return facts;

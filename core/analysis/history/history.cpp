@@ -267,6 +267,7 @@ private:
 
   std::string summarizeCounters() const {
     std::vector<std::string> parts;
+    parts.reserve(history_.counters.size());
     for (const WaitOrigin &origin : history_.counters)
       parts.push_back(
           fmt::format("{}({}) from {}{}", origin.wait.counter, origin.wait.count,

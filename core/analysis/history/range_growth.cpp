@@ -38,8 +38,9 @@ public:
       if (const auto row = stage.listing.rowOf(origin.instr))
         if (const auto results = resultDwords(stage.listing, *row); origin.dword < results.size())
           hold(*row, results[origin.dword]);
-    for (std::size_t i = 0; i < holders_.size(); ++i)
-      follow(holders_[i]);
+    std::size_t followed = 0;
+    while (followed < holders_.size()) // Following one may add more.
+      follow(holders_[followed++]);
     normalize(segments_);
   }
 
