@@ -20,6 +20,7 @@ struct ShowOptions {
   std::optional<std::string> pass;
   std::optional<unsigned> step;
   std::optional<std::string> instruction;
+  std::string side = "after";
   bool debugInstrs = false;
   bool json = false;
 };
@@ -47,17 +48,24 @@ ExitStatus show(const ShowOptions &options) {
   const report::View &view = *std::ranges::find(report::views(), options.view, &report::View::name);
   const FunctionIndex function = findFunction(run, options.request.function);
   const PassIndex pass = findPass(run.function(function), options.pass);
-  const PassView passView(run, function, pass,
+  const bool earlier = options.side == "before";
+  if (earlier && (!view.isOfOneSide || options.step))
+    throw UserError("--side before takes no --step, and a view of one state: mir, intervals, "
+                    "pressure, exec, copies, peak or cfg");
+  const PassIndex state =
+      earlier && pass != PassIndex{} ? idAt<PassIndex>(indexOf(pass) - 1) : pass;
+  const PassView passView(run, function, state,
                           options.step ? std::optional(StepCount{*options.step}) : std::nullopt,
                           nullptr, options.debugInstrs ? DebugInstrs::Shown : DebugInstrs::Hidden);
   const report::Subject subject{run,
                                 options.request.function.has_value(),
                                 function,
-                                pass,
+                                state,
                                 passView,
                                 options.instruction,
-                                options.pass || options.step,
-                                options.request.launch};
+                                options.pass || options.step || earlier,
+                                options.request.launch,
+                                earlier ? std::optional(pass) : std::nullopt};
   checkSubject(view, subject);
   const report::View &shown =
       view.input == report::ViewInput::WholeMir && !passView.halfDone().empty()
@@ -93,6 +101,8 @@ Action declareShow(Options &options) {
       .add("--instruction", values->instruction,
            "For the history view: an instruction's id, or a piece of its text")
       .valueName("TEXT");
+  options.add("--side", values->side, "Show what the pass was given, or its result (the default)")
+      .oneOf({"before", "after"});
   options.flag("--debug-instrs", values->debugInstrs, "Show DBG_VALUE and the like");
   options.flag("--json", values->json, "Print JSON");
   options.examples("  mirscope show k.ll --view passes -- -mcpu=gfx908\n"

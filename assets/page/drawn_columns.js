@@ -1,8 +1,6 @@
-// The columns of the listing that are pictures: intervals, pressure and copy chains.
+// Pressure and copy chains, and what all the columns that are pictures share.
 "use strict";
 
-const narrowestInterval = 30;
-const mostIntervalsInSight = 5;
 const mostChains = 4;
 
 /** @param {number} width @param {Span} span @param {Child[]} shapes */
@@ -17,163 +15,140 @@ function middleOf(line) {
   return (line + 0.5) * rowHeight;
 }
 
-/** The pairs of ends that reach into the span.
- * @param {number[]} ends @param {Span} span */
-function segmentsIn(ends, {first, end}) {
-  const pairs = [];
-  for (let i = 0; i < ends.length; i += 2)
-    if (ends[i] < 2 * end && ends[i + 1] > 2 * first) pairs.push([ends[i], ends[i + 1]]);
-  return pairs;
+/** Two lines above a part of a picture.
+ * @param {string} look @param {number} width @param {string} name @param {string} below */
+function headOf(look, width, name, below) {
+  const head = el("span", look, name, el("span", "dim", below));
+  head.style.width = `${width}px`;
+  return head;
 }
 
-/** @param {number[]} ends @param {Span} span @param {number} x @param {number} width
- * @param {string} look */
-function barsOf(ends, span, x, width, look) {
-  return segmentsIn(ends, span).map(([from, to]) => svg("rect", {
-    class: look, x, width, y: from * rowHeight / 2, height: (to - from) * rowHeight / 2,
+/** Each bank of the side that is drawn, with the same of the earlier side where that is compared.
+ * @param {Scene} at @param {Contrast} contrast */
+function gaugesOf(at, {views, samePressureScope}) {
+  const earlier = drawsBoth(at) && samePressureScope ? views[0].pressure : null;
+  const own = views[mainSide(at)].pressure;
+  const gone = (earlier || []).filter(({name}) => !own.some((it) => it.name === name));
+  return [...own, ...gone.map((it) => ({...it, peak: 0, rows: []}))].map((gauge) => ({
+    ...gauge,
+    caption: gauge.limit === null ? `${gauge.peak}` : `${gauge.peak}/${gauge.limit}`,
+    earlier: earlier && (earlier.find(({name}) => name === gauge.name)?.rows || []),
   }));
 }
 
-/** Those that the pass touched and that the selection names; all, where that leaves none.
- * @param {Scene} at @param {Span} span @param {Interval[]} intervals */
-function chooseIntervals(at, span, intervals) {
-  const live = intervals.filter((it) => segmentsIn(it.segments, span).length > 0);
-  const selected = (/** @type {Interval} */ it) =>
-    regsOverlap(it.reg, at.reg) || it.defs.includes(at.line) || it.uses.includes(at.line);
-  const few = live.length <= mostIntervalsInSight || state.allIntervals;
-  const rest = live.filter((it) => !selected(it) && (few || it.touched));
-  const shown = few ? live : [...live.filter(selected), ...rest];
-  return {shown: shown.length > 0 ? shown : live, live: live.length, selected};
+/** @param {Scene} at @param {Contrast} contrast */
+function gaugeWidth(at, contrast) {
+  return Math.max(42, ...gaugesOf(at, contrast).map(({caption}) => 6.7 * caption.length + 8));
 }
 
-/** @param {Interval} interval @param {Span} span @param {number} x @param {boolean} strong */
-function intervalShapes(interval, span, x, strong) {
-  const within = (/** @type {number} */ line) => line >= span.first && line < span.end;
-  const parts = interval.parts.length <= 4 ? interval.parts : [];
-  const strip = 12 / Math.max(parts.length, 1);
-  const assigned = interval.assigned < 0 ? "" : ` in ${regName(interval.assigned)}`;
-  return svg("g", {class: `${regBank(interval.reg)}${strong ? " strong" : ""}`,
-    "data-reg": interval.reg},
-  svg("title", {}, `${regName(interval.reg)}${assigned}: ${interval.source}` +
-      interval.parts.map((it) => `, ${it.name}`).join("")),
-  ...(parts.length > 0 ? [] : barsOf(interval.segments, span, x - 4, 8, "bar")),
-  ...parts.flatMap((part, i) => barsOf(part.segments, span, x - 6 + i * strip, strip - 1, "bar")),
-  ...interval.uses.filter(within).map(
-    (line) => svg("rect", {class: "use", x: x - 8, y: middleOf(line) - 1, width: 16, height: 2})),
-  ...interval.defs.filter(within).map((line) => svg("circle", {cx: x, cy: middleOf(line), r: 5})));
-}
-
-/** @param {Scene} at @param {Span} span @param {Analyses} analyses @returns {Column} */
-function intervalsColumn(at, span, analyses) {
-  const {shown, live, selected} = chooseIntervals(at, span, analyses.intervals);
-  let width = 4;
+/** @param {Scene} at @param {Span} span @param {Contrast} contrast @returns {Column} */
+function pressureColumn(at, span, contrast) {
+  const side = mainSide(at);
+  const gauges = gaugesOf(at, contrast);
+  const room = gaugeWidth(at, contrast);
   const names = el("div", "names");
-  const shapes = shown.map((interval) => {
-    const name = regName(interval.reg);
-    const place = interval.assigned < 0 ? "" : regName(interval.assigned);
-    const room = Math.max(narrowestInterval, 6.7 * Math.max(name.length, place.length) + 8);
-    const head = el("span", regBank(interval.reg), name, el("span", "dim", place));
-    head.style.width = `${room}px`;
-    names.append(titled(interval.source, fill(head, {"data-reg": interval.reg}, [])));
-    width += room;
-    return intervalShapes(interval, span, width - room / 2, interval.touched || selected(interval));
-  });
-  return {
-    name: "intervals",
-    title: shown.length < live ? `Intervals, ${shown.length} of ${live}` : "Live intervals",
-    legend: names,
-    body: canvasFor(width, span, shapes),
-    width: state.allIntervals ? 420 : 196,
-  };
-}
-
-/** @param {Scene} at @param {Span} span @param {Analyses} analyses @returns {Column} */
-function pressureColumn(at, span, {pressure, pressureNote}) {
-  const captions = pressure.map(
-    ({peak, limit}) => (limit === null ? `${peak}` : `${peak}/${limit}`));
-  const room = Math.max(42, ...captions.map((caption) => 6.7 * caption.length + 6));
-  const names = el("div", "names");
-  const shapes = pressure.map(({bank, name, peak, limit, rows}, position) => {
+  const shapes = gauges.map(({bank, name, peak, limit, rows, caption, earlier}, position) => {
     const left = 6 + position * room;
     // A limit far above the peak would leave the bars too short to read.
-    const top = limit !== null && limit <= 2 * peak ? Math.max(limit, peak) : peak;
+    const top = limit !== null && limit <= 2 * peak ? Math.max(limit, peak) : Math.max(peak, 1);
     const xOf = (/** @type {number} */ count) => (room - 6) * count / top;
-    const head = el("span", bank, name === "AV" ? "+AV" : name,
-      el("span", "dim", captions[position]));
-    head.style.width = `${room}px`;
     const what = name === "AV" ? "of VGPR, AGPR and AV together, and their joint limit" :
       "and the limit where known";
-    names.append(titled(`Live dwords${pressureNote}: the peak ${what}`, head));
+    names.append(titled(`Live dwords${contrast.views[side].pressureNote}: the peak ${what}`,
+      headOf(bank, room, name === "AV" ? "+AV" : name, caption)));
     // AV dwords stand on those of the two banks that they may join.
-    const below = pressure.filter((other) => name === "AV" && /^[VA]GPR/.test(other.name));
+    const below = gauges.filter((other) => name === "AV" && /^[VA]GPR/.test(other.name));
     const bars = eachLine(span, (index) => {
-      const line = at.frame.lines[index];
-      const count = line.after === null || line.kind === "l" ? 0 : rows[line.row];
-      const base = below.reduce((sum, other) => sum + other.rows[line.row], 0);
-      return count > 0 && svg("g", {},
-        svg("rect", {class: "bar", x: left + xOf(base), y: index * rowHeight + 4,
-          width: xOf(count), rx: 2, height: rowHeight - 8}),
-        svg("text", {class: "figure", x: left + 3, y: middleOf(index)}, String(count)));
+      const row = at.lines[index].rows[side];
+      if (row === null || at.lines[index].kind === "l") return null;
+      const count = rows[row] || 0;
+      const twin = contrast.twins[1][row];
+      const change = earlier && twin >= 0 ? count - (earlier[twin] || 0) : 0;
+      const base = below.reduce((sum, other) => sum + (other.rows[row] || 0), 0);
+      const y = middleOf(index);
+      return svg("g", {},
+        count > 0 && svg("rect", {class: "bar", x: left + xOf(base), y: y - 8, width: xOf(count),
+          rx: 2, height: 16}),
+        count > 0 && svg("text", {class: "figure", x: left + 2, y}, String(count)),
+        change !== 0 && svg("text", {class: change > 0 ? "more" : "less", x: left + room - 4, y},
+          `${change > 0 ? "+" : "−"}${Math.abs(change)}`));
     });
     const rule = limit !== null && limit <= top && svg("rect", {
       class: "limit", x: left + xOf(limit), width: 1, y: 0, height: span.end * rowHeight});
-    return svg("g", {class: bank}, ...bars, rule);
+    return svg("g", {class: bank}, rule, ...bars);
   });
-  const width = Math.max(80, 10 + room * pressure.length);
-  return {name: "pressure", title: "Pressure", legend: names, width,
-    body: canvasFor(width - 1, span, shapes)};
+  return {name: "pressure", title: "Pressure", legend: names,
+    body: canvasFor(at.widths.pressure - 1, span, shapes)};
 }
 
-/** Those through the selection; else the costliest in sight, those that the pass changed first.
- * @param {Scene} at @param {Span} span @param {ChainNode[][]} chains */
-function chooseChains(at, {first, end}, chains) {
-  const inSight = chains.filter((it) => it.some(({line}) => line >= first && line < end));
-  const through = chains.filter((it) => it.some(({line}) => line === at.line));
-  const edited = inSight.filter(
-    (it) => it.some(({line, role}) => role === "move" && isChanged(at.frame.lines[line])));
-  const shown = [through, edited, inSight].find((it) => it.length > 0) || [];
-  return {shown: shown.slice(0, mostChains), inSight: Math.max(inSight.length, through.length)};
+/** Those of the selection; else the costliest in sight, those that the pass changed first.
+ * @param {Scene} at @param {Span} span @param {number} side @param {ChainNode[][]} chains */
+function chooseChains(at, {first, end}, side, chains) {
+  const reg = regOn(at, side);
+  const lineOf = (/** @type {ChainNode} */ node) => at.lineOf[side][node.row];
+  const isShown = (/** @type {ChainNode} */ node) =>
+    lineOf(node) >= first && lineOf(node) < end && !at.lines[lineOf(node)].folded;
+  const among = (/** @type {ChainNode[][]} */ all, /** @type {(node: ChainNode) => boolean} */ has) =>
+    all.filter((chain) => chain.some(has));
+  const inSight = among(chains, isShown);
+  const through = among(chains, (node) => at.lines[lineOf(node)].index === at.picked);
+  const holds = (/** @type {ChainNode} */ node) => isShown(node) && regsOverlap(node.reg, reg);
+  const edited = among(inSight, (node) => node.role === "move" && isChanged(at.lines[lineOf(node)]));
+  const shown = [among(through, holds), among(inSight, holds), through, edited, inSight]
+    .find((it) => it.length > 0) || [];
+  return {shown: shown.slice(0, mostChains), inSight: Math.max(inSight.length, shown.length)};
 }
 
-/** @param {Scene} at @param {Span} span @param {Analyses} analyses @returns {Column} */
-function chainsColumn(at, span, {chains}) {
-  const {shown, inSight} = chooseChains(at, span, chains);
-  const banks = ["sgpr", "vgpr", "stack", "agpr", "exec", "dim"].filter(
-    (bank) => shown.some((chain) => chain.some((node) => regBank(node.reg) === bank)));
-  const lane = banks.length > 2 ? 14 : 22;
+/** @param {number[]} from @param {number[]} to @param {string} look */
+function linkShape([fromX, fromY], [x, y], look) {
+  // A link that goes back up, around a loop, bows out to clear those that come down.
+  const bend = fromY > y ? 10 : 0;
+  return svg("path", {class: look,
+    d: `M${fromX} ${fromY}C${fromX - bend} ${(fromY + y) / 2} ${x - bend} ${(fromY + y) / 2} ${x} ${y}`});
+}
+
+/** @param {Scene} at @param {Span} span @param {Contrast} contrast @returns {Column} */
+function chainsColumn(at, span, {views, ownLinks}) {
+  const main = mainSide(at);
+  const chosen = [...(drawsBoth(at) ? [0] : []), main].map(
+    (side) => ({side, ...chooseChains(at, span, side, views[side].chains)}));
+  const banks = ["sgpr", "vgpr", "stack", "agpr", "exec", "dim"].filter((bank) => chosen.some(
+    ({shown}) => shown.some((chain) => chain.some((node) => regBank(node.reg) === bank))));
+  const lane = banks.length > 2 ? 12 : 18;
   const labelled = new Set();
-  const shapes = shown.flatMap((chain, position) => {
-    const xOf = (/** @type {ChainNode} */ node) =>
-      14 + lane * banks.indexOf(regBank(node.reg)) + 6 * position;
-    return chain.map((node) => {
-      const [x, y] = [xOf(node), middleOf(node.line)];
-      const name = regName(node.reg) + (node.lane < 0 ? "" : ` lane ${node.lane}`);
-      const edges = node.sources.map((source) => {
-        const [fromX, fromY] = [xOf(chain[source]), middleOf(chain[source].line)];
-        const bend = fromY > y ? 10 : 0;
-        return svg("path", {class: regBank(chain[source].reg) + (bend ? " back" : ""),
-          d: `M${fromX} ${fromY}C${fromX - bend} ${(fromY + y) / 2} ${x - bend} ` +
-             `${(fromY + y) / 2} ${x} ${y}`});
+  const shapes = chosen.flatMap(({side, shown}) => shown.flatMap((chain, position) => {
+    const pointOf = (/** @type {ChainNode} */ node) => [
+      (side === main ? 14 : 9) + lane * banks.indexOf(regBank(node.reg)) + 4 * position,
+      middleOf(at.lineOf[side][node.row])];
+    const selected = regOn(at, side);
+    return chain.flatMap((node) => {
+      const [x, y] = pointOf(node);
+      const links = node.sources.map((source) => {
+        const isOwn = drawsBoth(at) && ownLinks[side].has(`${chain[source].row} ${node.row}`);
+        return (isOwn || side === main) && linkShape(pointOf(chain[source]), [x, y],
+          isOwn ? ["went", "came"][side] : regBank(chain[source].reg));
       });
-      const isFirst = labelled.size < labelled.add(node.line).size;
-      const dot = node.crossing ?
-        svg("path", {class: "crossing", d: `M${x} ${y - 6}l6 6-6 6-6-6z`}) :
-        svg("circle", {class: node.role, cx: x, cy: y, r: 4});
-      return svg("g", {class: regBank(node.reg)},
-        svg("title", {}, `${node.role} ${name} ${node.crossing}`), ...edges, dot,
-        isFirst && svg("text", {x: lane * (banks.length - 1) + 6 * shown.length + 17, y},
-          node.role === "use" ? "use" : name));
+      if (side !== main || at.lines[at.lineOf[side][node.row]].folded) return links;
+      const name = regName(node.reg) + (node.lane < 0 ? "" : ` lane ${node.lane}`);
+      const isSelected = regsOverlap(node.reg, selected);
+      const isFirst = labelled.size < labelled.add(node.row).size;
+      return [...links, svg("g", {"class": regBank(node.reg) + (isSelected ? " chosen" : ""),
+        "data-reg": node.reg, "data-side": side},
+      svg("title", {}, `${node.role} ${name} ${node.crossing}`),
+      isSelected && svg("circle", {class: "ring", cx: x, cy: y, r: 8}),
+      node.crossing ? svg("path", {class: "crossing", d: `M${x} ${y - 6}l6 6-6 6-6-6z`}) :
+        svg("circle", {class: node.role, cx: x, cy: y, r: 4}),
+      isFirst && svg("text", {x: lane * (banks.length - 1) + 4 * shown.length + 20, y},
+        node.role === "use" ? "use" : name))];
     });
-  });
-  const legend = el("span", "", ...banks.map(
-    (bank) => el("span", bank, `${bank === "stack" ? bank : bank.toUpperCase()} `)));
-  const width = chains.length > 0 ? 132 : 66;
+  }));
+  const {shown, inSight} = chosen[chosen.length - 1];
+  const any = views.some((it) => it.chains.length > 0);
   return {
     name: "copies",
-    title: shown.length < inSight ? `Chains, ${shown.length} of ${inSight}` :
-      chains.length > 0 ? "Copy chains" : "Chains",
-    legend: chains.length > 0 ? legend : "none",
-    body: canvasFor(width - 1, span, shapes),
-    width,
+    title: shown.length < inSight ? `Chains ${shown.length}/${inSight}` : any ? "Chains" : "No copy chain",
+    legend: el("span", "", ...banks.map((bank) => el("span", bank,
+      `${bank === "stack" ? bank : bank.toUpperCase().slice(0, banks.length > 2 ? 1 : 4)} `))),
+    body: canvasFor(at.widths.copies - 1, span, shapes),
   };
 }

@@ -18,54 +18,70 @@ function sums(differences) {
   return differences.map((difference) => (total += difference));
 }
 
+/** @template T @param {(index: number) => T} make */
+function remembered(make) {
+  /** @type {Map<number, T>} */
+  const made = new Map();
+  return (/** @type {number} */ index) => {
+    const value = made.get(index) || make(index);
+    made.set(index, value);
+    return value;
+  };
+}
+
 /** @param {PackedFrame} packed @returns {Line[]} */
 function unpackLines(packed) {
-  const [ids, before, after] = [packed.ids, packed.before, packed.after].map(sums);
-  let [nextId, nextBefore, row] = [0, 0, 0];
+  const states = packed.states.map((index) => page.states[index]);
+  const ids = states.map(({kinds, ids: differences}) => {
+    const all = sums(differences).values();
+    return [...kinds].map((kind) => ("iba".includes(kind) ? all.next().value : null));
+  });
+  const [before, after] = [sums(packed.before).values(), sums(packed.after).values()];
+  const next = [0, 0];
   return [...packed.changes].map((change, index) => {
-    const kind = packed.kinds[index];
-    /** @type {Line} */
-    const line = {change, kind, id: null, before: null, after: null, row};
-    if ("iba".includes(kind)) line.id = ids[nextId++];
-    if (!"-<".includes(change)) line.after = after[row++];
-    if (!"+>".includes(change)) line.before = change === "=" ? line.after : before[nextBefore++];
-    return line;
+    const near = [...next];
+    const rows = ["+>", "-<"].map((lacks, side) => (lacks.includes(change) ? null : next[side]++));
+    const later = rows[1] === null ? null : after.next().value;
+    const earlier = rows[0] === null ? null : change === "=" ? later : before.next().value;
+    const side = rows[1] === null ? 0 : 1;
+    return {index, change, kind: states[side].kinds[near[side]], texts: [earlier, later], rows, near,
+      ids: rows.map((row, each) => (row === null ? null : ids[each][row])), folded: 0};
   });
 }
 
-/** @param {NonNullable<PackedFrame["analyses"]>["intervals"]} packed @returns {Interval[]} */
+/** @param {NonNullable<PackedState["analyses"]>["intervals"]} packed @returns {Interval[]} */
 function unpackIntervals(packed) {
-  const touched = new Set(sums(packed.touched));
   const sources = ["captured", "recomputed", "inferred"];
   return sums(packed.registers).map((reg, index) => ({
     reg,
     assigned: packed.assigned[index],
+    place: packed.places.slice(3 * index, 3 * index + 3),
     source: sources.find((name) => name[0] === packed.sources[index]) || "",
     segments: sums(packed.segments[index]),
     defs: sums(packed.defs[index]),
     uses: sums(packed.uses[index]),
     parts: packed.parts[index].map(([name, ends]) => ({name, segments: sums(ends)})),
-    touched: touched.has(index),
   }));
 }
 
-/** @param {NonNullable<PackedFrame["analyses"]>} packed @returns {Analyses} */
-function unpackAnalyses({exec, inserted, intervals, pressure, chains}) {
+/** @type {(state: number) => Views} */
+const viewsAt = remembered((state) => {
+  const {halfDone, exec, intervals, pressure, chains} =
+    /** @type {NonNullable<PackedState["analyses"]>} */ (page.states[state].analyses);
   return {
+    halfDone,
     regions: exec.regions,
     regionOfRow: sums(exec.rows),
     remarks: new Map(exec.remarks),
-    inserted: new Map(
-      inserted.map(([line, kind, dwords, depth, by]) => [line, {kind, dwords, depth, by}])),
     intervals: unpackIntervals(intervals),
     pressure: pressure.banks.map((bank) => ({...bank, rows: sums(bank.rows)})),
     pressureNote: (pressure.virtualOnly ? " in virtual registers" : "") +
       (pressure.splitUnknown ? "; how the allocator split AV is unknown" : "") +
       (pressure.uncounted ? `; ${pressure.uncounted} of unknown size are not counted` : ""),
     chains: chains.map((nodes) => {
-      const lines = sums(nodes.map((node) => node[0]));
+      const rows = sums(nodes.map((node) => node[0]));
       return nodes.map(([, role, reg, lane, sources, crossing], index) => ({
-        line: lines[index],
+        row: rows[index],
         role: ["def", "move", "use"][role],
         reg,
         lane,
@@ -74,26 +90,44 @@ function unpackAnalyses({exec, inserted, intervals, pressure, chains}) {
       }));
     }),
   };
-}
+});
 
-/** @type {Map<number, Frame>} */
-const unpackedFrames = new Map();
-
-/** @param {number} index */
-function frameAt(index) {
-  const packed = page.frames[index];
-  const frame = unpackedFrames.get(index) || {
-    lines: unpackLines(packed),
-    analyses: packed.analyses ? unpackAnalyses(packed.analyses) : null,
-    halfDone: packed.halfDone || "",
+/** @param {PackedFrame} frame @returns {Contrast | null} */
+function unpackContrast({states, contrast}) {
+  if (!contrast) return null;
+  const views = states.map(viewsAt);
+  const positions = contrast.lanes.intervals.map(sums);
+  /** @type {Lane[]} */
+  const lanes = [...contrast.lanes.changed].map((changed, lane) => ({
+    intervals: views.map((it, side) => it.intervals[positions[side][lane]]),
+    changed: changed === "1",
+  }));
+  for (const [lane, ...place] of contrast.lanes.gone) lanes[lane].gonePlace = place;
+  const twins = [new Array(page.states[states[0]].kinds.length).fill(-1), sums(contrast.twins)];
+  twins[1].forEach((twin, row) => twin >= 0 && (twins[0][twin] = row));
+  return {
+    ...contrast,
+    views,
+    unchanged: states[0] === states[1],
+    twins,
+    lanes,
+    files: contrast.lanes.files,
+    inserted: contrast.inserted.map((copies) => new Map(
+      copies.map(([row, kind, dwords, depth, by]) => [row, {kind, dwords, depth, by}]))),
+    maskChanges: new Set(contrast.maskChanges),
+    ownLinks: contrast.ownLinks.map(
+      ([ends, lengths]) => new Set(sums(ends).map((to, i) => `${to - lengths[i]} ${to}`))),
   };
-  unpackedFrames.set(index, frame);
-  return frame;
 }
 
-/** @param {Line} line */
+/** @type {(index: number) => Frame} */
+const frameAt = remembered((index) => (
+  {lines: unpackLines(page.frames[index]), contrast: unpackContrast(page.frames[index])}));
+
+/** In more than names and flags.
+ * @param {Line} line */
 function isChanged(line) {
-  return !"=#".includes(line.change);
+  return !"=#r".includes(line.change);
 }
 
 /** @param {number | null} text @param {boolean} exact */

@@ -5,31 +5,36 @@ const headHeight = 56;
 
 /** @param {Scene} at @param {Span} span */
 function columnsOf(at, span) {
-  const analyses = at.frame.analyses;
-  const analysed = (/** @type {typeof execColumn} */ draw) =>
-    (analyses ? [draw(at, span, analyses)] : []);
+  const contrast = at.frame.contrast;
+  const analysed = (/** @type {typeof execColumn} */ draw, /** @type {string} */ name) =>
+    (contrast && at.widths[name] > 0 ? [draw(at, span, contrast)] : []);
   const all = [
-    ...(hasBefore(at) ? [codeColumn(at, span, "before")] : []),
-    ...analysed(execColumn),
-    codeColumn(at, span, "after"),
-    ...[insertedColumn, intervalsColumn, pressureColumn, chainsColumn].flatMap(analysed),
+    ...(hasBefore(at) && !at.stacked ? [codeColumn(at, span, 0)] : []),
+    ...analysed(execColumn, "exec"),
+    codeColumn(at, span, 1),
+    ...analysed(insertedColumn, "inserted"),
+    ...analysed(intervalsColumn, "intervals"),
+    ...analysed(pressureColumn, "pressure"),
+    ...analysed(chainsColumn, "copies"),
   ];
-  const wanted = all.filter((column) => at.columns.includes(column.name));
+  const wanted = all.filter((column) => at.columns.includes(column.name) ||
+    at.stacked && column.name === "after" && at.columns.includes("before"));
   return wanted.length > 0 ? wanted : all;
 }
 
 /** What lies under all the columns of a line.
  * @param {Scene} at @param {Span} span */
 function stripesOf(at, span) {
-  const faults = at.step ? [] : findingsIn(at);
+  const faultOf = faultFinder(at);
   return el("div", "stripes", ...eachLine(span, (index) => {
-    const {id, kind} = at.frame.lines[index];
-    const fault = faults.find(({instruction}) => instruction && instruction.id === id);
+    const line = at.lines[index];
+    const fault = faultOf(line);
     const looks = [
       "stripe",
-      kind === "l" && "label",
-      id !== null && at.step && at.step.looksAt.includes(id) && "looked-at",
-      index === at.line && "selected",
+      "lf".includes(line.kind) && "label",
+      isLookedAt(at, line) && "looked-at",
+      hits.has(line.index) && !line.folded && "hit",
+      line.index === at.picked && "selected",
       fault && `fault-${fault.severity}`,
     ];
     return el("div", looks.filter(Boolean).join(" "));
@@ -45,11 +50,12 @@ function drawListing(listing, at, span) {
     replace(listing, el("div", ""), ...columns.map((it) => el("div", `column column-${it.name}`)));
   listing.dataset.columns = names;
   listing.children[0].replaceWith(stripesOf(at, span));
-  columns.forEach(({name, title, legend, body, width}, index) => {
+  columns.forEach(({name, title, legend, body}, index) => {
+    const width = at.widths[name];
     const box = /** @type {HTMLElement} */ (listing.children[index + 1]);
     const scrolled = box.scrollLeft;
-    box.style.width = width > 0 ? `${width}px` : "";
-    box.classList.toggle("folded", state.folded.has(name));
+    box.style.width = width ? `${width}px` : "";
+    box.classList.toggle("folded", width === idleWidth || state.folded.has(name));
     const heading = fill(el("h2", "", title), {title: "Fold or unfold", "data-column": name}, []);
     replace(box, el("div", "head", heading, el("div", "legend", legend)), body);
     box.scrollLeft = scrolled;
@@ -59,7 +65,7 @@ function drawListing(listing, at, span) {
 /** @returns {Span} */
 function spanInSight() {
   const scroller = byId("scroller");
-  const count = scene.frame.lines.length;
+  const count = scene.lines.length;
   const first = Math.min(count, Math.max(0, Math.round(scroller.scrollTop / rowHeight)));
   const room = Math.max(1, Math.ceil((scroller.clientHeight - headHeight) / rowHeight));
   return {first, end: Math.min(count, first + room)};
@@ -68,13 +74,22 @@ function spanInSight() {
 /** The first line that is drawn. */
 let drawnFrom = 0;
 
-/** @param {number} reveal a line to bring into sight, or -1 */
+/** Keeps the top line at the top, whatever folds open.
+ * @param {boolean} isNewScene */
+function layOutScreen(isNewScene = false) {
+  const top = isNewScene ? undefined : scene.lines[drawnFrom];
+  layOut(scene, byId("scroller").offsetWidth - 14);
+  byId("extent").style.height = `${headHeight + (scene.lines.length + 1) * rowHeight}px`;
+  if (top && scene.lines[drawnFrom]?.index !== top.index)
+    byId("scroller").scrollTop = shownAt(scene, top.index) * rowHeight;
+}
+
+/** @param {number} reveal a position in `lines` to bring into sight, or -1 */
 function drawScreenListing(reveal = -1) {
   const scroller = byId("scroller");
-  byId("extent").style.height = `${headHeight + (scene.frame.lines.length + 1) * rowHeight}px`;
   byId("listing").style.height = `${scroller.clientHeight}px`;
   const {first, end} = spanInSight();
-  const margin = end < scene.frame.lines.length ? 2 : 0;
+  const margin = end < scene.lines.length ? 2 : 0;
   const room = (scroller.clientHeight - headHeight) / rowHeight;
   if (reveal >= 0 && (reveal < first || reveal >= Math.min(end - margin, first + room - 1)))
     scroller.scrollTop = Math.round(reveal - room / 2) * rowHeight;
@@ -87,5 +102,5 @@ function drawScreenListing(reveal = -1) {
 function lineUnder(event) {
   const y = event.clientY - byId("listing").getBoundingClientRect().top - headHeight;
   const line = drawnFrom + Math.floor(y / rowHeight);
-  return y >= 0 && line < scene.frame.lines.length ? line : -1;
+  return y >= 0 ? scene.lines[line] : undefined;
 }

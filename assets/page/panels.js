@@ -48,39 +48,68 @@ function facts(rows) {
 
 /** @returns {Child[]} */
 function instructionTab() {
-  const line = scene.frame.lines[scene.line];
+  const line = scene.frame.lines[scene.picked];
   if (!line) return [el("p", "dim", "Click a line to see its exact text.")];
-  const exact = (/** @type {number | null} */ text) =>
-    text !== null && el("code", "", ...tokensOf(scene, text, true));
-  const analyses = scene.frame.analyses;
-  const copy = analyses && analyses.inserted.get(scene.line);
-  const region = analyses && regionsAt(analyses, line).pop();
-  const live = analyses && line.after !== null &&
-    analyses.pressure.map(({name, rows}) => counted(rows[line.row], name));
+  const exact = (/** @type {number} */ side) => line.texts[side] !== null &&
+    el("code", "", ...tokensOf(line.texts[side] || 0, true, regOn(scene, side)));
+  const contrast = scene.frame.contrast;
+  const copy = contrast && copyAt(contrast, line);
+  const side = line.rows[scene.own] === null ? 1 - scene.own : scene.own;
+  const views = contrast?.views[side];
+  const region = views && regionsAt(views, line.near[side]).pop();
+  const live = views?.pressure.map(({name, rows}) => counted(rows[line.near[side]], name)) || [];
+  const of = scene.other || side === 0 ? ` (${sideName(scene, side)})` : "";
   return [facts([
-    ["Before", line.change !== "=" && exact(line.before)],
-    [line.change === "=" ? "Exact text" : "After", exact(line.after)],
+    [sideName(scene, 0), line.change !== "=" && exact(0)],
+    [line.change === "=" ? "Exact text" : sideName(scene, 1), exact(1)],
     ["Inserted", copy ? `${copy.kind}, ${counted(copy.dwords, "dword")}, loop depth ` +
       `${copy.depth}${copy.by && `, by ${copy.by}`}` : null],
-    ["EXEC", region ? el("code", "exec", region.mask) : null],
-    ["Live", analyses && live && live.length > 0 && live.join(", ") + analyses.pressureNote],
+    [`EXEC${of}`, region ? el("code", "exec", region.mask) : null],
+    [`Live${of}`, live.length > 0 && live.join(", ") + views?.pressureNote],
   ])];
 }
 
-/** What each mode of a fix decides at this step. @returns {Child[]} */
+/** That of the step, or else the one in which its mode parts from the other.
+ * @param {Moment} at */
+function decisionOf({step, func}) {
+  return step && step.source ? step : func.parting;
+}
+
+/** What each mode of a fix decides. @returns {Child[]} */
 function modesTab() {
-  const number = scene.step ? scene.step.number : scene.pass.parting;
   const rows = page.runs.flatMap((run, index) => {
     const place = counterpart(index);
-    const other = place && sceneAt({...place, step: number});
-    if (!other || other.pass.label !== scene.pass.label) return [];
-    const name = link(addressOf(other.place), "plain", run.name);
-    return [el("dt", "", name, el("span", "dim small", ` ${run.release || ""}`)),
-      el("dd", other.step ? "" : "dim", other.step ? other.step.sentence : "no such step here")];
+    const other = place && momentAt(place);
+    if (!other) return [];
+    const decision = scene.step ? other.step : other.func.parting;
+    const missing = scene.step ? "no such step here" : "does the same as the mode beside it";
+    return [el("dt", "", link(addressOf(other.place), "plain", run.name),
+      el("span", "dim small", ` ${run.fix?.release || ""}`)),
+    el("dd", decision ? "" : "dim", decision ? decision.sentence : missing)];
   });
-  if (number === null) return [el("p", "dim", "Go to a step of the fix to compare the modes.")];
-  const first = number === scene.pass.parting ? ", the first that differs" : "";
-  return [el("p", "dim", `Step ${number}${first}`), el("dl", "", ...rows)];
+  return [el("p", "dim", scene.step ? `Step ${scene.step.number}` : "Where the modes part"),
+    el("dl", "", ...rows)];
+}
+
+/** The code of the fix, marked as a patch is. @returns {Child[]} */
+function sourceTab() {
+  const own = decisionOf(scene)?.source ||
+    scene.func.passes.flatMap((pass) => pass.steps).find((step) => step.source)?.source;
+  if (!own) return [el("p", "dim", "The page holds no code for this function's decisions.")];
+  const other = scene.other && decisionOf(scene.other)?.source;
+  const {file, lines} = page.sources[own[0]];
+  const rows = lines.map(([number, text, sign, modes]) => {
+    const decider = number === own[1] ? scene :
+      other && other[0] === own[0] && other[1] === number ? scene.other : null;
+    const look = {"-": "removed", "+": "inserted", "~": "moved"}[sign] || "";
+    return el("div", `source ${look}${decider === scene ? " here" : decider ? " there" : ""}`,
+      el("span", "dim", String(number)), el("b", "mark", sign.replace("-", "−")),
+      el("span", "text", text), el("span", "dim", decider ? `${decider.run.name} is here` : modes));
+  });
+  const {change: name, review} = /** @type {NonNullable<Run["fix"]>} */ (scene.run.fix);
+  return [el("p", "source-head", `${file}:${own[1]} `,
+    el("span", "dim", "mirscope's version of "), link(review, "plain", name)),
+  el("div", "code", ...rows)];
 }
 
 /** @param {Run} run @returns {Child[]} */
@@ -118,8 +147,8 @@ function inputOf(run) {
 /** @returns {{id: string, title: string, draw: () => Child[]}[]} */
 function tabTable() {
   const count = allFindings().length + outsideCards().length;
-  const modes = scene.run.release === null || page.runs.length < 2 ? [] :
-    [{id: "modes", title: "Modes", draw: modesTab}];
+  const modes = !scene.run.fix ? [] : [{id: "source", title: "Source", draw: sourceTab},
+    ...(page.runs.length < 2 ? [] : [{id: "modes", title: "Modes", draw: modesTab}])];
   const keyRows = () => [el("dl", "keys", ...keyTable.flatMap(
     ({shown, title}) => (title ? [el("dt", "", el("kbd", "", shown)), el("dd", "", title)] : [])))];
   return [
@@ -136,19 +165,26 @@ function tabTable() {
 /** Until the reader chooses a tab, the one that says most about the scene is in front. */
 function frontTab() {
   if (state.tab) return state.tab;
-  if (scene.step && scene.step.number > 0 && scene.pass.kind === "fix") return "modes";
+  if (scene.step && scene.step.number > 0 && scene.pass.kind === "fix") return "source";
   if (findingsIn(scene).length > 0 && !scene.step) return "findings";
-  return scene.line >= 0 ? "instruction" : "run";
+  return scene.picked >= 0 ? "instruction" : "run";
 }
 
 function drawTabs() {
   const table = tabTable();
   const front = table.find(({id}) => id === frontTab()) || table[1];
-  replace(byId("tabs"), ...table.map((tab) => fill(button("", () => {
-    state.tab = tab.id;
-    drawTabs();
-  }, tab.title), {role: "tab", "aria-selected": String(tab === front)}, [])));
-  replace(byId("tab"), ...front.draw());
+  replace(byId("tabs"), ...table.map((tab) => fill(button("", () => chooseTab(tab.id), tab.title),
+    {role: "tab", "aria-selected": String(tab === front)}, [])));
+  const panel = byId("tab");
+  replace(panel, ...front.draw());
+  const here = /** @type {HTMLElement | null} */ (panel.querySelector(".here"));
+  panel.scrollTop = here ? here.offsetTop - panel.clientHeight / 2 : 0;
+}
+
+/** @param {string} id */
+function chooseTab(id) {
+  state.tab = id;
+  drawTabs();
 }
 
 function drawChart() {

@@ -1,12 +1,14 @@
 // The page as it prints: every stop, or else every pass, with the lines that matter in it.
 "use strict";
 
-const linesOnPaper = 32;
+const linesOnPaper = 20;
+/** In pixels, of Letter, which is narrower than A4. */
+const paperWidth = 960;
 
 /** All of a short function; else what surrounds the selection and the first changes.
  * @param {Scene} at @returns {Span} */
 function spanOnPaper(at) {
-  const count = at.frame.lines.length;
+  const count = at.lines.length;
   const first = Math.max(0, Math.min(focusOf(at) - linesOnPaper / 4, count - linesOnPaper));
   return {first, end: Math.min(count, first + linesOnPaper)};
 }
@@ -14,10 +16,11 @@ function spanOnPaper(at) {
 /** @param {Scene | null} at @param {Stop | null} stop */
 function sheetOf(at, stop) {
   if (!at) return null;
+  layOut(at, paperWidth);
   const span = spanOnPaper(at);
   const listing = el("div", "listing");
   drawListing(listing, at, span);
-  const lines = at.frame.lines;
+  const lines = at.lines;
   const missed = lines.filter((line, i) => isChanged(line) && (i < span.first || i >= span.end));
   return el("section", "sheet", ...captionOf(at, stop), listing,
     span.end - span.first < lines.length && el("p", "dim small",

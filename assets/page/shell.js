@@ -14,21 +14,21 @@ function stepper(name, near, keys) {
 }
 
 function drawHeader() {
-  const modes = page.runs.map((run, index) => titled(run.release || run.command,
+  const modes = page.runs.map((run, index) => titled(run.fix?.release || run.command,
     link(runAddress(index), run === scene.run ? "control current" : "control", run.name)));
   replace(byId("header"),
-    el("h1", "", page.title),
-    el("span", "dim target", targetLine(scene)),
+    el("div", "identity", el("h1", "", page.title), el("span", "dim target", targetLine(scene))),
     modes.length > 1 && el("span", "group", ...modes),
+    page.runs.some((run) => run.fix) && modes.length > 1 && titled("Both modes, or one pass (o)",
+      button(state.alone ? "control" : "control current", toggleAlone, "Beside")),
     page.stops.length > 0 && stepper("Stop", nearStop, "← →"),
     stepper("Pass", nearPass, "[ ]"),
-    scene.pass.steps.length > 0 && stepper("Step", nearStep, ", ."),
-    searchBox,
+    stepper("Step", nearStep, ", ."),
+    titled("The side that EXEC, intervals, pressure and chains show (b)", button("control sides",
+      flipSides, state.drawn === "both" ? "both" : sideName(scene, state.drawn === "after" ? 1 : 0))),
+    el("span", "search", searchBox, searchCount),
     button("control", toggleTheme, "Theme"));
 }
-
-const searchBox = /** @type {HTMLInputElement} */ (fill(el("input", ""),
-  {type: "search", placeholder: "Find  /", "aria-label": "Find in the listing"}, []));
 
 function toggleTheme() {
   const root = document.documentElement;
@@ -41,8 +41,8 @@ function entry(address, current, ...children) {
 }
 
 /** @param {string} title @param {string} remark @param {Child[]} entries */
-function sidebarList(title, remark, entries) {
-  return entries.length > 0 && el("section", `list list-${title.split(" ")[0].toLowerCase()}`,
+function sidebarList(title, remark, entries, keepsRoom = false) {
+  return (keepsRoom || entries.length > 0) && el("section", `list list-${title.split(" ")[0].toLowerCase()}`,
     el("div", "list-head", el("h2", "", title), el("span", "dim small", remark)),
     el("div", "entries", ...entries));
 }
@@ -58,7 +58,8 @@ function passEntry(pass) {
 
 /** @param {Step} step */
 function stepEntry(step) {
-  const parts = step.number === scene.pass.parting;
+  const parts = scene.func.parting?.pass === scene.pass.index &&
+    scene.func.parting.step === step.number;
   return titled(step.sentence, entry(stepAddress(step), step === scene.step,
     el("span", "gutter dim", String(step.number)),
     el("span", "wrapped", parts && el("b", "suspicious", "≠ "), step.sentence,
@@ -80,7 +81,7 @@ function drawSidebar() {
     sidebarList("Passes", `${func.passes.length} of ${func.passCount}`, func.passes.map(passEntry)),
     sidebarList("Steps in this pass",
       heldSteps < pass.stepCount ? `${heldSteps} of ${pass.stepCount}` : "",
-      pass.steps.map(stepEntry)));
+      pass.steps.map(stepEntry), func.passes.some((it) => it.steps.length > 0)));
   sidebar.querySelectorAll(".entries").forEach((list, index) => {
     list.scrollTop = scrolled[index] || 0;
     const current = list.querySelector(".current");
@@ -97,21 +98,41 @@ function caveatsOf({pass}) {
     verdict].filter(Boolean).join(" ");
 }
 
+/** What each mode decides at a step, or at the bug where they part.
+ * @param {Scene} at @param {string} note what is said already @returns {Child} */
+function sentencesOf(at, note) {
+  const isAtBug = page.opening && [at, at.other].some(
+    (it) => it && addressOf(it.place) === addressOf(page.opening?.position || it.place));
+  const said = (at.other ? [0, 1] : [1]).flatMap((side) => {
+    const {step, func, run, pass} = momentOf(at, side);
+    const sentence = (step || (isAtBug && func.parting) || {sentence: ""}).sentence;
+    const name = at.other ? run.name : step && `Step ${step.number} of ${pass.stepCount}`;
+    return sentence && (at.other || !note.includes(sentence)) ?
+      [el("p", "note", el("b", "", `${name || run.name}: `), sentence)] : [];
+  });
+  return said.length > 0 && el("div", "sentences", ...said);
+}
+
 /** @param {Scene} at @param {Stop | null} stop @returns {Child[]} */
 function captionOf(at, stop) {
-  const {pass, step} = at;
-  if (stop) {
-    const number = `${page.stops.indexOf(stop) + 1} of ${page.stops.length}`;
-    return [el("div", "caption", el("span", "number", number), el("h3", "", stop.title),
-      el("span", "dim", stop.where)), stop.note && el("p", "note", stop.note),
-    el("p", "dim small", caveatsOf(at))];
-  }
-  return [el("div", "caption", el("h3", "", pass.label), el("span", "dim", pass.title)),
-    step && el("p", "note", `Step ${step.number} of ${pass.stepCount}: ${step.sentence}`),
+  const heading = stop ?
+    [el("span", "number", `${page.stops.indexOf(stop) + 1} of ${page.stops.length}`),
+      el("h3", "", stop.title), el("span", "dim", stop.where)] :
+    [el("h3", "", at.pass.label), el("span", "dim", at.pass.title)];
+  const note = (stop?.note || "").split("\n").filter(
+    (line) => !at.other || line !== at.step?.sentence).join("\n");
+  return [el("div", "caption", ...heading), note && el("p", "note", note), sentencesOf(at, note),
     el("p", "dim small", caveatsOf(at))];
 }
 
-function drawBanner() {
-  replace(byId("banner"), ...captionOf(scene, state.atStop ? page.stops[state.stop] : null),
-    scene.run.failure && el("p", "wrong", scene.run.failure));
+/** @param {string} unknown an address that the page does not hold, if the reader came by one */
+function drawBanner(unknown) {
+  const stop = state.atStop ? page.stops[state.stop] : null;
+  const story = page.opening?.sentence || "";
+  replace(byId("banner"),
+    unknown && el("p", "suspicious unknown",
+      `This page does not hold ${unknown}, and shows ${currentAddress()} instead.`),
+    story && !stop?.note.includes(story) && el("p", "story",
+      page.opening?.showsBug ? link(bugAddress(), "plain", "The bug: ") : null, story),
+    ...captionOf(scene, stop), scene.run.failure && el("p", "wrong", scene.run.failure));
 }

@@ -1,6 +1,6 @@
-// Where the reader is. The address names it, so every stop, pass and step can be linked to:
+// Where the reader is. The address names it, so every stop, pass, step and line can be linked to:
 //
-//   #stop=3     #run=0&function=0&pass=41&step=2&instr=17
+//   #stop=3     #run=0&function=0&pass=41&step=2&instr=17&reg=v4
 "use strict";
 
 const state = {
@@ -11,6 +11,11 @@ const state = {
   tab: "",
   exact: false,
   allIntervals: false,
+  foldsQuiet: true,
+  /** Whether a mode of a fix shows its own pass, and not itself beside the other mode. */
+  alone: false,
+  /** Which side the pictures draw. */
+  drawn: "both",
   /** The columns that the reader has folded away.
    * @type {Set<string>} */
   folded: new Set(),
@@ -19,32 +24,57 @@ const state = {
 /** @type {Scene} */
 let scene;
 
-/** Null where the page does not hold the place.
- * @param {Place} place @param {number | null} instr @param {number | null} reg
- * @param {string[]} columns @returns {Scene | null} */
-function sceneAt(place, instr = null, reg = null, columns = []) {
+/** Null where the page does not hold the pass.
+ * @param {Place} place @returns {Moment | null} */
+function momentAt(place) {
   const run = page.runs[place.run];
   const func = run && run.functions.find((it) => it.index === place.function);
   const pass = func && func.passes.find((it) => it.index === place.pass);
   if (!func || !pass) return null;
   const step = pass.steps.find((it) => it.number === place.step) || null;
-  const frame = frameAt((step || pass).frame);
-  const holds = (/** @type {Line} */ it) => instr !== null && it.id === instr;
-  const kept = frame.lines.findIndex((it) => holds(it) && it.after !== null);
-  const line = kept >= 0 ? kept : frame.lines.findIndex(holds);
-  place = {...place, step: step && step.number};
-  return {place, run, func, pass, step, frame, instr, reg, line, columns};
+  return {place: {...place, step: step && step.number}, run, func, pass, step};
 }
 
-/** @param {Stop} stop */
-function sceneOfStop(stop) {
-  return sceneAt(stop.position, stop.instr, stop.reg, stop.columns);
+/** It is still to be laid out.
+ * @param {Place} place @param {Chosen} chosen @param {string[]} columns @returns {Scene | null} */
+function sceneAt(place, {instr = null, line = null, reg = null} = {}, columns = []) {
+  const moment = momentAt(place);
+  if (!moment) return null;
+  const shown = moment.step || moment.pass;
+  const beside = state.alone ? null : shown.beside;
+  /** @type {Scene} */
+  const at = {...moment, other: beside && momentAt(beside.place), own: beside ? beside.own : 1,
+    frame: frameAt((beside || shown).frame), instr, reg, picked: -1, columns, opened: new Set(),
+    lines: [], lineOf: [], stacked: false, widths: {}};
+  const holders = at.frame.lines.filter(
+    (it) => (instr === null ? it.index === line : idOn(at, it, at.own) === instr));
+  at.picked = (holders.find((it) => it.rows[at.own] !== null) || holders[0])?.index ?? -1;
+  return at;
 }
 
-/** @param {Place} place @param {number | null} instr */
-function addressOf(place, instr = null) {
+/** @param {Stop} stop @param {Chosen} chosen */
+function sceneOfStop(stop, chosen = stop) {
+  return sceneAt(stop.position, chosen, stop.columns);
+}
+
+/** @param {Chosen} chosen */
+function chosenQuery({instr = null, line = null, reg = null}) {
+  return (instr !== null ? `&instr=${instr}` : line !== null ? `&line=${line + 1}` : "") +
+    (reg === null ? "" : `&reg=${encodeURIComponent(regName(reg))}`);
+}
+
+/** @param {Place} place @param {Chosen} chosen */
+function addressOf(place, chosen = {}) {
   return `#run=${place.run}&function=${place.function}&pass=${place.pass}` +
-    (place.step === null ? "" : `&step=${place.step}`) + (instr === null ? "" : `&instr=${instr}`);
+    (place.step === null ? "" : `&step=${place.step}`) + chosenQuery(chosen);
+}
+
+/** Of exactly what is on show. */
+function currentAddress() {
+  const chosen = {instr: scene.instr, line: scene.picked < 0 ? null : scene.picked, reg: scene.reg};
+  const isOwn = state.atStop && chosenQuery(chosen) === chosenQuery(page.stops[state.stop]);
+  const place = state.atStop ? `#stop=${state.stop + 1}` : addressOf(scene.place);
+  return place + (isOwn ? "" : chosenQuery(chosen)) + (state.alone ? "&alone=1" : "");
 }
 
 /** @param {number} index */
@@ -64,7 +94,7 @@ function stepAddress(step) {
 
 /** @param {Finding} finding */
 function findingAddress({position, instruction}) {
-  return sceneAt(position) ? addressOf(position, instruction && instruction.id) : null;
+  return momentAt(position) ? addressOf(position, {instr: instruction?.id}) : null;
 }
 
 /** @param {number} by */
@@ -107,7 +137,7 @@ function allFindings() {
   return page.runs.flatMap((run) => run.checks.findings);
 }
 
-/** @param {Scene} at */
+/** @param {Moment} at */
 function findingsIn(at, pass = at.pass) {
   return at.run.checks.findings.filter(
     ({position}) => position.function === at.func.index && position.pass === pass.index);
@@ -124,47 +154,53 @@ function functionAddress(run, func) {
   });
 }
 
-function firstAddress() {
-  const run = page.runs.find((it) => it.functions.length > 0) || page.runs[0];
-  return stopAddress(0) || allFindings().map(findingAddress).find(Boolean) ||
-    functionAddress(run, run.functions[0]);
+/** Where off goes wrong: the generated stop there, or else the place. */
+function bugAddress() {
+  const opening = page.opening;
+  if (!opening || !opening.showsBug || !momentAt(opening.position)) return null;
+  const stop = page.stops.findIndex((it) => addressOf(it.position) === addressOf(opening.position));
+  return (page.generated && stopAddress(stop)) || addressOf(opening.position, opening);
 }
 
-/** Returns whether the page holds what the address names.
- * @param {string} address */
-function goToAddress(address) {
+function firstAddress() {
+  const run = page.runs.find((it) => it.functions.length > 0) || page.runs[0];
+  return (page.generated && bugAddress()) || stopAddress(0) ||
+    allFindings().map(findingAddress).find(Boolean) || functionAddress(run, run.functions[0]);
+}
+
+/** Returns whether the page holds all that the address names. It goes to the pass if it has that.
+ * @param {string} address
+ * @param {boolean} isMove whether the reader goes on from here, keeping selection and layout */
+function goToAddress(address, isMove) {
   const query = new URLSearchParams(address.slice(1));
   const number = (/** @type {string} */ key) => (query.has(key) ? Number(query.get(key)) : null);
   const stop = page.stops[(number("stop") || 0) - 1];
   const place = {
     run: number("run") || 0,
     function: number("function") || 0,
-    pass: query.has("pass") ? Number(query.get("pass")) : -1,
+    pass: number("pass") ?? -1,
     step: number("step"),
   };
+  const reg = page.registers.findIndex(([name]) => name === query.get("reg"));
+  const line = number("line");
+  const named = {instr: number("instr"), line: line && line - 1, reg: reg < 0 ? null : reg};
+  const names = ["instr", "line", "reg"].some((key) => query.has(key));
   // Ids mean the same within one function of one run, so there the selection survives stepping.
-  const stays = scene && !query.has("instr") && scene.place.run === place.run &&
+  const stays = isMove && !names && scene.place.run === place.run &&
     scene.place.function === place.function;
-  const next = stop ? sceneOfStop(stop) :
-    sceneAt(place, stays ? scene.instr : number("instr"), stays ? scene.reg : null);
+  if (!isMove) state.alone = query.has("alone");
+  const next = stop ? sceneOfStop(stop, names ? named : stop) :
+    sceneAt(place, stays ? {instr: scene.instr, reg: scene.reg} : named);
   if (!next) return false;
   scene = next;
   state.atStop = Boolean(stop);
   if (stop) state.stop = page.stops.indexOf(stop);
-  return true;
+  return (place.step === null || next.step !== null) && (reg >= 0 || !query.has("reg")) &&
+    (line === null || next.picked >= 0);
 }
 
-/** @param {number} line @param {number | null} reg */
-function selectLine(line, reg = null) {
-  scene = {...scene, line, reg, instr: scene.frame.lines[line].id};
-}
-
-/** The line that best shows what a scene is about.
- * @param {Scene} at */
-function focusOf(at) {
-  const lines = at.frame.lines;
-  const looksAt = at.step ? at.step.looksAt : [];
-  const looked = lines.findIndex((line) => line.id !== null && looksAt.includes(line.id));
-  const selectedFirst = at.step && !state.atStop ? [looked, at.line] : [at.line, looked];
-  return [...selectedFirst, lines.findIndex(isChanged)].find((line) => line >= 0) || 0;
+/** The register stays selected unless another is given.
+ * @param {number} index of the frame @param {number | null} reg */
+function selectLine(index, reg = scene.reg) {
+  scene = {...scene, picked: index, reg, instr: idOn(scene, scene.frame.lines[index], scene.own)};
 }

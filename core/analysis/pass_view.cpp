@@ -2,6 +2,7 @@
 
 #include "analysis/steps/half_done.h"
 #include "passes/passes.h"
+#include "support/lazy.h"
 
 #include <algorithm>
 #include <mutex>
@@ -9,19 +10,14 @@
 namespace mirscope {
 namespace {
 
-/// A value that is made once, by the first thread that wants it.
-template <class Value> class Lazy {
-public:
-  template <class Make> const Value &get(Make make) {
-    const std::scoped_lock lock(mutex_);
-    if (!value_)
-      value_.emplace(make());
-    return *value_;
-  }
+/// What also depends on what LLVM knew, and on how far allocation has come.
+struct BankedResults {
+  using Key = std::tuple<std::shared_ptr<const CapturedLiveness>, bool, bool>;
 
-private:
-  std::mutex mutex_;
-  std::optional<Value> value_;
+  Lazy<Liveness> liveness;
+  Lazy<AssignedBanks> banks;
+  Lazy<Pressure> pressure;
+  Lazy<CopyChains> copies;
 };
 
 /// What depends on one snapshot alone, and so can be shared between neighbouring passes.
@@ -32,6 +28,15 @@ struct SnapshotResults {
   Lazy<Listing> listing;
   Lazy<Liveness> liveness;
   Lazy<ExecRegions> exec;
+
+  BankedResults &bankedFor(const BankedResults::Key &key) {
+    const std::scoped_lock lock(mutex_);
+    return banked_[key];
+  }
+
+private:
+  std::mutex mutex_;
+  std::map<BankedResults::Key, BankedResults> banked_;
 };
 
 SnapshotRef withoutDebugInstrs(const SnapshotRef &snapshot) {
@@ -64,43 +69,6 @@ bool allocationIsOver(const FunctionTrace &function, PassIndex upTo) {
          std::ranges::none_of(passes.subspan(indexOf(upTo) + 1), assigns);
 }
 
-std::vector<std::size_t> findTouched(const Listing &before, const Listing &after, const Diff &diff,
-                                     const Liveness &liveness, const CapturedLiveness *earlier) {
-  std::vector<bool> touched(liveness.intervals.size());
-  FlatMap<Reg, bool> seen;
-  const auto touch = [&](const Instr &instr, const Instr *other) {
-    const std::vector<bool> changed =
-        other != nullptr ? changedOperands(instr, *other) : std::vector<bool>();
-    for (std::size_t i = 0; i < instr.operands().size(); ++i) {
-      const Operand &operand = instr.operands()[i];
-      if ((operand.isReg() || operand.kind == OperandKind::StackSlot) &&
-          (other == nullptr ? !operand.isImplicit : changed[i]) &&
-          seen.try_emplace(operand.reg()).second)
-        for (const Interval &interval : liveness.overlapping(operand.reg()))
-          touched[static_cast<std::size_t>(&interval - liveness.intervals.data())] = true;
-    }
-  };
-  for (const DiffLine &line : diff.lines) {
-    const Instr *was = line.before ? before.instr(*line.before) : nullptr;
-    const Instr *now = line.after ? after.instr(*line.after) : nullptr;
-    if (line.change != Change::Same && was != nullptr)
-      touch(*was, now);
-    if (line.change != Change::Same && now != nullptr)
-      touch(*now, was);
-  }
-  RegisterMap<Reg> assignedBefore;
-  if (earlier != nullptr)
-    for (const Assignment &assignment : earlier->assignments)
-      assignedBefore[assignment.virt] = assignment.place;
-  std::vector<std::size_t> positions;
-  for (std::size_t i = 0; i < touched.size(); ++i) {
-    const Interval &interval = liveness.intervals[i];
-    if (touched[i] || (interval.assigned && assignedBefore.get(interval.reg) != interval.assigned))
-      positions.push_back(i);
-  }
-  return positions;
-}
-
 } // namespace
 
 struct PassView::Results {
@@ -128,19 +96,27 @@ struct PassView::Results {
     return {listing(stage), stage.liveness.get(recompute)};
   }
 
-  /// A stage of `other` that holds `snapshot`, else a new one.
-  std::shared_ptr<SnapshotResults> stageFor(const SnapshotRef &snapshot, Results *other) const {
-    if (before && before->snapshot == snapshot)
-      return before;
-    if (other != nullptr && other->target == target && other->debug == debug)
-      for (const std::shared_ptr<SnapshotResults> &stage : {other->before, other->whole})
-        if (stage->snapshot == snapshot)
-          return stage;
-    return std::make_shared<SnapshotResults>(snapshot);
+  /// Takes over the stages that `other` knows of, as far as anything still holds them.
+  void inherit(const Results *other) {
+    if (other == nullptr || other->target != target || other->debug != debug)
+      return;
+    known = other->known;
+    std::erase_if(known, [](const std::weak_ptr<SnapshotResults> &it) { return it.expired(); });
+  }
+
+  std::shared_ptr<SnapshotResults> stageFor(const SnapshotRef &snapshot) {
+    for (const std::weak_ptr<SnapshotResults> &each : known)
+      if (const auto stage = each.lock(); stage && stage->snapshot == snapshot)
+        return stage;
+    auto stage = std::make_shared<SnapshotResults>(snapshot);
+    known.push_back(stage);
+    return stage;
   }
 
   const PassSteps &passSteps() const {
-    return steps->get([&] { return PassSteps(previous ? previous->mir : nullptr, pass, target); });
+    return steps->get([&] {
+      return PassSteps(previous ? previous->mir : nullptr, pass, target, function.subtarget);
+    });
   }
 
   SnapshotResults &after() {
@@ -148,13 +124,20 @@ struct PassView::Results {
       return *whole;
     return *partWay.get([&] {
       const SnapshotRef snapshot = passSteps().snapshotAfter(*step);
-      return snapshot == whole->snapshot ? whole : stageFor(snapshot, nullptr);
+      for (const std::shared_ptr<SnapshotResults> &stage : {whole, before})
+        if (stage->snapshot == snapshot)
+          return stage;
+      return std::make_shared<SnapshotResults>(snapshot);
     });
   }
 
   /// What LLVM knew at the end of the pass holds only there.
-  const CapturedLiveness *captured() {
-    return after().snapshot == pass->mir ? pass->liveness.get() : nullptr;
+  std::shared_ptr<const CapturedLiveness> captured() {
+    return after().snapshot == pass->mir ? pass->liveness : nullptr;
+  }
+
+  BankedResults &banked() {
+    return *ownBanked.get([&] { return &after().bankedFor({captured(), allocating, allocated}); });
   }
 
   TargetRef target;
@@ -166,17 +149,14 @@ struct PassView::Results {
   bool allocated;
   std::optional<StepCount> step;
 
+  std::vector<std::weak_ptr<SnapshotResults>> known;
   std::shared_ptr<SnapshotResults> before;
   std::shared_ptr<SnapshotResults> whole;
   Lazy<std::shared_ptr<SnapshotResults>> partWay;
   std::shared_ptr<Lazy<PassSteps>> steps = std::make_shared<Lazy<PassSteps>>();
   Lazy<Diff> diff;
   Lazy<std::string> halfDone;
-  Lazy<Liveness> liveness;
-  Lazy<std::vector<std::size_t>> touched;
-  Lazy<AssignedBanks> banks;
-  Lazy<Pressure> pressure;
-  Lazy<CopyChains> copies;
+  Lazy<BankedResults *> ownBanked;
   Lazy<std::vector<InsertedCopy>> inserted;
 };
 
@@ -184,22 +164,22 @@ PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass,
                    std::optional<StepCount> step, const PassView *neighbour, DebugInstrs debug)
     : results_(std::make_unique<Results>(run, run.function(function), pass, debug)) {
   Results &results = *results_;
-  Results *other = neighbour != nullptr ? neighbour->results_.get() : nullptr;
+  const Results *other = neighbour != nullptr ? neighbour->results_.get() : nullptr;
   results.step = step;
+  results.inherit(other);
   results.before = results.stageFor(results.pass->kind == PassKind::Input
                                         ? results.pass->mir
-                                        : run.function(function).mirBefore(pass),
-                                    other);
-  results.whole = results.stageFor(results.pass->mir, other);
+                                        : run.function(function).mirBefore(pass));
+  results.whole = results.stageFor(results.pass->mir);
   if (other != nullptr && other->pass == results.pass && other->target == results.target)
     results.steps = other->steps;
 }
 
-PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline,
-                   DebugInstrs debug)
+PassView::PassView(const Run &run, FunctionIndex function, PassIndex pass,
+                   const SnapshotRef &baseline, DebugInstrs debug)
     : results_(std::make_unique<Results>(run, run.function(function), pass, debug)) {
-  results_->before = std::make_shared<SnapshotResults>(std::move(baseline));
-  results_->whole = results_->stageFor(results_->pass->mir, nullptr);
+  results_->before = results_->stageFor(baseline);
+  results_->whole = results_->stageFor(results_->pass->mir);
 }
 
 PassView::~PassView() = default;
@@ -244,27 +224,20 @@ const Liveness &PassView::recomputedLiveness() const {
 const Liveness &PassView::liveness() const {
   if (results_->captured() == nullptr)
     return recomputedLiveness();
-  return results_->liveness.get([&] {
+  return results_->banked().liveness.get([&] {
     Liveness liveness = recomputedLiveness();
     applyCaptured(*pass().liveness, after(), liveness);
     return liveness;
   });
 }
 
-const std::vector<std::size_t> &PassView::touchedIntervals() const {
-  return results_->touched.get([&] {
-    const PassRef &previous = results_->previous;
-    return findTouched(before(), after(), diff(), liveness(),
-                       previous ? previous->liveness.get() : nullptr);
-  });
-}
-
 const AssignedBanks &PassView::banks() const {
-  return results_->banks.get([&] { return AssignedBanks(after(), results_->captured()); });
+  return results_->banked().banks.get(
+      [&] { return AssignedBanks(after(), results_->captured().get()); });
 }
 
 const Pressure &PassView::pressure() const {
-  return results_->pressure.get([&] {
+  return results_->banked().pressure.get([&] {
     const bool all = results_->allocating || !after().hasVirtualRegisters();
     Pressure pressure = findPressure(after(), recomputedLiveness(), banks(),
                                      all ? PressureScope::All : PressureScope::VirtualOnly);
@@ -278,7 +251,7 @@ const ExecRegions &PassView::exec() const {
 }
 
 const CopyChains &PassView::copies() const {
-  return results_->copies.get(
+  return results_->banked().copies.get(
       [&] { return halfDone().empty() ? findCopyChains(after(), banks()) : CopyChains(); });
 }
 

@@ -16,12 +16,12 @@ enum class DebugInstrs : std::uint8_t { Hidden, Shown };
 class PassView {
 public:
   /// With `step`, `after` is the function part way through the pass. `neighbour`, if given, is any
-  /// other view of the run, whose listings are reused where they fit.
+  /// other view of the function, whose results are reused where they fit.
   PassView(const Run &run, FunctionIndex function, PassIndex pass,
            std::optional<StepCount> step = {}, const PassView *neighbour = nullptr,
            DebugInstrs debug = DebugInstrs::Shown);
   /// Shows the result of `pass` against any snapshot whose ids mean the same instructions.
-  PassView(const Run &run, FunctionIndex function, PassIndex pass, SnapshotRef baseline,
+  PassView(const Run &run, FunctionIndex function, PassIndex pass, const SnapshotRef &baseline,
            DebugInstrs debug = DebugInstrs::Shown);
   PassView(const PassView &) = delete;
   PassView &operator=(const PassView &) = delete;
@@ -45,9 +45,6 @@ public:
   const Liveness &liveness() const;
   /// From the MIR alone. This is what `pressure` counts.
   const Liveness &recomputedLiveness() const;
-  /// Positions in `liveness().intervals` of the registers that changed instructions gained or lost,
-  /// that moved instructions name, or that were newly assigned.
-  const std::vector<std::size_t> &touchedIntervals() const;
   const AssignedBanks &banks() const;
   const Pressure &pressure() const;
   const ExecRegions &exec() const;

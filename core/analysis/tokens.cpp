@@ -1,6 +1,9 @@
 #include "analysis/tokens.h"
 
+#include "isa/waits.h"
 #include "support/text.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -75,8 +78,35 @@ std::string compactFlags(const Operand &operand, bool kept) {
   return flags;
 }
 
+std::string compactValue(const Instr &instr, const Operand &operand, const Subtarget &subtarget) {
+  if (operand.isReg())
+    return compactName(operand.reg());
+  const std::string_view text = instr.syntax().valueText(operand);
+  if (!instr.variable().empty() && text.starts_with('!') && parseNumber<unsigned>(text.substr(1)))
+    return fmt::format("!\"{}\"", instr.variable());
+  if (!operand.isImm())
+    return std::string(text);
+  std::string waits;
+  for (const isa::CounterWait &wait : isa::findWaits(instr, subtarget))
+    waits += fmt::format("{}{}({})", waits.empty() ? "" : " ", wait.counter, wait.count);
+  // The flag words of inline assembly are numbers that only their comments make readable.
+  const std::size_t comment = text.find("/*");
+  return !waits.empty() ? waits
+                        : std::string(text.substr(comment != std::string_view::npos ? comment : 0));
+}
+
+/// A generic result keeps its bank and type, as they are what GlobalISel's passes decide.
+std::string compactClass(const Syntax &syntax, const Operand &operand, bool kept) {
+  const std::string_view regClass = operand.isReg() ? syntax.regClass(operand) : "";
+  const std::string_view type = operand.isReg() ? syntax.type(operand) : "";
+  if (type.empty() || !(kept || operand.isDef))
+    return kept && !regClass.empty() ? fmt::format(":{}", regClass) : "";
+  return regClass.empty() || regClass == "_" ? fmt::format("({})", type)
+                                             : fmt::format(":{}({})", regClass, type);
+}
+
 std::vector<Token> compactTokens(const Instr &instr, const OpcodeInfo *info,
-                                 const std::vector<bool> &keep) {
+                                 const Subtarget &subtarget, const std::vector<bool> &keep) {
   const Syntax &syntax = instr.syntax();
   std::vector<Token> tokens;
   const char *separator = "";
@@ -102,17 +132,9 @@ std::vector<Token> compactTokens(const Instr &instr, const OpcodeInfo *info,
     if (std::string flags = compactFlags(operand, kept); !flags.empty())
       tokens.push_back({std::move(flags), TokenKind::Flag, i});
     tokens.push_back(valueToken(operand, i, syntax.valueText(operand)));
-    if (operand.isReg())
-      tokens.back().text = compactName(operand.reg());
-    if (!instr.variable().empty() && tokens.back().text.starts_with('!') &&
-        parseNumber<unsigned>(tokens.back().text.substr(1)))
-      tokens.back().text = "!\"" + std::string(instr.variable()) + '"';
-    // The flag words of inline assembly are numbers that only their comments make readable.
-    if (const std::size_t comment = tokens.back().text.find("/*");
-        operand.isImm() && comment != std::string::npos)
-      tokens.back().text.erase(0, comment);
-    if (kept && !syntax.regClass(operand).empty())
-      tokens.push_back({":" + std::string(syntax.regClass(operand)), TokenKind::Flag, i});
+    tokens.back().text = compactValue(instr, operand, subtarget);
+    if (std::string suffix = compactClass(syntax, operand, kept); !suffix.empty())
+      tokens.push_back({std::move(suffix), TokenKind::Flag, i});
   }
   addOpcode();
   return tokens;
@@ -152,16 +174,17 @@ std::vector<Token> tokenize(const Listing &listing, Row row, TextStyle style,
   const Instr *instr = listing.instr(row);
   if (instr == nullptr)
     return labelTokens(listing, listing.block(listing.blockOf(row)), style);
-  return style == TextStyle::Exact ? exactTokens(instr->syntax())
-                                   : compactTokens(*instr, listing.opcodeInfo(row), keep);
+  return style == TextStyle::Exact
+             ? exactTokens(instr->syntax())
+             : compactTokens(*instr, listing.opcodeInfo(row), listing.subtarget(), keep);
 }
 
 std::string rowText(const Listing &listing, Row row, TextStyle style) {
   return joined(tokenize(listing, row, style));
 }
 
-std::string compactText(const Instr &instr, const OpcodeInfo *info) {
-  return joined(compactTokens(instr, info, {}));
+std::string compactText(const Instr &instr, const OpcodeInfo *info, const Subtarget &subtarget) {
+  return joined(compactTokens(instr, info, subtarget, {}));
 }
 
 } // namespace mirscope

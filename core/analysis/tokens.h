@@ -4,7 +4,8 @@
 ///   (...) compact   v[0:1] = GLOBAL_LOAD_DWORDX2 %3, 0, 0
 ///
 /// Compact text drops classes, liveness flags other than `undef`, memory operands and the implicit
-/// operands that every instance of the opcode has.
+/// operands that every instance of the opcode has. It keeps the bank and type of a generic result,
+/// and spells out the counters of a wait.
 #pragma once
 
 #include "mir/listing.h"
@@ -33,6 +34,6 @@ std::vector<Token> tokenize(const Listing &listing, Row row, TextStyle style,
 std::string rowText(const Listing &listing, Row row, TextStyle style);
 
 /// Compact text where there is no listing. `info` may be null.
-std::string compactText(const Instr &instr, const OpcodeInfo *info);
+std::string compactText(const Instr &instr, const OpcodeInfo *info, const Subtarget &subtarget);
 
 } // namespace mirscope

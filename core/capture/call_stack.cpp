@@ -58,7 +58,7 @@ bool isPlumbing(std::string_view name) {
       {"ilist_", "iplist", "BuildMI", "MachineBasicBlock::insert", "MachineBasicBlock::erase",
        "MachineBasicBlock::remove_instr", "MachineBasicBlock::splice", "MachineInstr::erase",
        "MachineInstr::remove", "MachineInstr::moveBefore",
-       "MachineIRBuilder::", "CSEMIRBuilder::", "MIBundleBuilder::"});
+       "MachineIRBuilder::", "CSEMIRBuilder::", "MIBundleBuilder::", "fixes::Context::"});
   return std::ranges::any_of(prefixes, [&](std::string_view it) { return name.starts_with(it); });
 }
 

@@ -26,15 +26,14 @@ class Narrator {
 public:
   virtual ~Narrator() = default;
 
-  /// Ends one step: call it after the step's edits. Changed operands of `looksAt` and of new
-  /// instructions, and changed headers of their blocks, become edits here. `looksAt` may hold an
-  /// instruction that the step erased.
-  virtual void decide(std::string sentence, const std::vector<const llvm::MachineInstr *> &looksAt,
-                      std::string key) = 0;
+  /// Ends one step, whose sentence, key and source are given: call it after its edits. Changed
+  /// operands of `looksAt` and of new instructions, and changed headers of their blocks, become
+  /// edits here. `looksAt` may hold an instruction that the step erased.
+  virtual void decide(Decision decision,
+                      const std::vector<const llvm::MachineInstr *> &looksAt) = 0;
   /// For a step that is told afterwards, and that ended with the insertion of `inserted`.
-  virtual void decideAt(const llvm::MachineInstr &inserted, std::string sentence,
-                        const std::vector<const llvm::MachineInstr *> &looksAt,
-                        std::string key) = 0;
+  virtual void decideAt(const llvm::MachineInstr &inserted, Decision decision,
+                        const std::vector<const llvm::MachineInstr *> &looksAt) = 0;
   /// Adds a sentence to `PassRun::notes`, once.
   virtual void note(std::string sentence) = 0;
   /// Ends the run as bad input.

@@ -3,6 +3,8 @@
 #include "capture/channel.h"
 #include "capture/failures.h"
 #include "capture/slips.h"
+#include "support/files.h"
+#include "support/installation.h"
 #include "trace/lookup.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -270,6 +272,9 @@ bool Recorder::record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<boo
     result.assembly = assembly_.endFunction(*log.tracker());
   if (hadMir || facts.kind != PassKind::Fix)
     check(log, facts, pass, result);
+  for (const Decision &decision : result.decisions)
+    if (const std::string &file = decision.source->file; sentSources_.insert(file).second)
+      encoder_.addSource(file, readFile(bundledFile(file)));
   log.write(result);
   return claimedChange;
 }

@@ -83,6 +83,7 @@ private:
   const void *openManager_ = nullptr;
   /// The entry of `open_` whose clock runs, and since when.
   std::optional<std::pair<std::size_t, double>> ticking_;
+  std::set<std::string> sentSources_;
   bool inMachinePass_ = false;
   std::optional<std::string> firstComplaint_;
 };

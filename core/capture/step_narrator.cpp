@@ -23,15 +23,16 @@ void StepNarrator::end() {
   pass_ = nullptr;
 }
 
-void StepNarrator::decide(std::string sentence, const Instrs &looksAt, std::string key) {
+void StepNarrator::decide(Decision decision, const Instrs &looksAt) {
   if (tracker_ == nullptr)
     return;
   tracker_->syncStep(looksAt);
-  add({std::move(sentence), {}, tracker_->edits().size(), std::move(key)}, looksAt);
+  decision.editsDone = tracker_->edits().size();
+  add(std::move(decision), looksAt);
 }
 
-void StepNarrator::decideAt(const llvm::MachineInstr &inserted, std::string sentence,
-                            const Instrs &looksAt, std::string key) {
+void StepNarrator::decideAt(const llvm::MachineInstr &inserted, Decision decision,
+                            const Instrs &looksAt) {
   if (tracker_ == nullptr)
     return;
   tracker_->settleEdits();
@@ -44,11 +45,8 @@ void StepNarrator::decideAt(const llvm::MachineInstr &inserted, std::string sent
   const std::vector<Edit> &edits = tracker_->edits();
   const std::size_t done = pass_->decisions.empty() ? 0 : pass_->decisions.back().editsDone;
   const auto found = std::find_if(edits.begin() + done, edits.end(), inserts);
-  add({std::move(sentence),
-       {},
-       found == edits.end() ? done : found - edits.begin() + 1,
-       std::move(key)},
-      looksAt);
+  decision.editsDone = found == edits.end() ? done : found - edits.begin() + 1;
+  add(std::move(decision), looksAt);
 }
 
 void StepNarrator::add(Decision decision, const Instrs &looksAt) {

@@ -13,10 +13,9 @@ public:
   void begin(FunctionTracker &tracker, PassRun &pass);
   void end();
 
-  void decide(std::string sentence, const std::vector<const llvm::MachineInstr *> &looksAt,
-              std::string key) override;
-  void decideAt(const llvm::MachineInstr &inserted, std::string sentence,
-                const std::vector<const llvm::MachineInstr *> &looksAt, std::string key) override;
+  void decide(Decision decision, const std::vector<const llvm::MachineInstr *> &looksAt) override;
+  void decideAt(const llvm::MachineInstr &inserted, Decision decision,
+                const std::vector<const llvm::MachineInstr *> &looksAt) override;
   void note(std::string sentence) override;
   std::string text(const llvm::MachineInstr &instr) override;
 

@@ -26,8 +26,8 @@ std::string diffRow(char mark, const Listing &listing, Row row, const Listing &o
   return text;
 }
 
-std::string diffRows(const PassView &view, const DiffLine &line) {
-  if (line.change == Change::Same)
+std::string diffRows(const PassView &view, const DiffLine &line, bool withRenames) {
+  if (line.change == Change::Same || (line.renamed && !withRenames))
     return diffRow(' ', view.after(), *line.after, view.before());
   std::string text = line.before ? diffRow('-', view.before(), *line.before, view.after()) : "";
   if (line.after)
@@ -57,13 +57,16 @@ Excerpt::Excerpt(const Trace &trace, const Position &position, std::optional<Ins
 
 void Excerpt::addMachineCode(const Run &run, const Position &position,
                              std::optional<InstrId> selected) {
-  const PassView view(run, position.function, position.pass, position.step);
+  const PassView view(run, position.function, position.pass, position.step, nullptr,
+                      DebugInstrs::Hidden);
+  const bool withRenames = std::ranges::all_of(view.diff().lines, &DiffLine::isQuiet);
   for (const DiffLine &line : view.diff().lines) {
     const Instr *instr =
         line.after ? view.after().instr(*line.after) : view.before().instr(*line.before);
     if (instr != nullptr && instr->id() == selected && (line.after || !focus_))
       focus_ = entries_.size();
-    entries_.push_back({diffRows(view, line), line.change != Change::Same, instr == nullptr});
+    entries_.push_back({diffRows(view, line, withRenames),
+                        withRenames ? line.renamed : !line.isQuiet(), instr == nullptr});
   }
 }
 

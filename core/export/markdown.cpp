@@ -1,7 +1,9 @@
 /// A comment for a pull request: the stops, or else the changed passes, each with a short diff.
+#include "analysis/pass_view.h"
 #include "export/command.h"
 #include "export/excerpt.h"
 #include "export/formats.h"
+#include "fix_catalog/marked_source.h"
 #include "support/escape.h"
 #include "support/text.h"
 #include "walkthrough/anchor.h"
@@ -29,11 +31,37 @@ std::string shortened(std::string_view raw) {
   return text.substr(0, end) + " [cut short]";
 }
 
-std::string escapedLine(std::string_view line) {
+/// The code span that starts at `at`, with its backticks; else nothing. It must start a word, as a
+/// link that GitHub finds in the text before it would swallow its opening.
+std::string_view codeSpanAt(std::string_view line, std::size_t at) {
+  const std::size_t before =
+      at == 0 ? std::string_view::npos : line.find_last_not_of("(\"'", at - 1);
+  if (line[at] != '`' || (before != std::string_view::npos && line[before] != ' '))
+    return {};
+  const auto runEnd = [&](std::size_t from) {
+    return std::min(line.find_first_not_of('`', from), line.size());
+  };
+  const std::size_t ticks = runEnd(at) - at;
+  for (std::size_t next = line.find('`', at + ticks); next != std::string_view::npos;
+       next = line.find('`', runEnd(next)))
+    if (runEnd(next) - next == ticks)
+      return line.substr(at, next + ticks - at);
+  return {};
+}
+
+enum class CodeSpans : std::uint8_t { Escaped, Kept };
+
+std::string escapedLine(std::string_view line, CodeSpans spans) {
   constexpr std::string_view special = "\\`*_[]<>#|~&!$";
   const std::size_t number = line.find_first_not_of("0123456789");
   std::string out;
   for (std::size_t i = 0; i < line.size(); ++i) {
+    if (const std::string_view span = spans == CodeSpans::Kept ? codeSpanAt(line, i) : "";
+        !span.empty()) {
+      out += span;
+      i += span.size() - 1;
+      continue;
+    }
     const char letter = line[i];
     const bool startsList = (i == 0 && contains("-+=", {&letter, 1})) ||
                             (i > 0 && i == number && (letter == '.' || letter == ')'));
@@ -48,15 +76,15 @@ std::string escapedLine(std::string_view line) {
 }
 
 /// Renders as the same words on the same lines.
-std::string prose(std::string_view text, std::string_view lineEnd = "  \n") {
+std::string prose(std::string_view text, std::string_view lineEnd, CodeSpans spans) {
   const std::string kept = shortened(replaceAll(trim(text), "\r\n", "\n"));
   std::string out;
   for (const std::string_view line : split(kept, '\n'))
-    out.append(out.empty() ? "" : lineEnd).append(escapedLine(trim(line)));
+    out.append(out.empty() ? "" : lineEnd).append(escapedLine(trim(line), spans));
   return out;
 }
 
-std::string oneLine(std::string_view text) { return prose(text, " "); }
+std::string oneLine(std::string_view text) { return prose(text, " ", CodeSpans::Escaped); }
 
 std::string fenced(std::string_view language, std::string_view text) {
   std::string fence = "```";
@@ -76,16 +104,48 @@ struct Section {
   }
 };
 
+/// Empty for a whole pass, and before its first step.
+Step stepAt(const Trace &trace, const Position &at) {
+  if (indexOf(at.step.value_or(StepCount{})) == 0)
+    return {};
+  const PassView view(trace.run(at.run), at.function, at.pass);
+  return indexOf(*at.step) <= view.steps().size() ? view.steps().step(*at.step) : Step();
+}
+
+/// The line of the fix that made a decision, among its neighbours.
+std::string decidingCode(const Run &run, const CodeLine &where) {
+  constexpr unsigned reach = 3;
+  const auto file = run.sources.find(where.file);
+  if (file == run.sources.end())
+    return {};
+  std::string code = fmt::format("@@ {}:{} @@\n", where.file, where.line);
+  for (const MarkedLine &line : markSource(file->second))
+    if (line.number + reach >= where.line && line.number <= where.line + reach)
+      code += fmt::format("{}{}{}\n", line.sign(), line.text,
+                          line.number == where.line ? "   // <- here" : "");
+  return fenced("diff", shortened(code));
+}
+
 std::vector<Section> sectionsOf(const Subject &subject, const Story &story) {
   const Trace &trace = subject.trace;
   std::vector<Section> sections;
   for (const Stop &stop : story.stops) {
     subject.throwIfStopped();
+    const Run &run = trace.run(stop.position.run);
+    const Step step = stepAt(trace, stop.position);
+    std::string words =
+        fmt::format("### {}. {}\n\n*{}*\n\n", sections.size() + 1, oneLine(stop.title),
+                    oneLine(describePosition(trace, stop.position)));
+    if (!contains(stop.note, step.sentence))
+      words += fmt::format("> {}\n\n", oneLine(step.sentence));
+    if (!trim(stop.note).empty())
+      words += prose(stop.note, "  \n", CodeSpans::Kept) + "\n\n";
+    if (step.source)
+      words += decidingCode(run, *step.source);
+    const bool looks = !stop.selection.instr && !step.looksAt.empty();
     sections.push_back(
-        {fmt::format("### {}. {}\n\n*{}*\n\n{}{}", sections.size() + 1, oneLine(stop.title),
-                     oneLine(describePosition(trace, stop.position)), prose(stop.note),
-                     trim(stop.note).empty() ? "" : "\n\n"),
-         {trace, stop.position, stop.selection.instr}});
+        {std::move(words),
+         {trace, stop.position, looks ? step.looksAt.front() : stop.selection.instr}});
   }
   for (const Position &at : story.stops.empty() ? story.passes : std::set<Position>()) {
     subject.throwIfStopped();

@@ -2,10 +2,14 @@
 
 #include "analysis/compare/ir_diff.h"
 #include "analysis/figures/diagnosis.h"
+#include "analysis/steps/parting.h"
 #include "export/command.h"
 #include "export/page_frame.h"
 #include "fix_catalog/catalog.h"
+#include "fix_catalog/marked_source.h"
+#include "trace/other_runs.h"
 #include "walkthrough/anchor.h"
+#include "walkthrough/opening.h"
 
 #include <algorithm>
 
@@ -18,33 +22,6 @@ constexpr std::size_t fewestSteps = 3;
 /// A stock pass at a stop brings all its steps if they hold no more than this together.
 constexpr std::size_t smallPass = 4'000;
 
-/// The nth fix pass of the same function in another mode.
-const PassRun *counterpartIn(const Run &other, const FunctionTrace &function, PassIndex index) {
-  const auto isFix = [](const PassRef &pass) { return pass->kind == PassKind::Fix; };
-  auto nth =
-      std::count_if(function.passes.begin(), function.passes.begin() + indexOf(index), isFix);
-  for (const FunctionTrace &it : other.functions)
-    if (it.info.name == function.info.name)
-      for (const PassRef &pass : it.passes)
-        if (isFix(pass) && nth-- == 0)
-          return pass.get();
-  return nullptr;
-}
-
-/// Against on, or for on against off.
-std::optional<StepCount> partingStep(const Trace &trace, const Position &at) {
-  const auto &fix = trace.run(at.run).header.fix;
-  const FunctionTrace &function = functionAt(trace, at);
-  if (!fix || function.pass(at.pass).kind != PassKind::Fix)
-    return std::nullopt;
-  const FixChoice wanted{fix->name, fix->mode == FixMode::On ? FixMode::Off : FixMode::On};
-  for (const Run &run : trace.runs)
-    if (run.header.fix == wanted)
-      if (const PassRun *other = counterpartIn(run, function, at.pass))
-        return firstDifferentDecision(function.pass(at.pass), *other);
-  return std::nullopt;
-}
-
 std::string changeSummary(const FunctionTrace &function, PassIndex index) {
   const PassRun &pass = function.pass(index);
   if (!pass.changed || pass.kind == PassKind::Input || pass.kind == PassKind::Assembly)
@@ -53,12 +30,22 @@ std::string changeSummary(const FunctionTrace &function, PassIndex index) {
                   : findIrDiff(function.irBefore(index), pass.ir).counts.summary();
 }
 
-Json releaseOf(const RunHeader &header) {
-  for (const FixInfo &fix : fixCatalog())
-    if (header.fix && header.fix->name == fix.name)
-      if (const FixModeInfo *mode = fix.find(header.fix->mode))
-        return mode->release;
-  return {};
+Json fixJson(const RunHeader &header) {
+  const FixInfo *fix = fixOf(header);
+  const FixModeInfo *mode = fix != nullptr ? fix->find(header.fix->mode) : nullptr;
+  if (mode == nullptr)
+    return {};
+  return {{"release", mode->release},
+          {"rule", mode->rule},
+          {"change", fix->change},
+          {"review", fix->reviewAddress()}};
+}
+
+Json markedSourceJson(std::string_view file, std::string_view text) {
+  Json lines = Json::array();
+  for (const MarkedLine &line : markSource(text))
+    lines.push_back({line.number, line.text, std::string(1, line.sign()), line.modeNames()});
+  return {{"file", file}, {"lines", std::move(lines)}};
 }
 
 class PageBuilder {
@@ -75,24 +62,50 @@ public:
     for (std::size_t i = 0; i < trace_.runs.size(); ++i)
       runs.push_back(run(idAt<RunIndex>(i)));
     page["stops"] = stops();
-    page["frames"] = frames_.take();
+    page["opening"] = opening();
+    page["sources"] = sources_.take();
+    frames_.moveInto(page);
     tables_.moveInto(page);
     return page;
   }
 
 private:
+  /// A fix's story rests on the verdicts of all its passes.
+  Json opening() {
+    const std::optional<FixModes> modes =
+        subject_.scope.pass ? std::nullopt
+                            : findFixModes(trace_, story_.checks, subject_.scope.function);
+    if (!modes)
+      return {};
+    const FixOpening found = findOpening(*modes);
+    return {{"position", positionJson(found.position)},
+            {"instr", orNull(found.selection.instr)},
+            {"reg", found.selection.reg ? Json(named(*found.selection.reg)) : Json()},
+            {"sentence", found.sentence},
+            {"showsBug", found.showsBug}};
+  }
+
+  int named(Reg reg) { return tables_.reg(reg, Bank::Unknown); }
+
+  Json sourceOf(const Run &run, const std::optional<CodeLine> &line) {
+    const auto file = line ? run.sources.find(line->file) : run.sources.end();
+    if (file == run.sources.end())
+      return {};
+    return {sources_.add(file->first + '\n' + file->second,
+                         [&] { return markedSourceJson(file->first, file->second); }),
+            line->line};
+  }
+
   Json stops() {
     Json out = Json::array();
     for (const Stop &stop : story_.stops)
-      out.push_back(
-          {{"position", positionJson(stop.position)},
-           {"where", describePosition(trace_, stop.position)},
-           {"instr", orNull(stop.selection.instr)},
-           {"reg",
-            stop.selection.reg ? Json(tables_.reg(*stop.selection.reg, Bank::Unknown)) : Json()},
-           {"columns", stop.columns},
-           {"title", stop.title},
-           {"note", stop.note}});
+      out.push_back({{"position", positionJson(stop.position)},
+                     {"where", describePosition(trace_, stop.position)},
+                     {"instr", orNull(stop.selection.instr)},
+                     {"reg", stop.selection.reg ? Json(named(*stop.selection.reg)) : Json()},
+                     {"columns", stop.columns},
+                     {"title", stop.title},
+                     {"note", stop.note}});
     return out;
   }
 
@@ -133,7 +146,7 @@ private:
     const Input &input = run.header.input;
     const bool repeated = index != RunIndex{} && input.content == trace_.run().header.input.content;
     return {{"name", describeRun(trace_, index)},
-            {"release", releaseOf(run.header)},
+            {"fix", fixJson(run.header)},
             {"compiler", run.header.compiler.describe()},
             {"command", commandOf(run.header)},
             {"input", repeated ? Json() : inputJson(input)},
@@ -161,6 +174,9 @@ private:
 
   Json function(Position at) {
     const FunctionTrace &function = functionAt(trace_, at);
+    const std::optional<RunIndex> partner = partnerOf(trace_, at.run);
+    parting_ = partner ? findParting(trace_, at, *partner) : std::nullopt;
+    sides_ = besideSides_ = nullptr;
     Json passes = Json::array();
     for (std::size_t i = 0; i < function.passes.size(); ++i) {
       at.pass = idAt<PassIndex>(i);
@@ -175,21 +191,52 @@ private:
             {"cpu", target.cpu},
             {"waveSize", orNull(target.waveSize)},
             {"passCount", function.passes.size()},
+            {"parting", partingJson()},
             {"chart", chart(at, metrics)},
             {"answer", diagnose(trace_.run(at.run), at.function, metrics).sentence},
             {"passes", std::move(passes)}};
   }
 
-  /// Makes `at` the current view, and returns the position of its frame.
+  Json partingJson() {
+    if (!parting_ || !story_.passes.contains(wholePass(*parting_)))
+      return {};
+    const Decision &decision = functionAt(trace_, *parting_)
+                                   .pass(parting_->pass)
+                                   .decisions.at(indexOf(*parting_->step) - 1);
+    return {{"pass", parting_->pass},
+            {"step", *parting_->step},
+            {"sentence", decision.sentence},
+            {"source", sourceOf(trace_.run(parting_->run), decision.source)}};
+  }
+
+  /// Makes `at` the current moment, and returns the position of its frame.
   int frame(const Position &at) {
     subject_.throwIfStopped();
-    const bool sameFunction = view_ && viewed_.run == at.run && viewed_.function == at.function;
-    view_ =
-        std::make_shared<const PassView>(trace_.run(at.run), at.function, at.pass, at.step,
-                                         sameFunction ? view_.get() : nullptr, DebugInstrs::Hidden);
-    viewed_ = at;
-    Json drawn = frameJson(functionAt(trace_, at), at.pass, *view_, tables_);
-    return frames_.add(jsonText(drawn), [&] { return std::move(drawn); });
+    sides_ = Sides::ofPass(trace_, {at}, sides_.get());
+    const FunctionTrace &function = functionAt(trace_, at);
+    return isMachineCode(at) ? frames_.add(*sides_) : frames_.addText(function, at.pass);
+  }
+
+  bool isMachineCode(const Position &at) const {
+    const PassRun &pass = functionAt(trace_, at).pass(at.pass);
+    return pass.mir && pass.kind != PassKind::Assembly;
+  }
+
+  /// The current moment on shared lines with that of the other mode, where the page holds that.
+  Json beside(const Position &at) {
+    const std::optional<RunIndex> partner =
+        trace_.run(at.run).header.fix ? partnerOf(trace_, at.run) : std::nullopt;
+    const std::optional<Position> other =
+        partner ? counterpart(trace_, at, *partner) : std::nullopt;
+    if (!other || !isMachineCode(at) || !isMachineCode(*other) ||
+        !story_.passes.contains(wholePass(*other)))
+      return {};
+    besideSides_ = Sides::ofPass(trace_, {*other}, besideSides_.get());
+    const bool isLeft = standsLeftOf(trace_, at.run, *partner);
+    return {{"frame", frames_.add(*(isLeft ? Sides::ofRuns(*sides_, *besideSides_)
+                                           : Sides::ofRuns(*besideSides_, *sides_)))},
+            {"place", positionJson(*other)},
+            {"own", isLeft ? Side::Before : Side::After}};
   }
 
   std::set<StepCount> heldSteps(const Position &at, std::size_t count) const {
@@ -207,7 +254,7 @@ private:
       return held;
     const std::size_t room =
         std::min(count + 1, std::max(fewestSteps, stepBudget / (pass.mir->instrCount() + 1)));
-    const std::size_t middle = indexOf(partingStep(trace_, at).value_or(StepCount{}));
+    const std::size_t middle = parting_ && parting_->pass == at.pass ? indexOf(*parting_->step) : 0;
     const std::size_t first = std::min(middle - std::min(middle, room / 2), count + 1 - room);
     for (std::size_t i = first; i < first + room; ++i)
       held.insert(idAt<StepCount>(i));
@@ -219,13 +266,15 @@ private:
     for (const StepCount number : heldSteps(at, count)) {
       at.step = number;
       const int drawn = frame(at);
-      const Step step =
-          number == StepCount{} ? Step{"before the first step"} : view_->steps().step(number);
+      const Step step = number == StepCount{} ? Step{"before the first step"}
+                                              : sides_->view(Side::After)->steps().step(number);
       out.push_back({{"number", number},
                      {"sentence", step.sentence},
                      {"by", responsibleFunction(step.stack)},
                      {"looksAt", step.looksAt},
-                     {"frame", drawn}});
+                     {"source", sourceOf(trace_.run(at.run), step.source)},
+                     {"frame", drawn},
+                     {"beside", beside(at)}});
     }
     return out;
   }
@@ -235,7 +284,7 @@ private:
     const PassRun &pass = function.pass(at.pass);
     const PassCheck *check = story_.checks[indexOf(at.run)].find(at);
     const int whole = frame(at);
-    const std::size_t count = view_->steps().size();
+    const std::size_t count = sides_->view(Side::After)->steps().size();
     return {{"index", at.pass},
             {"label", function.label(at.pass)},
             {"title", pass.title},
@@ -246,8 +295,8 @@ private:
             {"verdict", check != nullptr ? verdictName(check->verdict) : ""},
             {"reason", check != nullptr ? check->reason : ""},
             {"frame", whole},
+            {"beside", beside(at)},
             {"stepCount", count},
-            {"parting", orNull(partingStep(trace_, at))},
             {"steps", steps(at, count)}};
   }
 
@@ -255,9 +304,12 @@ private:
   const Trace &trace_;
   const Story &story_;
   PageTables tables_;
-  Interned frames_;
-  PassViewRef view_;
-  Position viewed_;
+  PageFrames frames_{tables_};
+  Interned sources_;
+  /// Of the function that is being written.
+  std::optional<Position> parting_;
+  SidesRef sides_;
+  SidesRef besideSides_;
 };
 
 } // namespace

@@ -1,241 +1,182 @@
 #include "export/page_frame.h"
 
 #include "analysis/compare/ir_diff.h"
-#include "analysis/liveness/halves_name.h"
 
-#include <numeric>
-#include <utility>
+#include <algorithm>
 
 namespace mirscope::exports {
 namespace {
 
-using Numbers = std::vector<int>;
-
-Json differences(Numbers values) {
-  std::adjacent_difference(values.begin(), values.end(), values.begin());
-  return values;
+int intern(Interned &table, Json value) {
+  return table.add(jsonText(value), [&] { return std::move(value); });
 }
 
-char changeLetter(Change change) { return std::string_view("=~+-<>").at(indexOf(change)); }
-
-/// The two columns of text. A line that is the same has its text in `after` only.
+/// The two columns of text. A line whose two texts are one has it in `after` only.
 struct SharedLines {
   std::string changes;
-  std::string kinds;
-  Numbers ids;
   Numbers before;
   Numbers after;
 
-  void add(Change change, const Instr *instr) {
-    changes += changeLetter(change);
-    kinds += instr == nullptr ? 'l' : (instr->insideBundle() ? 'b' : 'i');
-    if (instr != nullptr)
-      ids.push_back(static_cast<int>(instr->id()));
+  void add(Change change, bool renamed, std::optional<int> earlier, std::optional<int> later) {
+    changes += renamed ? 'r' : std::string_view("=~+-<>").at(indexOf(change));
+    if (change == Change::Same && earlier != later)
+      changes.back() = '#';
+    if (earlier && changes.back() != '=')
+      before.push_back(*earlier);
+    if (later)
+      after.push_back(*later);
   }
-  Json json() const {
+  Json json(int earlier, int later) const {
     return {{"changes", changes},
-            {"kinds", kinds},
-            {"ids", differences(ids)},
             {"before", differences(before)},
-            {"after", differences(after)}};
+            {"after", differences(after)},
+            {"states", {earlier, later}}};
   }
 };
 
-Json textFrame(const TextDiff &diff, PageTables &tables) {
-  SharedLines lines;
-  for (const TextPair &line : diff.lines) {
-    lines.changes += changeLetter(line.change);
-    // A line that was only renumbered is the same, yet has two texts.
-    if (line.change == Change::Same && diff.before[*line.before] != diff.after[*line.after])
-      lines.changes.back() = '#';
-    lines.kinds += 't';
-    if (line.before && lines.changes.back() != '=')
-      lines.before.push_back(tables.plainText(diff.before[*line.before]));
-    if (line.after)
-      lines.after.push_back(tables.plainText(diff.after[*line.after]));
-  }
-  return lines.json();
+Json plainState(const std::string &kinds, const Numbers &ids = {}) {
+  return {{"kinds", kinds}, {"ids", differences(ids)}};
 }
 
-Json assemblyFrame(const PassRun &pass, PageTables &tables) {
+SharedLines linesOf(const Sides &sides, PageTables &tables) {
   SharedLines lines;
-  for (const AssemblyLine &line : pass.assembly) {
-    lines.changes += '=';
-    lines.kinds += line.instr ? 'a' : 't';
-    if (line.instr)
-      lines.ids.push_back(static_cast<int>(*line.instr));
-    lines.after.push_back(tables.plainText(line.text));
+  for (const DiffLine &line : sides.diff().lines) {
+    const auto textOn = [&](Side side) {
+      return line.on(side) ? std::optional(tables.text(sides.listing(side), *line.on(side),
+                                                       sides.editsAt(side, *line.on(side))))
+                           : std::nullopt;
+    };
+    const std::optional<int> later = textOn(Side::After);
+    lines.add(line.change, line.renamed,
+              line.change == Change::Same && !sides.isOfRuns() ? later : textOn(Side::Before),
+              later);
   }
-  return lines.json();
+  return lines;
 }
 
-class MachineFrame {
-public:
-  MachineFrame(const PassView &view, PageTables &tables) : view_(view), tables_(tables) {}
+Json insertedJson(const PassView &view) {
+  Json out = Json::array();
+  for (const InsertedCopy &copy : view.inserted())
+    out.push_back({copy.row, copyKindName(copy.kind), copy.dwords, copy.loopDepth,
+                   responsibleFunction(copy.insertedBy)});
+  return out;
+}
 
-  Json json() const {
-    Json frame = lines();
-    if (!view_.halfDone().empty())
-      frame["halfDone"] = view_.halfDone();
-    frame["analyses"] = {{"exec", exec()},
-                         {"inserted", inserted()},
-                         {"intervals", intervals()},
-                         {"pressure", pressure()},
-                         {"chains", chains()}};
-    return frame;
+Json lanesJson(const Sides &sides) {
+  std::array<Numbers, 2> intervals;
+  std::string changed;
+  Json gone = Json::array();
+  for (const IntervalLane &lane : sides.lanes().lanes()) {
+    for (const Side side : bothSides)
+      intervals.at(indexOf(side))
+          .push_back(
+              lane.on(side) != nullptr
+                  ? static_cast<int>(lane.on(side) - sides.view(side)->liveness().intervals.data())
+                  : -1);
+    if (const std::optional<MapPlace> &place = lane.places[1];
+        place && lane.on(Side::After) == nullptr)
+      gone.push_back({changed.size(), place->file, place->firstDword, place->dwords});
+    changed += lane.changed ? '1' : '0';
   }
+  Json files = Json::array();
+  for (const MapFile &file : sides.lanes().files())
+    files.push_back({file.name(), bankStyle(file.bank), file.placed, file.dwords});
+  return {{"intervals", Json::array({differences(intervals[0]), differences(intervals[1])})},
+          {"changed", changed},
+          {"gone", std::move(gone)},
+          {"files", std::move(files)}};
+}
 
-private:
-  int lineOf(Row row) const { return static_cast<int>(view_.diff().lineOfAfter(row)); }
-
-  int textOf(const Listing &listing, Row row, const Listing &other) const {
-    const Instr *instr = listing.instr(row);
-    const auto twin = instr != nullptr ? other.rowOf(instr->id()) : std::nullopt;
-    const bool edited = twin && other.instr(*twin) != instr;
-    return tables_.text(
-        listing, row, edited ? changedOperands(*instr, *other.instr(*twin)) : std::vector<bool>());
+Json ownLinksJson(const Sides &sides, Side side) {
+  std::set<std::pair<Row, Row>> links;
+  for (const CopyChain &chain : sides.view(side)->copies().chains)
+    for (const ChainNode &node : chain.nodes)
+      for (const std::uint32_t source : node.sources)
+        if (!sides.isUnchanged() && sides.isOwnLink(side, chain.nodes[source].row, node.row))
+          links.emplace(node.row, chain.nodes[source].row);
+  Numbers ends;
+  Numbers lengths;
+  for (const auto &[to, from] : links) {
+    ends.push_back(static_cast<int>(to));
+    lengths.push_back(static_cast<int>(to) - static_cast<int>(from));
   }
+  return Json::array({differences(ends), Json(lengths)});
+}
 
-  Json lines() const {
-    const Listing &before = view_.before();
-    const Listing &after = view_.after();
-    SharedLines lines;
-    for (const DiffLine &line : view_.diff().lines) {
-      lines.add(line.change, line.after ? after.instr(*line.after) : before.instr(*line.before));
-      if (line.before && line.change != Change::Same)
-        lines.before.push_back(textOf(before, *line.before, after));
-      if (line.after)
-        lines.after.push_back(textOf(after, *line.after, before));
-    }
-    return lines.json();
-  }
-
-  Json exec() const {
-    const ExecRegions &exec = view_.exec();
-    Json regions = Json::array();
-    for (const ExecRegion &region : exec.regions)
-      regions.push_back({{"kind", regionKindName(region.kind)},
-                         {"mask", region.mask},
-                         {"parent", orNull(region.parent)}});
-    Json remarks = Json::array();
-    for (const auto &[row, remark] : exec.remarks)
-      remarks.push_back({lineOf(row), remark});
-    Numbers rows;
-    for (const RegionIndex region : exec.rows)
-      rows.push_back(static_cast<int>(region));
-    return {{"regions", regions}, {"rows", differences(rows)}, {"remarks", remarks}};
-  }
-
-  Json inserted() const {
-    Json out = Json::array();
-    for (const InsertedCopy &copy : view_.inserted())
-      out.push_back({lineOf(copy.row), copyKindName(copy.kind), copy.dwords, copy.loopDepth,
-                     responsibleFunction(copy.insertedBy)});
-    return out;
-  }
-
-  /// In half lines: 2n is the top of line n, and 2n + 1 its middle.
-  Json spans(const Segments &segments) const {
-    Numbers ends;
-    for (const auto [from, to] : segments) {
-      if (rowAt(from) >= view_.after().end() || to <= from)
-        continue;
-      ends.push_back((2 * lineOf(rowAt(from))) + (slotAt(from) == Slot::Start ? 0 : 1));
-      ends.push_back(slotAt(to) == Slot::Start ? (2 * lineOf(rowBefore(rowAt(to)))) + 2
-                                               : (2 * lineOf(rowAt(to))) + 1);
-    }
-    return differences(ends);
-  }
-
-  Json linesOf(const std::vector<Row> &rows) const {
-    Numbers lines;
-    for (const Row row : rows)
-      lines.push_back(lineOf(row));
-    return differences(lines);
-  }
-
-  /// One list for each field, so that like numbers stand together.
-  Json intervals() const {
-    Numbers registers;
-    Numbers assigned;
-    std::string sources;
-    Json segments = Json::array();
-    Json defs = Json::array();
-    Json uses = Json::array();
-    Json parts = Json::array();
-    for (const Interval &interval : view_.liveness().intervals) {
-      registers.push_back(tables_.reg(interval.reg, interval.bank()));
-      assigned.push_back(
-          interval.assigned ? tables_.reg(*interval.assigned, bankOf(*interval.assigned)) : -1);
-      sources += provenanceName(interval.provenance).front();
-      segments.push_back(spans(interval.segments));
-      defs.push_back(linesOf(interval.defs));
-      uses.push_back(linesOf(interval.uses));
-      Json &own = parts.emplace_back(Json::array());
-      for (const SubRange &range : interval.subRanges)
-        own.push_back(Json::array({halvesName(range.halves), spans(range.segments)}));
-    }
-    const std::vector<std::size_t> &touched = view_.touchedIntervals();
-    return {{"registers", differences(registers)},
-            {"assigned", assigned},
-            {"sources", sources},
-            {"segments", std::move(segments)},
-            {"defs", std::move(defs)},
-            {"uses", std::move(uses)},
-            {"parts", std::move(parts)},
-            {"touched", differences({touched.begin(), touched.end()})}};
-  }
-
-  Json pressure() const {
-    const Pressure &pressure = view_.pressure();
-    const Limits limits = limitsOf(view_.function().subtarget);
-    Json banks = Json::array();
-    for (const Bank bank : {Bank::Vgpr, Bank::Agpr, Bank::Av, Bank::Sgpr}) {
-      Numbers rows;
-      for (const PerBank<unsigned> &row : pressure.rows)
-        rows.push_back(static_cast<int>(row[bank]));
-      if (pressure.peak[bank] > 0)
-        banks.push_back({{"bank", bankStyle(bank)},
-                         {"name", bankName(bank)},
-                         {"peak", pressure.load[bank]},
-                         {"limit", orNull(limits[bank])},
-                         {"rows", differences(rows)}});
-    }
-    return {{"banks", std::move(banks)},
-            {"virtualOnly", pressure.scope == PressureScope::VirtualOnly},
-            {"splitUnknown", pressure.splitUnknown},
-            {"uncounted", pressure.uncounted}};
-  }
-
-  Json chains() const {
-    Json out = Json::array();
-    for (const CopyChain &chain : view_.copies().chains) {
-      Json &nodes = out.emplace_back(Json::array());
-      int last = 0;
-      for (const ChainNode &node : chain.nodes) {
-        const int line = lineOf(node.row);
-        nodes.push_back({line - std::exchange(last, line), node.role,
-                         tables_.reg(node.place.reg, node.bank),
-                         node.place.lane ? *node.place.lane : -1, node.sources,
-                         node.roundTrip ? 2 : static_cast<int>(node.crossesBanks)});
-      }
-    }
-    return out;
-  }
-
-  const PassView &view_;
-  PageTables &tables_;
-};
+Json contrastJson(const Sides &sides) {
+  Numbers twins;
+  for (const Row twin : sides.diff().twins[indexOf(Side::After)])
+    twins.push_back(twin == Diff::noTwin ? -1 : static_cast<int>(twin));
+  Json folds = Json::array();
+  for (const LineRange range : sides.quietStretches())
+    folds.push_back({range.first, range.end});
+  return {{"summary", sides.diff().counts.summary()},
+          {"twins", differences(twins)},
+          {"folds", std::move(folds)},
+          {"inserted",
+           Json::array({sides.isOfRuns() ? insertedJson(*sides.view(Side::Before)) : Json::array(),
+                        insertedJson(*sides.view(Side::After))})},
+          {"maskChanges", sides.maskChanges()},
+          {"lanes", lanesJson(sides)},
+          {"samePressureScope", sides.countSameRegisters()},
+          {"ownLinks",
+           Json::array({ownLinksJson(sides, Side::Before), ownLinksJson(sides, Side::After)})}};
+}
 
 } // namespace
 
-Json frameJson(const FunctionTrace &function, PassIndex pass, const PassView &view,
-               PageTables &tables) {
-  if (view.pass().kind == PassKind::Assembly)
-    return assemblyFrame(view.pass(), tables);
-  if (!view.pass().mir)
-    return textFrame(findIrDiff(function.irBefore(pass), view.pass().ir), tables);
-  return MachineFrame(view, tables).json();
+int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
+  SharedLines lines;
+  if (function.pass(pass).kind == PassKind::Assembly) {
+    std::string kinds;
+    Numbers ids;
+    for (const AssemblyLine &line : function.pass(pass).assembly) {
+      const int text = tables_.plainText(line.text);
+      lines.add(Change::Same, false, text, text);
+      kinds += line.instr ? 'a' : 't';
+      if (line.instr)
+        ids.push_back(static_cast<int>(*line.instr));
+    }
+    const int state = intern(states_, plainState(kinds, ids));
+    return intern(frames_, lines.json(state, state));
+  }
+  const TextDiff diff = findIrDiff(function.irBefore(pass), function.pass(pass).ir);
+  for (const TextPair &line : diff.lines) {
+    const auto earlier =
+        line.before ? std::optional(tables_.plainText(diff.before[*line.before])) : std::nullopt;
+    lines.add(line.change, false, earlier,
+              line.after ? std::optional(tables_.plainText(diff.after[*line.after]))
+                         : std::nullopt);
+  }
+  const int earlier = intern(states_, plainState(std::string(diff.before.size(), 't')));
+  return intern(
+      frames_,
+      lines.json(earlier, intern(states_, plainState(std::string(diff.after.size(), 't')))));
+}
+
+int PageFrames::addState(const Sides &sides, Side side) {
+  constexpr std::size_t remembered = 4;
+  const PassViewRef &view = sides.view(side);
+  const auto known = std::ranges::find(recent_, &view->liveness(),
+                                       [](const auto &it) { return &it.first->liveness(); });
+  const int state =
+      known != recent_.end() ? known->second : intern(states_, stateJson(sides, side, tables_));
+  recent_.emplace_front(view, state);
+  recent_.resize(std::min(recent_.size(), remembered));
+  return state;
+}
+
+int PageFrames::add(const Sides &sides) {
+  const int earlier = addState(sides, Side::Before);
+  const int later = addState(sides, Side::After);
+  Json frame = linesOf(sides, tables_).json(earlier, later);
+  frame["contrast"] = contrastJson(sides);
+  return intern(frames_, std::move(frame));
+}
+
+void PageFrames::moveInto(Json &page) {
+  page["frames"] = frames_.take();
+  page["states"] = states_.take();
 }
 
 } // namespace mirscope::exports

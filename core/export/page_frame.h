@@ -1,16 +1,32 @@
-/// One moment of a trace as the page draws it: the results of a `PassView`, moved from the rows of
-/// a listing to the shared lines. `assets/page/types.d.ts` describes each field.
-///
-/// Long lists hold differences between neighbours, which compress far better than the values.
+/// The frames of a page: each has two states on shared lines, and all that differs between them.
+/// `assets/page/types.d.ts` describes each field.
 #pragma once
 
-#include "analysis/pass_view.h"
-#include "export/page_tables.h"
+#include "export/page_side.h"
+
+#include <deque>
 
 namespace mirscope::exports {
 
-/// Before and after alone for IR and assembly, and every column for MIR.
-Json frameJson(const FunctionTrace &function, PassIndex pass, const PassView &view,
-               PageTables &tables);
+class PageFrames {
+public:
+  explicit PageFrames(PageTables &tables) : tables_(tables) {}
+
+  /// These return the frame's position. The first is for a pass of IR or assembly, which has only
+  /// text.
+  int addText(const FunctionTrace &function, PassIndex pass);
+  int add(const Sides &sides);
+
+  void moveInto(Json &page);
+
+private:
+  int addState(const Sides &sides, Side side);
+
+  PageTables &tables_;
+  Interned frames_;
+  Interned states_;
+  /// The views whose states were added last.
+  std::deque<std::pair<PassViewRef, int>> recent_;
+};
 
 } // namespace mirscope::exports

@@ -32,15 +32,17 @@ int PageTables::token(const std::string &text, const std::string &style, int reg
 }
 
 std::vector<int> PageTables::tokens(const Listing &listing, Row row, TextStyle style,
-                                    const std::vector<bool> &changed) {
+                                    const std::vector<Edited> &edits) {
+  const std::vector<bool> spelt = speltOperands(listing.instr(row), edits);
   std::vector<int> positions;
-  for (const Token &it : tokenize(listing, row, style, changed)) {
+  for (const Token &it : tokenize(listing, row, style, spelt)) {
     const bool isReg = it.reg && it.reg->file != RegFile::None;
-    std::string look = it.kind == TokenKind::Opcode || it.kind == TokenKind::Value ? "" : "dim";
+    std::string look =
+        it.kind == TokenKind::Opcode ? "op" : (it.kind == TokenKind::Value ? "" : "dim");
     if (isReg)
       look.clear();
-    if (it.operand && *it.operand < changed.size() && changed[*it.operand])
-      look += " edited";
+    if (it.operand && *it.operand < edits.size() && edits[*it.operand] != Edited::No)
+      look += edits[*it.operand] == Edited::Really ? " edited" : " reworded";
     positions.push_back(
         token(it.text, look, isReg ? reg(*it.reg, listing.regInfo(*it.reg).bank) : -1));
   }
@@ -52,9 +54,9 @@ int PageTables::pair(const std::vector<int> &compact, const std::vector<int> &ex
                     [&] { return Json::array({Json(compact), Json(exact)}); });
 }
 
-int PageTables::text(const Listing &listing, Row row, const std::vector<bool> &changed) {
-  const std::vector<int> compact = tokens(listing, row, TextStyle::Compact, changed);
-  return pair(compact, tokens(listing, row, TextStyle::Exact, changed));
+int PageTables::text(const Listing &listing, Row row, const std::vector<Edited> &edits) {
+  const std::vector<int> compact = tokens(listing, row, TextStyle::Compact, edits);
+  return pair(compact, tokens(listing, row, TextStyle::Exact, edits));
 }
 
 int PageTables::plainText(const std::string &line) {

@@ -6,6 +6,7 @@
 ///   texts       [[3, 4, 9], [5, 4, 9, 2]]            tokens of the compact and the exact text
 #pragma once
 
+#include "analysis/compare/renaming.h"
 #include "analysis/tokens.h"
 #include "export/json_text.h"
 
@@ -35,8 +36,8 @@ std::string_view bankStyle(Bank bank);
 class PageTables {
 public:
   int reg(Reg reg, Bank bank);
-  /// Operands set in `changed` are marked, and never left out.
-  int text(const Listing &listing, Row row, const std::vector<bool> &changed);
+  /// Operands are marked as `edits` says, and those that really changed are never left out.
+  int text(const Listing &listing, Row row, const std::vector<Edited> &edits);
   int plainText(const std::string &line);
 
   void moveInto(Json &page);
@@ -44,7 +45,7 @@ public:
 private:
   int token(const std::string &text, const std::string &style, int reg);
   std::vector<int> tokens(const Listing &listing, Row row, TextStyle style,
-                          const std::vector<bool> &changed);
+                          const std::vector<Edited> &edits);
   int pair(const std::vector<int> &compact, const std::vector<int> &exact);
 
   Interned registers_;

@@ -4,6 +4,7 @@
 #include "fix_catalog/catalog.h"
 #include "support/error.h"
 #include "trace/lookup.h"
+#include "trace/other_runs.h"
 #include "walkthrough/generate.h"
 
 #include <fmt/format.h>
@@ -35,6 +36,17 @@ std::vector<Stop> keepStopsIn(const std::vector<Position> &passes, std::vector<S
     return !std::ranges::binary_search(passes, wholePass(stop.position));
   });
   return stops;
+}
+
+/// A mode of a fix brings the pass that it stands beside.
+void addPass(const Trace &trace, const std::vector<Position> &allowed, const Position &at,
+             Story &story) {
+  story.passes.insert(at);
+  const std::optional<RunIndex> partner =
+      trace.run(at.run).header.fix ? partnerOf(trace, at.run) : std::nullopt;
+  if (const auto other = partner ? counterpart(trace, at, *partner) : std::nullopt;
+      other && std::ranges::binary_search(allowed, *other))
+    story.passes.insert(*other);
 }
 
 void addChecks(const Subject &subject, const std::vector<Position> &passes, Story &story) {
@@ -94,7 +106,7 @@ Story findStory(const Subject &subject) {
   Story story{.stops = keepStopsIn(passes, trace.walkthrough)};
   addChecks(subject, passes, story);
   for (const Stop &stop : story.stops)
-    story.passes.insert(wholePass(stop.position));
+    addPass(trace, passes, wholePass(stop.position), story);
   if (!story.stops.empty())
     return story;
   // A fix's story rests on verdicts of other passes than the one that is asked for.
@@ -105,7 +117,7 @@ Story findStory(const Subject &subject) {
     const PassRun &pass = functionAt(trace, at).pass(at.pass);
     if (subject.scope.pass || pass.changed || pass.kind == PassKind::Input ||
         pass.kind == PassKind::Fix || pass.kind == PassKind::Assembly)
-      story.passes.insert(at);
+      addPass(trace, passes, at, story);
   }
   return story;
 }
@@ -137,9 +149,8 @@ std::string describeCounts(const Scope &scope, const CheckCounts &counts) {
 
 std::string titleOf(const Trace &trace) {
   const RunHeader &header = trace.run().header;
-  for (const FixInfo &fix : fixCatalog())
-    if (header.fix && header.fix->name == fix.name)
-      return fmt::format("{} ({})", fix.title, fix.change);
+  if (const FixInfo *fix = fixOf(header))
+    return fmt::format("{} ({})", fix->title, fix->change);
   return header.input.name;
 }
 

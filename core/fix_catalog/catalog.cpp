@@ -23,6 +23,10 @@ FixInfo agprCopy() {
       .symptom = "A write to one element of a tuple often carries an implicit-def of the whole "
                  "tuple. Taking that for a write to the other elements gives them the wrong value, "
                  "and the verifier says nothing.",
+      .bug = "A write to one element of an AGPR tuple is taken for a write to its neighbour too, "
+             "so the copy gives the neighbour the wrong value.",
+      .cure = "Only a write whose result is the element says where its value came from, so the "
+              "other element is read from its AGPR, through a temporary.",
       .modes = {{FixMode::Off, "LLVM 16",
                  "Any V_ACCVGPR_WRITE that defines the element is forwarded, even one that defines "
                  "it only implicitly."},
@@ -48,6 +52,10 @@ FixInfo initExec() {
       .symptom = "localstackalloc puts the vector arithmetic for a frame base register at the top "
                  "of the entry block too. Lanes that the new mask turns on then use an address "
                  "that was never computed for them, and the verifier says nothing.",
+      .bug = "The vector add for a frame base register is put above the code that sets EXEC, so "
+             "lanes that are turned on later have no address.",
+      .cure = "EXEC is set up last, at the very top of the block, so every vector instruction runs "
+              "with the lanes that later use its result.",
       .modes = {{FixMode::Off, "LLVM 11",
                  "The pseudo is lowered just after instruction selection, so frame base registers "
                  "are later put above it."},
@@ -71,6 +79,10 @@ FixInfo implicitDef() {
           .symptom =
               "Behind a COPY, si-i1-copies no longer sees that a lane mask is undefined, and "
               "merges it with the defined ones. The code is right, but longer than it need be.",
+          .bug = "An undefined lane mask reaches its PHI through a COPY, so si-i1-copies takes it "
+                 "for a real value and emits mask logic that is not needed.",
+          .cure = "Each PHI input is defined by an IMPLICIT_DEF of its own, so si-i1-copies sees "
+                  "that it is undefined and merges nothing for it.",
           .modes = {{FixMode::Off, "LLVM 8",
                      "The copy is left out only where the undefined node has exactly one user."},
                     {FixMode::On, "LLVM 9 and later",
@@ -92,6 +104,10 @@ FixInfo rematSubreg() {
       .symptom = "Another operand of the clone that names the same register keeps an index that "
                  "the narrow class does not have. The verifier rejects it; unverified, the "
                  "compiler crashes later.",
+      .bug = "The rematerialized instruction keeps a subregister index on an operand whose "
+             "register is now too narrow to have it, which is invalid MIR.",
+      .cure = "The index goes from every operand that names the narrowed register, so the clone is "
+              "valid for its class.",
       .modes = {{FixMode::Off, "LLVM 15", "The index is dropped from the result operand only."},
                 {FixMode::On, "LLVM 16 and later",
                  "The index is dropped from every operand with the same register and index."}},
@@ -111,6 +127,10 @@ FixInfo phiCopies() {
                     "it in the block's prologue: on the far side of both usual places.",
       .symptom = "The mask is copied before SI_IF has defined it, and SI_END_CF reads it before it "
                  "has been copied, so EXEC is restored from an undefined value.",
+      .bug = "A PHI's copy of a saved mask is put above the SI_IF that defines that mask, so EXEC "
+             "is later restored from an undefined value.",
+      .cure = "Each copy of a mask comes after its definition and before its first reader, so "
+              "SI_END_CF restores the lanes that SI_IF saved.",
       .modes = {{FixMode::Off, "LLVM 9",
                  "Source copies go before the first terminator, destination copies after the "
                  "prologue, and the EXEC restore at the top of its block."},
@@ -132,6 +152,16 @@ FixInfo phiCopies() {
 const FixModeInfo *FixInfo::find(FixMode mode) const {
   const auto found = std::ranges::find(modes, mode, &FixModeInfo::mode);
   return found == modes.end() ? nullptr : &*found;
+}
+
+std::string FixInfo::reviewAddress() const {
+  return fmt::format("https://reviews.llvm.org/{}", change.substr(change.rfind('D')));
+}
+
+const FixInfo *fixOf(const RunHeader &header) {
+  const auto fix = header.fix ? std::ranges::find(fixCatalog(), header.fix->name, &FixInfo::name)
+                              : fixCatalog().end();
+  return fix == fixCatalog().end() ? nullptr : &*fix;
 }
 
 std::filesystem::path FixInfo::samplePath() const {

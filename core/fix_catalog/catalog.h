@@ -30,6 +30,9 @@ struct FixInfo {
   std::string_view background;
   /// Sentences on what goes wrong with the fix off, and who would notice.
   std::string_view symptom;
+  /// One sentence each: what goes wrong with the fix off, for a newcomer, and why on is right.
+  std::string_view bug;
+  std::string_view cure;
   /// Off, on, and then review where the mailed patch differed from the released one.
   std::vector<FixModeInfo> modes;
   /// The pass of LLVM 22 that holds the algorithm.
@@ -42,10 +45,15 @@ struct FixInfo {
   /// Null where the fix has no such mode.
   const FixModeInfo *find(FixMode mode) const;
   std::filesystem::path samplePath() const;
+  /// Of the upstream review.
+  std::string reviewAddress() const;
 };
 
 /// The first is the program's default sample.
 std::span<const FixInfo> fixCatalog();
+
+/// Of a run; null for a plain one, and for a fix that this release does not have.
+const FixInfo *fixOf(const RunHeader &header);
 
 /// Throws a `UserError` that lists the names there are.
 const FixInfo &findFix(std::string_view name);

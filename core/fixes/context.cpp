@@ -103,12 +103,17 @@ std::string Context::opcodeName(const MachineInstr &instr) const {
   return instrInfo.getName(instr.getOpcode()).str();
 }
 
-void Context::tellAfter(const MachineInstr *inserted, const Instrs &looksAt, std::string sentence) {
-  std::string key = fmt::format("{:x}", std::hash<std::string>()(sentence));
+void Context::tellAfter(const MachineInstr *inserted, const Instrs &looksAt, std::string sentence,
+                        std::source_location where) {
+  const std::string_view path = where.file_name();
+  Decision decision{
+      .key = fmt::format("{:x}", std::hash<std::string>()(sentence)),
+      .source = CodeLine{std::string(path.substr(path.rfind("core/fixes/"))), where.line()}};
+  decision.sentence = std::move(sentence);
   if (inserted)
-    narrator_.decideAt(*inserted, std::move(sentence), looksAt, std::move(key));
+    narrator_.decideAt(*inserted, std::move(decision), looksAt);
   else
-    narrator_.decide(std::move(sentence), looksAt, std::move(key));
+    narrator_.decide(std::move(decision), looksAt);
 }
 
 void Context::note(std::string sentence) { narrator_.note(std::move(sentence)); }

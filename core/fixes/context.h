@@ -3,6 +3,9 @@
 ///   MachineInstr *read = context.build(copy, "V_ACCVGPR_READ_B32_e64", temporary).addReg(source);
 ///   context.tell({read}, "Read {} into {}.", context.name(source), context.name(temporary));
 ///
+/// The Source panel shows these files. A comment `mode: off`, `mode: on, review` or `mode: all` on
+/// a line of its own says which modes the lines below it are for.
+///
 /// AMDGPU's own headers are not installed, so its opcodes, registers and classes are found by name.
 #pragma once
 
@@ -14,6 +17,8 @@
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetRegisterInfo.h>
 #include <llvm/Pass.h>
+
+#include <source_location>
 
 namespace mirscope::capture {
 class Narrator;
@@ -33,6 +38,15 @@ struct Place {
   llvm::MachineBasicBlock &block;
   llvm::MachineBasicBlock::iterator before;
   llvm::DebugLoc location;
+};
+
+/// The format of a step's sentence, and the line that says it.
+template <class... Values> struct Wording {
+  consteval Wording(const char *text, std::source_location at = std::source_location::current())
+      : format(text), where(at) {}
+
+  fmt::format_string<Values...> format;
+  std::source_location where;
 };
 
 class Context {
@@ -77,11 +91,15 @@ public:
   /// Ends a step, after its edits. `looksAt` must hold each instruction whose operands it edited.
   /// Modes are compared by their sentences, so the same decision must get the same words.
   template <class... Values>
-  void tell(const Instrs &looksAt, fmt::format_string<Values...> sentence, Values &&...values) {
-    tellAfter(nullptr, looksAt, fmt::format(sentence, std::forward<Values>(values)...));
+  void tell(const Instrs &looksAt, Wording<std::type_identity_t<Values>...> sentence,
+            Values &&...values) {
+    tellAfter(nullptr, looksAt, fmt::format(sentence.format, std::forward<Values>(values)...),
+              sentence.where);
   }
   /// For a step that is told later than it happened: it ended with the insertion of `inserted`.
-  void tellAfter(const llvm::MachineInstr *inserted, const Instrs &looksAt, std::string sentence);
+  /// With null, for one that was decided at another line, `where`.
+  void tellAfter(const llvm::MachineInstr *inserted, const Instrs &looksAt, std::string sentence,
+                 std::source_location where = std::source_location::current());
   void note(std::string sentence);
   /// Ends the run, for input that the algorithm would silently get wrong.
   [[noreturn]] void refuse(const llvm::MachineInstr &instr, std::string_view why);

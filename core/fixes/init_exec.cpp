@@ -48,16 +48,19 @@ private:
   Place lower(MachineInstr &pseudo) {
     MachineBasicBlock &block = *pseudo.getParent();
     const std::string opcode = context_.opcodeName(pseudo);
+    // mode: off
     if (context_.mode == FixMode::Off)
       context_.tell({&pseudo},
                     "Lower {} now, before frame base registers are made. Whatever a later pass "
                     "puts at the top of {} will run before EXEC is set.",
                     opcode, Context::name(block));
+    // mode: on
     else
       context_.tell({&pseudo},
                     "Lower {} now, after frame base registers are made, to go above all that is "
                     "in {}.",
                     opcode, Context::name(block));
+    // mode: all
     if (opcode == "SI_INIT_EXEC")
       setConstant(pseudo);
     else if (opcode == "SI_INIT_WHOLE_WAVE")

@@ -1,6 +1,7 @@
 #include "analysis/compare/ir_diff.h"
 #include "report/rows.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -9,15 +10,16 @@ namespace {
 
 constexpr std::size_t contextLines = 3;
 
-/// The changed lines, what lies near them, and the label above them.
-std::vector<bool> linesToShow(const PassView &view) {
+/// The changed lines, what lies near them, and the label above them. Renames count as changes only
+/// where they are all that there is.
+std::vector<bool> linesToShow(const PassView &view, bool onlyRenames) {
   const std::vector<DiffLine> &lines = view.diff().lines;
   std::vector<bool> shown(lines.size());
   std::size_t label = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].after && view.after().instr(*lines[i].after) == nullptr)
       label = i;
-    if (lines[i].change == Change::Same)
+    if (lines[i].change == Change::Same || (lines[i].renamed && !onlyRenames))
       continue;
     shown[label] = true;
     for (std::size_t near = i - std::min(i, contextLines);
@@ -29,7 +31,8 @@ std::vector<bool> linesToShow(const PassView &view) {
 
 std::string machineDiff(const PassView &view) {
   const std::vector<DiffLine> &lines = view.diff().lines;
-  const std::vector<bool> shown = linesToShow(view);
+  const bool onlyRenames = std::ranges::all_of(lines, &DiffLine::isQuiet);
+  const std::vector<bool> shown = linesToShow(view, onlyRenames);
   std::string out;
   const auto add = [&](char mark, const Listing &listing, Row row) {
     const Instr *instr = listing.instr(row);
@@ -42,8 +45,8 @@ std::string machineDiff(const PassView &view) {
     const DiffLine &line = lines[i];
     if (!shown[i]) {
       out += i == 0 || shown[i - 1] ? "    ...\n" : "";
-    } else if (line.change == Change::Same) {
-      add(' ', view.after(), *line.after);
+    } else if (line.change == Change::Same || (line.renamed && !onlyRenames)) {
+      add(line.renamed ? '~' : ' ', view.after(), *line.after);
     } else {
       if (line.before)
         add(line.change == Change::MovedAway ? '<' : '-', view.before(), *line.before);
@@ -86,11 +89,8 @@ Json irLinesJson(const TextDiff &diff) {
 }
 
 Json countsJson(const DiffCounts &counts) {
-  return {{"inserted", counts.inserted},
-          {"removed", counts.removed},
-          {"moved", counts.moved},
-          {"changed", counts.changed},
-          {"blocks", counts.blocks}};
+  return {{"inserted", counts.inserted}, {"removed", counts.removed}, {"moved", counts.moved},
+          {"changed", counts.changed},   {"renamed", counts.renamed}, {"blocks", counts.blocks}};
 }
 
 } // namespace
@@ -126,6 +126,7 @@ Json diffJson(const Subject &subject) {
   Json &lines = out["lines"] = Json::array();
   for (const DiffLine &line : view.diff().lines)
     lines.push_back({{"change", changeName(line.change)},
+                     {"renamed", line.renamed},
                      {"before", optionalRowJson(view.before(), line.before)},
                      {"after", optionalRowJson(view.after(), line.after)},
                      {"changed_operands", changedOperandsJson(view, line)}});

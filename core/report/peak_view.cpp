@@ -1,6 +1,7 @@
 #include "analysis/figures/peak.h"
 #include "analysis/tokens.h"
 #include "report/diagnosis_json.h"
+#include "report/rows.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -19,9 +20,15 @@ struct PeakReport {
       : diagnosis(diagnose(asked.run, asked.functionIndex,
                            findMetrics(asked.run, asked.functionIndex, asked.launch))),
         met(asked.run, asked.functionIndex, diagnosis.met, {}, nullptr, DebugInstrs::Hidden),
-        subject{asked.run, asked.functionNamed, asked.functionIndex,
+        subject{asked.run,
+                asked.functionNamed,
+                asked.functionIndex,
                 asked.passNamed ? asked.passIndex : diagnosis.met,
-                asked.passNamed ? asked.view : met},
+                asked.passNamed ? asked.view : met,
+                {},
+                true,
+                asked.launch,
+                asked.beforePass},
         peak(explainPeak(subject.run, subject.functionIndex, subject.passIndex, subject.view,
                          diagnosis.bankToExplain(subject.passIndex, subject.view), asked.launch)) {}
 };
@@ -119,15 +126,12 @@ std::string peakText(const Subject &asked) {
 Json peakJson(const Subject &asked) {
   const PeakReport report(asked);
   const auto &[diagnosis, met, subject, peak] = report;
-  const PassName &name = subject.view.pass().name;
-  Json json{{"function", subject.function().info.name},
-            {"pass", name.argument},
-            {"instance", name.instance},
-            {"answer", diagnosisJson(subject.function(), diagnosis)},
-            {"bank", nullptr},
-            {"dwords", 0},
-            {"uncounted", subject.view.pressure().uncounted},
-            {"groups", Json::array()}};
+  Json json = placeJson(subject);
+  json.update({{"answer", diagnosisJson(subject.function(), diagnosis)},
+               {"bank", nullptr},
+               {"dwords", 0},
+               {"uncounted", subject.view.pressure().uncounted},
+               {"groups", Json::array()}});
   if (!peak)
     return json;
   const Listing &listing = subject.view.after();

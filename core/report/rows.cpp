@@ -27,10 +27,12 @@ Json optionalRowJson(const Listing &listing, std::optional<Row> row) {
 }
 
 Json placeJson(const Subject &subject) {
-  const PassName &name = subject.view.pass().name;
+  const PassName &name =
+      subject.function().pass(subject.beforePass.value_or(subject.passIndex)).name;
   return {{"function", subject.function().info.name},
           {"pass", name.argument},
-          {"instance", name.instance}};
+          {"instance", name.instance},
+          {"side", subject.beforePass ? "before" : "after"}};
 }
 
 } // namespace mirscope::report

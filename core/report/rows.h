@@ -12,7 +12,7 @@ std::string indentedText(const Listing &listing, Row row, TextStyle style = Text
 /// `{"row", "block", "id", "text"}`, with exact MIR. A label has a null id.
 Json rowJson(const Listing &listing, Row row);
 
-/// `{"function", "pass", "instance"}`.
+/// `{"function", "pass", "instance", "side"}`.
 Json placeJson(const Subject &subject);
 
 /// `{"row": ...}` or null.

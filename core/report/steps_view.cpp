@@ -16,7 +16,9 @@ std::string stepsText(const Subject &subject) {
   Table table({">step", pass.decisions.empty() ? "edit" : "decision"});
   for (std::size_t i = 1; i <= steps.size(); ++i) {
     const Step step = steps.step(idAt<StepCount>(i));
-    const std::string_view maker = responsibleFunction(step.stack);
+    const std::string maker = step.source
+                                  ? fmt::format("{}:{}", step.source->file, step.source->line)
+                                  : std::string(responsibleFunction(step.stack));
     table.add({std::to_string(i),
                maker.empty() ? step.sentence : fmt::format("{}  [{}]", step.sentence, maker)});
   }
@@ -28,11 +30,14 @@ Json stepsJson(const Subject &subject) {
   Json out = Json::array();
   for (std::size_t i = 1; i <= steps.size(); ++i) {
     const Step step = steps.step(idAt<StepCount>(i));
-    out.push_back({{"step", i},
-                   {"text", step.sentence},
-                   {"looks_at", step.looksAt},
-                   {"order_known", step.orderKnown},
-                   {"made_by", step.stack ? *step.stack : CallStack()}});
+    out.push_back(
+        {{"step", i},
+         {"text", step.sentence},
+         {"looks_at", step.looksAt},
+         {"order_known", step.orderKnown},
+         {"source",
+          step.source ? Json{{"file", step.source->file}, {"line", step.source->line}} : Json()},
+         {"made_by", step.stack ? *step.stack : CallStack()}});
   }
   return out;
 }

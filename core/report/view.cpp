@@ -31,19 +31,20 @@ std::span<const View> views() {
   using enum ViewInput;
   static constexpr std::array table{
       View{"passes", "every pass, and what it changed", Any, passesText, passesJson},
-      View{"mir", "the function after the pass", Any, mirText, mirJson},
+      View{"mir", "the function after the pass", Any, mirText, mirJson, true},
       View{"diff", "before and after, paired by instruction", Any, diffText, diffJson},
       View{"steps", "the edits or decisions inside the pass", Mir, stepsText, stepsJson},
-      View{"intervals", "live intervals", WholeMir, intervalsText, intervalsJson},
-      View{"pressure", "live dwords by bank", WholeMir, pressureText, pressureJson},
-      View{"exec", "EXEC regions", Mir, execText, execJson},
-      View{"copies", "copy chains, the costliest first", WholeMir, copiesText, copiesJson},
+      View{"intervals", "live intervals", WholeMir, intervalsText, intervalsJson, true},
+      View{"pressure", "live dwords by bank", WholeMir, pressureText, pressureJson, true},
+      View{"exec", "EXEC regions", Mir, execText, execJson, true},
+      View{"copies", "copy chains, the costliest first", WholeMir, copiesText, copiesJson, true},
       View{"inserted", "the copies that the pass added", Mir, insertedText, insertedJson},
       View{"history", "where an instruction came from", Mir, historyText, historyJson},
       View{"metrics", "pressure, occupancy and copies across passes", Any, metricsText,
            metricsJson},
-      View{"peak", "what is live at the pressure peak, and why", WholeMir, peakText, peakJson},
-      View{"cfg", "the control-flow graph", Mir, cfgText, cfgJson},
+      View{"peak", "what is live at the pressure peak, and why", WholeMir, peakText, peakJson,
+           true},
+      View{"cfg", "the control-flow graph", Mir, cfgText, cfgJson, true},
   };
   return table;
 }
@@ -65,6 +66,8 @@ const View &halfDoneView() {
 
 std::string Subject::heading() const {
   const std::string &name = function().info.name;
+  if (beforePass)
+    return fmt::format("{} before {}", name, function().label(*beforePass));
   if (view.pass().kind == PassKind::Input)
     return name + " as it was read";
   if (const auto step = view.step())

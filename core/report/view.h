@@ -24,6 +24,8 @@ struct Subject {
   /// Whether the user chose the pass or a step of it. If not, a view may know a better one.
   bool passNamed = true;
   Launch launch;
+  /// With `--side before`: the pass that was named, which `passIndex` comes before.
+  std::optional<PassIndex> beforePass;
 
   const FunctionTrace &function() const { return run.function(functionIndex); }
   /// `gemm after greedy,2`
@@ -44,6 +46,8 @@ struct View {
   ViewInput input;
   std::string (*text)(const Subject &subject);
   Json (*json)(const Subject &subject);
+  /// Whether it shows one state of the function, and so can show either end of a pass.
+  bool isOfOneSide = false;
 };
 
 std::span<const View> views();

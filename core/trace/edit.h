@@ -58,6 +58,15 @@ struct Edit {
   CallStackRef stack;
 };
 
+/// A line of mirscope's own code.
+struct CodeLine {
+  /// A key of `Run::sources`: `core/fixes/init_exec.cpp`.
+  std::string file;
+  unsigned line = 0;
+
+  bool operator==(const CodeLine &) const = default;
+};
+
 /// One step of a fix: something that its algorithm looked at and decided, edits or none.
 struct Decision {
   /// Built from the real operands.
@@ -67,6 +76,8 @@ struct Decision {
   std::size_t editsDone = 0;
   /// Equal in two modes of a fix exactly when they decided the same thing.
   std::string key;
+  /// The code that made it, where the trace has that.
+  std::optional<CodeLine> source;
 };
 
 } // namespace mirscope

@@ -125,6 +125,8 @@ struct Run {
   /// What `llc` wrote, as `storedOutput` gives it. Empty where that is not known.
   std::optional<std::string> output;
   Outcome outcome;
+  /// The files of the fix that its decisions name, as they were when it ran.
+  std::map<std::string, std::string, std::less<>> sources;
 
   void addGap(const std::string &note) {
     notes.push_back(note);

@@ -1,6 +1,7 @@
 """Uses a page in headless Chromium as a reader would, by the commands on standard input.
 
     open FILE#HASH    key KEY    click TEXT    scheme dark    shot FILE.png    pdf FILE.pdf
+    press SELECTOR    clicks what matches     drag SELECTOR PIXELS    size 1366x768    back    reload
     text SELECTOR     prints the text of what matches, as one line
     eval SCRIPT       prints its value
 
@@ -17,7 +18,7 @@ import tempfile
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
-         "--remote-debugging-pipe", "--window-size=1600,1040"]
+         "--disable-smooth-scrolling", "--remote-debugging-pipe", "--window-size=1600,1040"]
 
 READY = """new Promise((done) => {
   const poll = (left) => document.body && document.body.dataset.ready || left === 0
@@ -25,9 +26,12 @@ READY = """new Promise((done) => {
   poll(1500);
 })"""
 
-# The middle of the first link, button or piece of the listing that has the text.
+# Keys that scroll do so only with their codes.
+KEY_CODES = {"PageDown": 34, "ArrowUp": 38, "ArrowDown": 40}
+
+# The middle of the first element that matches and has the text.
 FIND = """(() => {
-  const found = [...document.querySelectorAll('a, button, .cell span')]
+  const found = [...document.querySelectorAll(%s)]
     .find((it) => it.textContent.includes(%s));
   found.scrollIntoView({block: 'nearest'});
   const box = found.getBoundingClientRect();
@@ -94,20 +98,46 @@ class Browser:
                          awaitPromise=True)["result"].get("value")
 
     def do_open(self, name):
-        path, _, place = name.partition("#")
-        for url in ("about:blank", pathlib.Path(path).resolve().as_uri() + "#" + place):
+        self.path, _, place = name.partition("#")
+        for url in ("about:blank", pathlib.Path(self.path).resolve().as_uri() + "#" + place):
             self.call("Page.navigate", url=url)
         self.value(READY)
 
+    def do_reload(self, _):
+        self.do_open(self.path + self.value("location.hash"))
+
+    def do_back(self, _):
+        self.value("new Promise((done) => { addEventListener('popstate', () => setTimeout(done));"
+                   " history.back(); })")
+
+    def do_size(self, size):
+        width, height = map(int, size.split("x"))
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
+                  deviceScaleFactor=1, mobile=False)
+
     def do_key(self, key):
-        self.call("Input.dispatchKeyEvent", type="keyDown", key=key,
+        code = KEY_CODES.get(key, 0)
+        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, windowsVirtualKeyCode=code,
                   text=key if len(key) == 1 else "")
         self.call("Input.dispatchKeyEvent", type="keyUp", key=key)
 
+    def mouse(self, kind, spot):
+        self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **spot)
+
     def do_click(self, text):
-        spot = self.value(FIND % json.dumps(text))
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **spot)
+        self.do_press("a, button, .cell span", text)
+
+    def do_press(self, selector, text=""):
+        spot = self.value(FIND % (json.dumps(selector), json.dumps(text)))
+        self.mouse("mousePressed", spot)
+        self.mouse("mouseReleased", spot)
+
+    def do_drag(self, argument):
+        selector, down = argument.split()
+        spot = self.value(FIND % (json.dumps(selector), '""'))
+        self.mouse("mousePressed", spot)
+        for kind in ("mouseMoved", "mouseReleased"):
+            self.mouse(kind, {"x": spot["x"], "y": spot["y"] + int(down)})
 
     def do_scheme(self, scheme):
         self.call("Emulation.setEmulatedMedia",

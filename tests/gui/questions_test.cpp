@@ -70,7 +70,7 @@ body: |
 TEST(DebugInstructions, AreShownWithTheirVariableOnRequest) {
   RealWindow window({fault("debug_values.ll")});
   EXPECT_FALSE(window.shows("DBG_VALUE"));
-  window.press("Shift+D");
+  window.press("Shift+E");
   EXPECT_TRUE(window.shows("doubled")) << window.screen();
 }
 

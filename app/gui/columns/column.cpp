@@ -5,9 +5,20 @@
 
 namespace mirscope::gui {
 
-float Sheet::topOf(Row row) const {
+bool Sheet::draws(Side side) const {
+  const Drawn drawn = app.navigation.drawn();
+  const bool hasEarlier = sides.listing(Side::Before).size() > 0;
+  if (side == Side::After)
+    return drawn != Drawn::Before || !hasEarlier;
+  return hasEarlier && (drawn == Drawn::Before || (drawn == Drawn::Both && !sides.isUnchanged()));
+}
+
+ImU32 Sheet::ghostColour() const { return sides.isOfRuns() ? palette().warning : palette().dim; }
+
+float Sheet::topOf(Line line) const {
   constexpr double reach = 200;
-  const double below = static_cast<double>(map.shownAt(view.diff().lineOfAfter(row))) - scroll;
+  const bool pastTheEnd = indexOf(line) >= sides.diff().lines.size();
+  const double below = static_cast<double>(pastTheEnd ? map.size() : map.shownAt(line)) - scroll;
   const double limit = reach + static_cast<double>(lines.size());
   return top + static_cast<float>(std::floor(std::clamp(below, -reach, limit) * rowHeight));
 }
@@ -16,8 +27,21 @@ float Sheet::textTop(float lineTop) const {
   return lineTop + std::floor((rowHeight - ImGui::GetTextLineHeight()) / 2);
 }
 
-std::optional<Row> Sheet::selectedRow() const {
-  return selection.instr ? view.after().rowOf(*selection.instr) : std::nullopt;
+std::optional<Row> Sheet::selectedRow(Side side) const {
+  if (!selection.instr)
+    return std::nullopt;
+  if (!sides.isOfRuns() || side == own)
+    return sides.listing(side).rowOf(*selection.instr);
+  const std::optional<Row> row = sides.listing(own).rowOf(*selection.instr);
+  return row ? sides.diff().twinOf(own, *row) : std::nullopt;
+}
+
+std::optional<Reg> Sheet::selectedReg(Side side) const {
+  if (!selection.reg || side == own)
+    return selection.reg;
+  const Renaming &renaming = sides.diff().renaming;
+  return own == Side::Before ? renaming.counterpartOf(*selection.reg)
+                             : renaming.originOf(*selection.reg);
 }
 
 float headerLine(const Sheet &sheet, unsigned line) {
@@ -26,31 +50,34 @@ float headerLine(const Sheet &sheet, unsigned line) {
 
 const std::array<ColumnRow, columnNames.size()> &columnTable() {
   static const std::array<ColumnRow, columnNames.size()> table{{
-      {Column::Before, "Before", "Before", "The function that the pass was given.", 0, 0, 0, 0,
-       false, makeBeforeColumn},
+      {Column::Before, "Before", "Before", "The function that the pass was given.", 210, 520, 0,
+       makeBeforeColumn},
       {Column::Exec, "EXEC", "EXEC",
-       "Which lanes are on, as a formula over the entry mask, with a band for each region. "
-       "Recomputed from the MIR.",
-       0.095F, 76, 200, 50, true, makeExecColumn},
+       "Which lanes are on, as a formula over the entry mask, with a band for each region. ≠ marks "
+       "an instruction whose mask differs between the sides. Recomputed from the MIR.",
+       76, 210, 50, makeExecColumn},
       {Column::After, "After", "After",
-       "The function after the pass: + inserted, − removed, ~ changed, ↑ ↓ moved.", 0, 0, 0, 0,
-       false, makeAfterColumn},
+       "The function after the pass: + inserted, − removed, ~ changed, ↑ ↓ moved, ≈ only renamed "
+       "or reflagged.",
+       210, 520, 0, makeAfterColumn},
       {Column::Inserted, "Inserted copies", "Added",
        "The copies that this pass added: kind, size, loop depth and the LLVM function that made "
        "each.",
-       0.095F, 72, 280, 56, true, makeInsertedColumn},
+       58, 250, 56, makeInsertedColumn},
       {Column::Intervals, "Live intervals", "Intervals",
-       "Where each register in view is live: a dot is a def and a bar a use. Under its name is "
-       "the register that it was assigned.",
-       0.15F, 92, 380, 92, false, makeIntervalsColumn},
+       "Where each register in view is live: a dot is a def, a bar a use, and an outline the range "
+       "on the other side. Where they do not all fit, a map of the register files. B flips between "
+       "the sides.",
+       120, 560, 92, makeIntervalsColumn},
       {Column::Pressure, "Pressure", "Regs",
-       "Live dwords of each bank, under their peak and the function's limit. A red line is the "
-       "limit. Recomputed from the MIR.",
-       0.08F, 92, 160, 72, false, makePressureColumn},
+       "Live dwords of each bank and their change, under their peak and the function's limit. A "
+       "red line is the limit. Recomputed from the MIR.",
+       72, 250, 72, makePressureColumn},
       {Column::Copies, "Copy chains", "Chains",
-       "The path of the selected value through copies and spills, or else the costliest in view. "
-       "A diamond crosses banks, and a ring is a round trip. Recomputed from the MIR.",
-       0.085F, 60, 190, 60, true, makeCopiesColumn},
+       "The path of the selected value through copies and spills, or else the costliest in view. A "
+       "diamond crosses banks, and a ring is a round trip. A green link came, and a dashed red one "
+       "went. Recomputed from the MIR.",
+       64, 150, 60, makeCopiesColumn},
   }};
   return table;
 }

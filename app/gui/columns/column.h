@@ -10,34 +10,33 @@ namespace mirscope::gui {
 
 struct SheetLine {
   Line line{};
+  /// Of neither side, for a folded stretch.
   DiffLine rows;
   float top = 0;
   bool isLabel = false;
   bool hovered = false;
-};
-
-/// Rows of the later listing that are on screen with no fold between them.
-struct RowSpan {
-  Row first{};
-  Row last{};
+  /// How many lines it stands for, if it is a folded stretch.
+  std::size_t folded = 0;
 };
 
 struct Sheet {
   App &app;
-  const PassViewRef &shared;
-  const PassView &view;
+  const Sides &sides;
   const LineMap &map;
   const std::set<BlockId> &folded;
+  /// The side that the selection is of.
+  Side own = Side::After;
   Selection selection;
+  /// What the two sides are called: `before`, `off`.
+  std::array<std::string, 2> names;
+  /// The lines that the current step looks at, and its sentence.
+  std::span<const Line> lookedAt;
+  std::string_view stepSentence;
   /// The search text, in lower case.
   std::string_view found;
-  /// Whether the later text also shows what the pass removed, as there is no column for the
-  /// earlier.
+  /// Whether the later text also shows what only the earlier has, as there is no column for that.
   bool merged = false;
-
-  /// Whether it is too narrow to spend room on empty columns.
-  bool cramped = false;
-  /// Whether rows are tall enough for two lines of text.
+  /// Whether rows are tall enough for two lines of text. Two runs that are `merged` take one each.
   bool wraps = false;
 
   float rowHeight = 0;
@@ -47,23 +46,38 @@ struct Sheet {
   /// How many lines lie above `top`.
   double scroll = 0;
   std::vector<SheetLine> lines;
-  std::vector<RowSpan> spans;
+  /// The lines on screen, between the folds.
+  std::vector<LineRange> ranges;
 
   /// Set by a column: what a click would select besides the row, or do in its place.
   std::optional<Reg> pointedReg;
   std::optional<InstrId> pointedInstr;
   std::optional<BlockId> pointedFold;
-  /// Set by a column: the width that its text would like, and whether that is more than it has.
-  float widestText = 0;
+  /// The side that those are of, where that matters.
+  std::optional<Side> pointedSide;
+  /// Set by a text column: whether some text wants more width than it has.
   bool overflowed = false;
 
-  /// Of a row of the later listing. Far off the screen, it is only somewhere on that side.
-  float topOf(Row row) const;
-  float middleOf(Row row) const { return topOf(row) + (rowHeight / 2); }
+  const PassView &view(Side side) const { return *sides.view(side); }
+  /// Whether the columns that are pictures draw that side.
+  bool draws(Side side) const;
+  /// The side that they draw in full. The other, if they draw it, is a ghost.
+  Side mainSide() const { return draws(Side::After) ? Side::After : Side::Before; }
+  bool drawsBoth() const { return draws(Side::Before) && draws(Side::After); }
+  const PassView &mainView() const { return view(mainSide()); }
+  ImU32 ghostColour() const;
+
+  /// Far off the screen, it is only somewhere on that side.
+  float topOf(Line line) const;
+  float middleOf(Side side, Row row) const {
+    return topOf(sides.diff().lineOf(side, row)) + (rowHeight / 2);
+  }
   /// Where text in the current font starts, to stand in the middle of a line.
   float textTop(float lineTop) const;
-  /// The selected instruction, in the later listing.
-  std::optional<Row> selectedRow() const;
+  /// The selected instruction, or its twin.
+  std::optional<Row> selectedRow(Side side) const;
+  /// The selected register, by the name that it has on that side.
+  std::optional<Reg> selectedReg(Side side) const;
 };
 
 /// The part of the sheet that one column has. Drawing is clipped to it.
@@ -75,6 +89,10 @@ struct Strip {
   bool headerHovered = false;
   /// Pixels by which the user scrolled it sideways in this frame.
   float sideways = 0;
+  /// For a column that two runs have one each of.
+  std::optional<Side> side;
+  /// Set by the column: the width that it would like for what is in view.
+  mutable float wanted = 0;
 
   float width() const { return right - left; }
 };
@@ -107,18 +125,14 @@ struct ColumnRow {
   /// For where the title does not fit.
   std::string_view shortTitle;
   std::string_view help;
-  /// Its part of the listing's width, kept between the two limits. 0 for text, which takes the
-  /// rest.
-  float share;
+  /// It is as wide as its content wants, between these, as far as there is room.
   float narrowest;
   float widest;
-  /// Its width until it first `hasContent`.
+  /// Its width until it first `hasContent`, which it gives up where others want more.
   float idle;
-  /// Whether it gives way altogether, while idle, in a cramped listing.
-  bool vanishes;
   std::unique_ptr<ColumnView> (*make)();
 
-  bool isText() const { return share == 0; }
+  bool isText() const { return column == Column::Before || column == Column::After; }
   bool needsLiveness() const { return column >= Column::Intervals; }
 };
 

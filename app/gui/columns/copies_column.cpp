@@ -21,55 +21,86 @@ float trackOf(const Strip &strip, Bank bank) {
   return std::floor(strip.left + ((place + 0.5F) * strip.width() / trackBanks.size()));
 }
 
-std::span<const ChainNode> nodesIn(const CopyChain &chain, RowSpan span) {
-  return {std::ranges::lower_bound(chain.nodes, span.first, {}, &ChainNode::row),
-          std::ranges::upper_bound(chain.nodes, span.last, {}, &ChainNode::row)};
+std::span<const ChainNode> nodesAt(const CopyChain &chain, Row row) {
+  return std::ranges::equal_range(chain.nodes, row, {}, &ChainNode::row);
 }
 
-std::vector<ChainIndex> selectedChains(const Sheet &sheet) {
+std::vector<ChainIndex> selectedChains(const Sheet &sheet, Side side) {
   constexpr std::size_t mostChains = 8;
-  const CopyChains &copies = sheet.view.copies();
-  const auto holdsSelection = [&](const ChainNode &node) {
-    return node.place.reg.overlaps(*sheet.selection.reg);
-  };
+  const CopyChains &copies = sheet.view(side).copies();
+  const std::optional<Reg> reg = sheet.selectedReg(side);
+  const std::optional<Row> selected = sheet.selectedRow(side);
+  const auto holdsSelection = [&](const ChainNode &node) { return node.place.reg.overlaps(*reg); };
   std::set<ChainIndex> chains;
   for (const SheetLine &line : sheet.lines)
-    if (line.rows.after && sheet.selection.reg &&
-        (sheet.selection.reg->isVirtual() || !sheet.selection.instr ||
-         line.rows.after == sheet.selectedRow()))
-      for (const ChainIndex chain : copies.through(*line.rows.after))
-        if (std::ranges::any_of(nodesIn(copies.chain(chain), {*line.rows.after, *line.rows.after}),
-                                holdsSelection))
+    if (const auto row = line.rows.on(side);
+        row && reg && (reg->isVirtual() || !sheet.selection.instr || row == selected))
+      for (const ChainIndex chain : copies.through(*row))
+        if (std::ranges::any_of(nodesAt(copies.chain(chain), *row), holdsSelection))
           chains.insert(chain);
-  if (const auto row = sheet.selectedRow(); row && chains.empty())
-    std::ranges::copy(copies.through(*row), std::inserter(chains, chains.end()));
+  if (selected && chains.empty())
+    std::ranges::copy(copies.through(*selected), std::inserter(chains, chains.end()));
   std::vector<ChainIndex> costliest(chains.begin(), chains.end());
   costliest.resize(std::min(costliest.size(), mostChains));
   return costliest;
 }
 
-void drawEdges(const Sheet &sheet, const Strip &strip, const CopyChain &chain, float strength) {
+void drawLink(ImVec2 from, ImVec2 to, ImU32 colour, float thickness, bool dashed) {
+  // An edge that goes back up, around a loop, bows out to clear those that come down.
+  const float bow = to.y < from.y ? -px(12) : 0;
+  const float middle = (from.y + to.y) / 2;
+  const ImVec2 first(from.x + bow, bow == 0 ? middle : from.y);
+  const ImVec2 second(to.x + bow, bow == 0 ? middle : to.y);
+  ImDrawList &list = *ImGui::GetWindowDrawList();
+  if (!dashed)
+    return list.AddBezierCubic(from, first, second, to, colour, thickness, 16);
+  const auto at = [&](float t) {
+    const auto mix = [t, u = 1 - t](float a, float b, float c, float d) {
+      return (u * u * ((u * a) + (3 * t * b))) + (t * t * ((3 * u * c) + (t * d)));
+    };
+    return ImVec2(mix(from.x, first.x, second.x, to.x), mix(from.y, first.y, second.y, to.y));
+  };
+  constexpr float mostDashes = 80;
+  const float dashes =
+      std::clamp(std::floor(std::hypot(to.x - from.x, to.y - from.y) / px(7)), 2.0F, mostDashes);
+  for (int dash = 0; dash < static_cast<int>(dashes); ++dash)
+    list.AddLine(at(static_cast<float>(dash) / dashes),
+                 at((static_cast<float>(dash) + 0.55F) / dashes), colour, thickness);
+}
+
+/// Of a side that is a ghost, only the links that the other lacks.
+void drawEdges(const Sheet &sheet, const Strip &strip, Side side, const CopyChain &chain,
+               float strength) {
   // Nodes just off the screen have edges that cross it. A chain may have thousands further away.
   constexpr std::ptrdiff_t margin = 32;
   constexpr std::ptrdiff_t mostNodes = 400;
-  const auto inView = nodesIn(chain, {sheet.spans.front().first, sheet.spans.back().last});
-  const std::ptrdiff_t first = inView.data() - chain.nodes.data();
+  const bool isGhost = side != sheet.mainSide();
+  const auto lineOf = [&](const ChainNode &node) {
+    return sheet.sides.diff().lineOf(side, node.row);
+  };
+  const std::ptrdiff_t first =
+      std::ranges::lower_bound(chain.nodes, sheet.ranges.front().first, {}, lineOf) -
+      chain.nodes.begin();
+  const std::ptrdiff_t last =
+      std::ranges::lower_bound(chain.nodes, sheet.ranges.back().end, {}, lineOf) -
+      chain.nodes.begin();
   const std::ptrdiff_t end =
-      std::min(first + std::min(std::ssize(inView), mostNodes) + margin, std::ssize(chain.nodes));
+      std::min(std::min(last, first + mostNodes) + margin, std::ssize(chain.nodes));
+  const float aside = isGhost ? -px(4) : 0;
   for (std::ptrdiff_t i = std::max<std::ptrdiff_t>(first - margin, 0); i < end; ++i)
     for (const std::uint32_t source : chain.nodes[i].sources) {
       const ChainNode &node = chain.nodes[i];
       const ChainNode &origin = chain.nodes[source];
-      const ImVec2 from(trackOf(strip, origin.bank), sheet.middleOf(origin.row));
-      const ImVec2 to(trackOf(strip, node.bank), sheet.middleOf(node.row));
-      if (std::max(from.y, to.y) < sheet.top || std::min(from.y, to.y) > sheet.bottom)
+      const ImVec2 from(trackOf(strip, origin.bank) + aside, sheet.middleOf(side, origin.row));
+      const ImVec2 to(trackOf(strip, node.bank) + aside, sheet.middleOf(side, node.row));
+      if (std::max(from.y, to.y) < sheet.top || std::min(from.y, to.y) > sheet.bottom ||
+          from.y == to.y)
         continue;
-      // An edge that goes back up, around a loop, bows out to clear those that come down.
-      const float bow = to.y < from.y ? -px(12) : 0;
-      const float middle = (from.y + to.y) / 2;
-      ImGui::GetWindowDrawList()->AddBezierCubic(
-          from, {from.x + bow, bow == 0 ? middle : from.y}, {to.x + bow, bow == 0 ? middle : to.y},
-          to, fade(palette().bank(origin.bank), strength), px(1) * 1.5F, 16);
+      if (sheet.drawsBoth() && sheet.sides.isOwnLink(side, origin.row, node.row))
+        drawLink(from, to, fade(isGhost ? palette().removed : palette().inserted, strength),
+                 px(1) * 1.5F, isGhost);
+      else if (!isGhost)
+        drawLink(from, to, fade(palette().bank(origin.bank), strength), px(1) * 1.5F, false);
     }
 }
 
@@ -97,7 +128,7 @@ void nameNode(const Sheet &sheet, const Strip &strip, const ChainNode &node, ImV
   const float left = at.x + gap + width < strip.right ? at.x + gap : at.x - gap - width;
   if (left <= strip.left)
     return;
-  const ImVec2 corner(left, sheet.textTop(sheet.topOf(node.row)));
+  const ImVec2 corner(left, sheet.textTop(at.y - (sheet.rowHeight / 2)));
   ImGui::GetWindowDrawList()->AddRectFilled(
       plus(corner, {-px(1), 0}), plus(corner, {width + px(1), ImGui::GetTextLineHeight()}),
       fade(palette().canvas, 0.85F), px(3));
@@ -112,7 +143,7 @@ void explain(const CopyChains &copies, Row row) {
   showTooltip([&] {
     for (std::size_t i = 0; i < std::min(chains.size(), mostChains); ++i) {
       const CopyChain &chain = copies.chain(chains[i]);
-      const ChainNode &node = nodesIn(chain, {row, row}).back();
+      const ChainNode &node = nodesAt(chain, row).back();
       code(placeName(node.place), palette().bank(node.bank));
       ImGui::SameLine();
       label(chain.describe());
@@ -126,7 +157,8 @@ public:
 
   void drawHeader(Sheet &sheet, const Strip &strip) override {
     const UseFont font(Font::Small);
-    if (!hasContent(sheet.view)) {
+    if (!hasContent(sheet.mainView()) &&
+        !(sheet.drawsBoth() && hasContent(sheet.view(Side::Before)))) {
       drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint, "none");
       return;
     }
@@ -140,64 +172,78 @@ public:
   }
 
   void drawRows(Sheet &sheet, const Strip &strip) override {
-    if (sheet.spans.empty())
+    strip.wanted = px(120);
+    if (sheet.ranges.empty())
       return;
-    const CopyChains &copies = sheet.view.copies();
-    std::vector<ChainIndex> chains = selectedChains(sheet);
-    const auto costliest = drawOtherMoves(sheet, strip);
-    const float strength = chains.empty() ? 0.6F : 1;
-    if (chains.empty() && costliest)
-      chains.push_back(*costliest);
-    for (const ChainIndex chain : chains)
-      drawEdges(sheet, strip, copies.chain(chain), strength);
-
+    if (sheet.drawsBoth())
+      drawSide(sheet, strip, Side::Before);
+    const std::vector<ChainIndex> chains = drawSide(sheet, strip, sheet.mainSide());
     const UseFont font(Font::SmallCode);
     for (const SheetLine &line : sheet.lines)
-      if (line.rows.after)
-        drawNodes(sheet, strip, line, chains);
+      if (const std::optional<Row> row = line.rows.on(sheet.mainSide()))
+        drawNodes(sheet, strip, line, *row, chains);
   }
 
 private:
-  /// Returns the costliest chain that has a move in view.
-  static std::optional<ChainIndex> drawOtherMoves(const Sheet &sheet, const Strip &strip) {
-    const CopyChains &copies = sheet.view.copies();
-    std::optional<ChainIndex> costliest;
+  /// Returns the chains whose links it drew.
+  static std::vector<ChainIndex> drawSide(const Sheet &sheet, const Strip &strip, Side side) {
+    std::vector<ChainIndex> chains = selectedChains(sheet, side);
+    const std::optional<ChainIndex> foremost = drawMoves(sheet, strip, side);
+    const float strength = chains.empty() ? 0.7F : 1;
+    if (chains.empty() && foremost)
+      chains.push_back(*foremost);
+    for (const ChainIndex chain : chains)
+      drawEdges(sheet, strip, side, sheet.view(side).copies().chain(chain), strength);
+    return chains;
+  }
+
+  /// A dot for each move in view. Returns the costliest chain of those with a move that the other
+  /// side lacks, or else of all.
+  static std::optional<ChainIndex> drawMoves(const Sheet &sheet, const Strip &strip, Side side) {
+    const CopyChains &copies = sheet.view(side).copies();
+    const bool isGhost = side != sheet.mainSide();
+    std::optional<std::pair<bool, ChainIndex>> foremost;
     for (const SheetLine &line : sheet.lines) {
-      if (!line.rows.after)
-        continue;
-      const Row row = *line.rows.after;
-      for (const ChainIndex chain : copies.through(row)) {
-        const auto nodes = nodesIn(copies.chain(chain), {row, row});
+      const std::optional<Row> row = line.rows.on(side);
+      const bool isOwn = row && sheet.drawsBoth() && !sheet.sides.diff().twinOf(side, *row);
+      for (const ChainIndex chain :
+           row && (isOwn || !isGhost) ? copies.through(*row) : std::vector<ChainIndex>()) {
+        const auto nodes = nodesAt(copies.chain(chain), *row);
         const auto move = std::ranges::find(nodes, ChainNode::Role::Move, &ChainNode::role);
         if (move == nodes.end())
           continue;
-        costliest = std::min(costliest.value_or(chain), chain);
+        foremost = std::min(foremost.value_or(std::pair(!isOwn, chain)), std::pair(!isOwn, chain));
+        const ImU32 colour =
+            isOwn ? (isGhost ? palette().removed : palette().inserted) : palette().bank(move->bank);
         ImGui::GetWindowDrawList()->AddCircleFilled(
-            {trackOf(strip, move->bank), sheet.middleOf(row)}, px(2),
-            fade(palette().bank(move->bank), 0.6F));
+            {trackOf(strip, move->bank) - (isGhost ? px(4) : 0), sheet.middleOf(side, *row)}, px(2),
+            fade(colour, 0.7F));
         break;
       }
     }
-    return costliest;
+    return foremost ? std::optional(foremost->second) : std::nullopt;
   }
 
-  static void drawNodes(Sheet &sheet, const Strip &strip, const SheetLine &line,
+  static void drawNodes(Sheet &sheet, const Strip &strip, const SheetLine &line, Row row,
                         const std::vector<ChainIndex> &chains) {
-    const Row row = *line.rows.after;
+    const CopyChains &copies = sheet.mainView().copies();
+    const float y = line.top + (sheet.rowHeight / 2);
     const ChainNode *named = nullptr;
     for (const ChainIndex chain : chains)
-      for (const ChainNode &node : nodesIn(sheet.view.copies().chain(chain), {row, row})) {
-        drawNode(node, {trackOf(strip, node.bank), sheet.middleOf(row)});
+      for (const ChainNode &node : nodesAt(copies.chain(chain), row)) {
+        drawNode(node, {trackOf(strip, node.bank), y});
         if (named == nullptr || trackOf(strip, node.bank) > trackOf(strip, named->bank))
           named = &node;
       }
     if (named != nullptr)
-      nameNode(sheet, strip, *named, {trackOf(strip, named->bank), sheet.middleOf(row)});
+      nameNode(sheet, strip, *named, {trackOf(strip, named->bank), y});
     if (!line.hovered || !strip.hovered)
       return;
-    if (named != nullptr)
+    if (named != nullptr) {
       sheet.pointedReg = named->place.reg.whole();
-    explain(sheet.view.copies(), row);
+      sheet.pointedSide = sheet.mainSide();
+    }
+    explain(copies, row);
   }
 };
 

@@ -26,7 +26,7 @@ public:
   bool hasContent(const PassView &view) const override { return !view.inserted().empty(); }
 
   void drawHeader(Sheet &sheet, const Strip &strip) override {
-    const std::size_t count = sheet.view.inserted().size();
+    const std::size_t count = sheet.view(Side::After).inserted().size();
     const UseFont font(Font::Small);
     drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint,
              count == 0 ? "none" : std::to_string(count));
@@ -35,13 +35,14 @@ public:
   void drawRows(Sheet &sheet, const Strip &strip) override {
     offset_ = std::clamp(offset_ + strip.sideways, 0.0F, std::max(overflow_, 0.0F));
     overflow_ = 0;
-    const std::vector<InsertedCopy> &copies = sheet.view.inserted();
     const UseFont font(Font::Small);
     for (const SheetLine &line : sheet.lines) {
-      if (!line.rows.after)
-        continue;
-      const auto copy = std::ranges::lower_bound(copies, *line.rows.after, {}, &InsertedCopy::row);
-      if (copy == copies.end() || copy->row != *line.rows.after)
+      const Side side = line.rows.after || !sheet.sides.isOfRuns() ? Side::After : Side::Before;
+      const std::optional<Row> row = line.rows.on(side);
+      const std::vector<InsertedCopy> &copies = sheet.view(side).inserted();
+      const auto copy =
+          row ? std::ranges::lower_bound(copies, *row, {}, &InsertedCopy::row) : copies.end();
+      if (copy == copies.end() || copy->row != *row)
         continue;
       drawCopy(sheet, strip, line, *copy);
       if (line.hovered && strip.hovered && tooltipDue())
@@ -66,13 +67,14 @@ private:
     std::string details = fmt::format("{}{} dw", sheet.wraps ? "" : " · ", copy.dwords);
     if (copy.loopDepth != 0)
       details += fmt::format(" · loop {}", copy.loopDepth);
+    strip.wanted = std::max(strip.wanted, textWidth(kind) + textWidth(details) + px(14));
     std::string_view maker = responsibleFunction(copy.insertedBy);
     const float end = at.x + textWidth(fmt::format("{} · {}", details, maker));
     if (const std::size_t scope = maker.rfind("::"); end > right && scope != std::string_view::npos)
       maker.remove_prefix(scope + 2);
     if (!maker.empty() && right - at.x - textWidth(details) > px(56))
       details += fmt::format(" · {}", maker);
-    if (right - at.x > px(32))
+    if (right - at.x >= textWidth(details.substr(0, details.find(" dw") + 3)))
       drawText(at, palette().dim, elide(details, right - at.x));
     overflow_ = std::max(overflow_, end + offset_ - right);
   }

@@ -1,10 +1,8 @@
-// A lane for each interval that reaches the rows in view: the pinned ones, then those that the pass
-// touched or all, with the selected one among them.
-#include "gui/columns/interval_index.h"
-#include "gui/widgets/explain.h"
+// A lane for each interval that reaches the lines in view: those that changed or all, with the
+// pinned and the selected ones among them. Where they do not fit, only the latter have lanes,
+// beside a map of all registers.
+#include "gui/columns/register_map.h"
 #include "gui/widgets/widgets.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,13 +10,14 @@
 namespace mirscope::gui {
 namespace {
 
+using Positions = std::vector<std::uint32_t>;
+
 struct Lane {
-  const Interval *interval = nullptr;
+  const IntervalLane *ranges = nullptr;
   float left = 0;
   float width = 0;
   bool pinned = false;
   bool selected = false;
-  bool pointed = false;
 
   float middle() const { return left + std::floor(width / 2); }
 };
@@ -30,33 +29,14 @@ std::string laneName(Reg reg) {
   return name;
 }
 
-ImU32 colourOf(const Interval &interval) {
-  return interval.reg.file == RegFile::Vcc ? palette().sgpr : palette().bank(interval.bank());
+const Interval &namedIn(const Sheet &sheet, const IntervalLane &lane) {
+  const Interval *own =
+      lane.on(sheet.sides.isOfRuns() && sheet.drawsBoth() ? sheet.own : sheet.mainSide());
+  return own != nullptr ? *own : lane.main();
 }
 
-float yOf(const Sheet &sheet, Point point, bool isEnd) {
-  const Row row = rowAt(point);
-  if (slotAt(point) == Slot::Start && isEnd && row != Row{})
-    return sheet.topOf(rowBefore(row)) + sheet.rowHeight;
-  constexpr std::array depths{0.0F, 0.3F, 0.5F, 0.75F};
-  return sheet.topOf(row) + std::floor(depths.at(indexOf(slotAt(point))) * sheet.rowHeight);
-}
-
-void drawSegments(const Sheet &sheet, const Segments &segments, float left, float right,
-                  ImU32 colour) {
-  for (const RowSpan span : sheet.spans)
-    for (const Segment &segment : segmentsIn(segments, span)) {
-      const bool fromAbove = rowAt(segment.from) < span.first;
-      const bool goesOn = segment.to > pointAt(rowAfter(span.last), Slot::Start);
-      const float top =
-          span.first == sheet.spans.front().first ? sheet.top : sheet.topOf(span.first);
-      const float bottom = span.last == sheet.spans.back().last
-                               ? sheet.bottom
-                               : sheet.topOf(span.last) + sheet.rowHeight;
-      ImGui::GetWindowDrawList()->AddRectFilled(
-          {left, fromAbove ? top : yOf(sheet, segment.from, false)},
-          {right, goesOn ? bottom : yOf(sheet, segment.to, true)}, colour);
-    }
+bool hasGhost(const Sheet &sheet, const IntervalLane &lane) {
+  return sheet.drawsBoth() && lane.changed && lane.on(Side::Before) != nullptr;
 }
 
 /// Writes upwards from `foot`, the lower left corner.
@@ -73,57 +53,119 @@ void drawUpright(const Strip &strip, ImVec2 foot, ImU32 colour, std::string_view
   }
 }
 
-void explain(const Listing &listing, const Interval &interval) {
-  showTooltip([&] {
-    code(compactName(interval.reg), colourOf(interval));
-    ImGui::SameLine();
-    provenanceBadge(interval.provenance);
-    paragraph(explainReg(listing, interval.reg));
-    paragraph(explainInterval(interval), palette().dim);
-    paragraph("Click to select it, and press P to pin it.", palette().faint);
-  });
+void drawEvents(const Sheet &sheet, Side side, const Interval &interval, float x, float reach,
+                bool isGhost) {
+  ImDrawList &list = *ImGui::GetWindowDrawList();
+  for (const LineRange range : sheet.ranges) {
+    for (const Row def : rowsIn(interval.defs, sheet.sides.diff(), side, range))
+      list.AddCircleFilled({x, sheet.middleOf(side, def)}, px(isGhost ? 3.5F : 4.5F),
+                           isGhost ? sheet.ghostColour() : rangeColour(interval));
+    for (const Row use : rowsIn(interval.uses, sheet.sides.diff(), side, range))
+      list.AddRectFilled({x - reach, sheet.middleOf(side, use) - px(1)},
+                         {x + reach, sheet.middleOf(side, use) + px(1)},
+                         isGhost ? sheet.ghostColour() : palette().text);
+  }
+}
+
+void drawLane(const Sheet &sheet, const Lane &lane, bool pointed) {
+  const Interval *interval = lane.ranges->on(sheet.mainSide());
+  const ImU32 colour = rangeColour(namedIn(sheet, *lane.ranges));
+  if (lane.selected || pointed)
+    ImGui::GetWindowDrawList()->AddRectFilled({lane.left, sheet.top},
+                                              {lane.left + lane.width, sheet.bottom},
+                                              fade(colour, lane.selected ? 0.13F : 0.06F));
+  const bool ghost = hasGhost(sheet, *lane.ranges);
+  const float apart = ghost && interval != nullptr ? px(5) : 0;
+  if (ghost) {
+    const Interval &earlier = *lane.ranges->on(Side::Before);
+    const float x = lane.middle() - apart;
+    drawRange(sheet, Side::Before, earlier.segments,
+              {x - px(2), x + px(3), fade(sheet.ghostColour(), 0.9F), true});
+    drawEvents(sheet, Side::Before, earlier, x, px(4), true);
+  }
+  if (interval == nullptr)
+    return;
+  const float strength = lane.selected ? 1 : 0.55F;
+  const float x = lane.middle() + apart;
+  const auto parts = static_cast<float>(interval->subRanges.size());
+  const float half = parts == 0 ? px(3) : std::min((lane.width / 2) - apart - px(1), parts * px(2));
+  drawRange(sheet, sheet.mainSide(), interval->segments,
+            {x - half, x + half, fade(colour, parts == 0 ? strength : 0.15F)});
+  float left = x - half;
+  for (const SubRange &part : interval->subRanges) {
+    const float pitch = 2 * half / parts;
+    drawRange(sheet, sheet.mainSide(), part.segments,
+              {left, left + pitch - (pitch >= 2 ? 1 : 0), fade(colour, strength)});
+    left += pitch;
+  }
+  drawEvents(sheet, sheet.mainSide(), *interval, x, std::max(half + px(1), px(apart > 0 ? 5 : 6)),
+             false);
 }
 
 class IntervalsColumn : public ColumnView {
 public:
   void drawRows(Sheet &sheet, const Strip &strip) override {
-    lanes_.clear();
-    const IntervalIndex *index =
-        index_.get(sheet.app.jobs, sheet.shared,
-                   [view = sheet.shared](const std::stop_token &) { return IntervalIndex(*view); });
-    if (index == nullptr)
-      return;
-    chooseLanes(sheet, strip, *index);
-    placeLanes(sheet, strip);
-    const float mouse = ImGui::GetIO().MousePos.x;
-    for (Lane &lane : lanes_) {
-      lane.pointed = mouse >= lane.left && mouse < lane.left + lane.width &&
-                     (strip.hovered || (strip.headerHovered && !overFilter_));
-      drawLane(sheet, lane);
-      if (!lane.pointed)
-        continue;
-      sheet.pointedReg = lane.interval->reg;
-      if (tooltipDue())
-        explain(sheet.view.after(), *lane.interval);
+    const IntervalLanes &all = sheet.sides.lanes();
+    Positions inView = all.reaching(sheet.ranges);
+    std::erase_if(inView, [&](std::uint32_t i) { return !isDrawn(sheet, all.lanes()[i]); });
+    const Positions selected =
+        lanesOf(sheet, sheet.selection.reg ? std::set{*sheet.selection.reg} : std::set<Reg>());
+    const Positions pinned = lanesOf(sheet, sheet.app.navigation.pinned());
+    const Positions focus = findFocus(sheet, selected, pinned);
+    Positions chosen = inView;
+    if (filtered(sheet))
+      std::erase_if(chosen, [&](std::uint32_t i) { return !all.lanes()[i].changed; });
+    chosen.insert(chosen.end(), focus.begin(), focus.end());
+    std::ranges::sort(chosen);
+    chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+    std::ranges::stable_partition(
+        chosen, [&](std::uint32_t i) { return std::ranges::count(pinned, i) > 0; });
+
+    map_.reset();
+    strip.wanted =
+        std::min(widthOf(sheet, chosen, false), widthOf(sheet, chosen, true) + px(80)) + px(10);
+    if (widthOf(sheet, chosen, true) > strip.width() - px(8)) {
+      // Lanes that came and went with the selection would move the map under the mouse.
+      const float room =
+          std::max(std::floor(strip.width() / 5 / px(27)), static_cast<float>(pinned.size() + 1)) *
+          px(27);
+      chosen = focus;
+      while (!chosen.empty() && widthOf(sheet, chosen, true) > std::min(room, strip.width() / 2))
+        chosen.pop_back();
+      map_.emplace(sheet, strip.left + px(10) + std::min(room, strip.width() / 2), strip.right);
+      map_->drawRows(sheet, strip, inView, selected);
+      strip.wanted = std::min(strip.wanted, map_->wanted() + px(100));
     }
-    drawScrollBar(sheet, strip);
+    placeLanes(sheet, strip, chosen, selected, pinned);
+    const float mouse = ImGui::GetIO().MousePos.x;
+    for (const Lane &lane : lanes_) {
+      const bool pointed = mouse >= lane.left && mouse < lane.left + lane.width &&
+                           (strip.hovered || (strip.headerHovered && !overLinks_));
+      drawLane(sheet, lane, pointed);
+      if (pointed)
+        pointAtLane(sheet, *lane.ranges);
+    }
   }
 
   void drawHeader(Sheet &sheet, const Strip &strip) override {
-    drawFilter(sheet, strip);
+    drawLinks(sheet, strip);
     const UseFont font(Font::SmallCode);
+    if (map_)
+      map_->drawHeader(sheet);
     for (const Lane &lane : lanes_) {
-      const Interval &interval = *lane.interval;
+      const Interval &interval = namedIn(sheet, *lane.ranges);
       const std::string name = laneName(interval.reg);
       const std::string place = interval.assigned ? laneName(*interval.assigned) : "";
+      const ImU32 colour =
+          lane.ranges->on(sheet.mainSide()) != nullptr ? rangeColour(interval) : sheet.ghostColour();
       if (upright_) {
-        const float room = sheet.top - sheet.headerTop - px(25);
+        const float room = sheet.top - sheet.headerTop - px(22);
         const float x = lane.middle() - px(place.empty() ? 7 : 13);
-        drawUpright(strip, {x, sheet.top - px(3)}, colourOf(interval), elide(name, room));
+        drawUpright(strip, {x, sheet.top - px(3)}, colour, elide(name, room));
         drawUpright(strip, {x + px(12), sheet.top - px(3)}, palette().dim, elide(place, room));
       } else {
         drawText({lane.middle() - (textWidth(name) / 2), headerLine(sheet, place.empty() ? 0 : 1)},
-                 colourOf(interval), name);
+                 colour, name);
         drawText({lane.middle() - (textWidth(place) / 2), headerLine(sheet, 0)}, palette().dim,
                  place);
       }
@@ -137,155 +179,116 @@ public:
 
 private:
   static bool filtered(const Sheet &sheet) {
-    return !sheet.app.settings.allIntervals && !sheet.view.touchedIntervals().empty();
+    return !sheet.app.settings.allIntervals && sheet.sides.lanes().anyChanged();
   }
 
-  /// A click on a lane selects a register, and must not move the lanes under the mouse.
-  void followInstruction(const Sheet &sheet) {
-    if (sheet.selection.reg)
-      return;
-    std::set<Reg> named;
-    if (const auto row = sheet.selectedRow())
-      for (const Operand &operand : sheet.view.after().instr(*row)->operands())
-        if (operand.isReg() || operand.kind == OperandKind::StackSlot)
-          named.insert(operand.reg().whole());
-    if (std::exchange(leading_, named) != leading_)
-      offset_ = 0;
+  static bool isDrawn(const Sheet &sheet, const IntervalLane &lane) {
+    return lane.on(sheet.mainSide()) != nullptr || hasGhost(sheet, lane);
   }
 
-  void chooseLanes(const Sheet &sheet, const Strip &strip, const IntervalIndex &index) {
-    followInstruction(sheet);
-    const Liveness &liveness = sheet.view.liveness();
-    const auto intervalsOf = [&](const std::set<Reg> &regs) {
-      std::set<const Interval *> found;
+  static void addLanes(const Sheet &sheet, Side side, Reg reg, Positions &lanes) {
+    for (const std::uint32_t lane : sheet.sides.lanes().of(side, reg))
+      if (isDrawn(sheet, sheet.sides.lanes().lanes()[lane]) && std::ranges::count(lanes, lane) == 0)
+        lanes.push_back(lane);
+  }
+
+  static Positions lanesOf(const Sheet &sheet, const std::set<Reg> &regs) {
+    Positions lanes;
+    for (const Side side : {Side::After, Side::Before})
       for (const Reg reg : regs)
-        for (const Interval &interval : liveness.overlapping(reg))
-          if (!interval.segments.empty())
-            found.insert(&interval);
-      return found;
-    };
-    const auto pinned = intervalsOf(sheet.app.navigation.pinned());
-    const auto leading = intervalsOf(leading_);
-    auto all = intervalsOf(sheet.selection.reg ? std::set{*sheet.selection.reg} : std::set<Reg>());
-    all.insert(pinned.begin(), pinned.end());
-    all.insert(leading.begin(), leading.end());
-    for (const std::size_t i : index.reaching(sheet.spans, filtered(sheet)))
-      all.insert(&liveness.intervals[i]);
-
-    for (const Interval *interval : all)
-      lanes_.push_back(
-          {.interval = interval,
-           .pinned = pinned.contains(interval),
-           .selected = sheet.selection.reg && interval->reg.overlaps(*sheet.selection.reg)});
-    // While all lanes are in sight they stay in the order of their registers.
-    const bool crowded = static_cast<float>(lanes_.size()) * px(27) > strip.width();
-    std::ranges::sort(lanes_, {}, [&](const Lane &lane) {
-      return std::tuple(!lane.pinned, crowded && !leading.contains(lane.interval), lane.interval);
-    });
+        if (side == sheet.own || !sheet.sides.isOfRuns())
+          addLanes(sheet, side, reg, lanes);
+    std::ranges::sort(lanes);
+    return lanes;
   }
 
-  /// Names stand upright where they would not all fit lying down. Keeps only the lanes in sight.
-  void placeLanes(const Sheet &sheet, const Strip &strip) {
+  /// The lanes that are always in view, the most wanted first: the selected register, the pinned
+  /// ones, and those of the selected instruction and of the step.
+  Positions findFocus(const Sheet &sheet, const Positions &selected, const Positions &pinned) {
+    constexpr std::size_t mostLooks = 4;
+    Positions focus = selected;
+    std::ranges::copy_if(pinned, std::back_inserter(focus),
+                         [&](std::uint32_t i) { return std::ranges::count(selected, i) == 0; });
+    // A click on a lane selects a register, and must not move the lanes under the mouse.
+    if (!sheet.selection.reg || !ImGui::IsWindowHovered())
+      leading_ = sheet.selection.instr;
+    std::vector<Line> lines(sheet.lookedAt.begin(),
+                            sheet.lookedAt.begin() + static_cast<std::ptrdiff_t>(std::min(
+                                                         sheet.lookedAt.size(), mostLooks)));
+    if (const auto line = leading_ ? sheet.sides.lineOf(sheet.own, *leading_) : std::nullopt)
+      lines.insert(lines.begin(), *line);
+    for (const Line line : lines)
+      for (const Side side : {Side::After, Side::Before})
+        if (const Instr *instr = sheet.sides.instrAt(side, line))
+          for (const Operand &operand : instr->operands())
+            if (operand.isReg() || operand.kind == OperandKind::StackSlot)
+              addLanes(sheet, side, operand.reg().whole(), focus);
+    return focus;
+  }
+
+  static float widthOf(const Sheet &sheet, const IntervalLane &lane, bool upright) {
+    const Interval &interval = namedIn(sheet, lane);
+    const float least = px(hasGhost(sheet, lane) && lane.on(Side::After) != nullptr ? 24 : 16);
+    if (upright)
+      return std::max(least, px(interval.assigned ? 27 : 0));
     const UseFont font(Font::SmallCode);
-    const float room = strip.width() - px(8);
-    total_ = 0;
-    for (auto lane = lanes_.begin(); lane != lanes_.end() && total_ <= room; ++lane) {
-      const Interval &interval = *lane->interval;
-      lane->width =
-          px(10) + std::max({textWidth(laneName(interval.reg)), px(16),
-                             interval.assigned ? textWidth(laneName(*interval.assigned)) : 0});
-      total_ += lane->width;
-    }
-    upright_ = total_ > room;
-    total_ = 0;
-    for (Lane &lane : lanes_) {
-      if (upright_)
-        lane.width = px(lane.interval->assigned ? 27 : 16);
-      lane.left = std::exchange(total_, total_ + lane.width);
-    }
-    const auto selected = std::ranges::find(lanes_, true, &Lane::selected);
-    if (std::exchange(followed_, sheet.selection.reg) != followed_ && selected != lanes_.end())
-      offset_ =
-          std::min(std::max(offset_, selected->left + selected->width - room), selected->left);
-    offset_ = std::clamp(offset_ + strip.sideways, 0.0F, std::max(total_ - room, 0.0F));
-    for (Lane &lane : lanes_)
-      lane.left += strip.left + px(4) - std::floor(offset_);
-    std::erase_if(lanes_, [&](const Lane &lane) {
-      return lane.left < strip.left || lane.left + lane.width > strip.right;
-    });
+    return px(10) + std::max({textWidth(laneName(interval.reg)), least,
+                              interval.assigned ? textWidth(laneName(*interval.assigned)) : 0});
   }
 
-  static void drawLane(const Sheet &sheet, const Lane &lane) {
-    const Interval &interval = *lane.interval;
-    ImDrawList &list = *ImGui::GetWindowDrawList();
-    const ImU32 colour = colourOf(interval);
-    if (lane.selected || lane.pointed)
-      list.AddRectFilled({lane.left, sheet.top}, {lane.left + lane.width, sheet.bottom},
-                         fade(colour, lane.selected ? 0.13F : 0.06F));
-    const float strength = lane.selected ? 1 : 0.55F;
-    const float x = lane.middle();
-    const auto parts = static_cast<float>(interval.subRanges.size());
-    const float half = parts == 0 ? px(3) : std::min((lane.width / 2) - px(2), parts * px(2));
-    drawSegments(sheet, interval.segments, x - half, x + half,
-                 fade(colour, parts == 0 ? strength : 0.15F));
-    float left = x - half;
-    for (const SubRange &part : interval.subRanges) {
-      const float pitch = 2 * half / parts;
-      drawSegments(sheet, part.segments, left, left + pitch - (pitch >= 2 ? 1 : 0),
-                   fade(colour, strength));
-      left += pitch;
-    }
-    for (const RowSpan span : sheet.spans) {
-      for (const Row def : rowsIn(interval.defs, span))
-        list.AddCircleFilled({x, sheet.middleOf(def)}, px(5), colour);
-      const float reach = std::max(half + px(1), px(6));
-      for (const Row use : rowsIn(interval.uses, span))
-        list.AddRectFilled({x - reach, sheet.middleOf(use) - px(1)},
-                           {x + reach, sheet.middleOf(use) + px(1)}, palette().text);
+  /// Stops counting well past any width that a column has.
+  static float widthOf(const Sheet &sheet, const Positions &lanes, bool upright) {
+    float total = 0;
+    for (auto lane = lanes.begin(); lane != lanes.end() && total < ImGui::GetIO().DisplaySize.x;
+         ++lane)
+      total += widthOf(sheet, sheet.sides.lanes().lanes()[*lane], upright);
+    return total;
+  }
+
+  /// Names stand upright where they would not all fit lying down.
+  void placeLanes(const Sheet &sheet, const Strip &strip, const Positions &chosen,
+                  const Positions &selected, const Positions &pinned) {
+    upright_ = map_ || widthOf(sheet, chosen, false) > strip.width() - px(8);
+    lanes_.clear();
+    float left = strip.left + px(4);
+    for (const std::uint32_t i : chosen) {
+      const IntervalLane &ranges = sheet.sides.lanes().lanes()[i];
+      lanes_.push_back({&ranges, left, widthOf(sheet, ranges, upright_),
+                        std::ranges::count(pinned, i) > 0, std::ranges::count(selected, i) > 0});
+      left += lanes_.back().width;
     }
   }
 
-  void drawScrollBar(const Sheet &sheet, const Strip &strip) {
-    const float room = strip.width() - px(8);
-    if (total_ <= room)
-      return;
-    const float top = sheet.bottom - px(10);
-    ImGui::SetCursorScreenPos({strip.left, top});
-    ImGui::InvisibleButton("lanes", {strip.width(), px(10)});
-    if (ImGui::IsItemActive())
-      offset_ = ((ImGui::GetIO().MousePos.x - strip.left) / strip.width() * total_) - (room / 2);
-    const float size = std::max(room * room / total_, px(16));
-    const float left =
-        strip.left + px(4) + ((room - size) * std::clamp(offset_ / (total_ - room), 0.0F, 1.0F));
-    ImDrawList &list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled({strip.left + 1, top}, {strip.right, sheet.bottom}, palette().canvas);
-    list.AddRectFilled({left, top + px(2)}, {left + size, sheet.bottom - px(2)}, palette().faint,
-                       px(3));
-  }
-
-  void drawFilter(Sheet &sheet, const Strip &strip) {
+  /// From the right, as many as fit beside the title.
+  void drawLinks(Sheet &sheet, const Strip &strip) {
     const UseFont font(Font::Small);
-    const std::string_view text = filtered(sheet) ? "touched" : "all";
-    overFilter_ = false;
-    if (strip.width() < px(84) + textWidth(text))
-      return;
-    ImGui::SetCursorScreenPos({strip.right - textWidth(text) - px(7), sheet.headerTop + px(6)});
-    if (link(text))
-      sheet.app.commands.request("text.all-intervals");
-    overFilter_ = ImGui::IsItemHovered();
-    tooltip("Show all intervals, or only those that this pass touched, the selected and the pinned "
-            "ones (I). A pass that touched none shows all.");
+    overLinks_ = false;
+    float right = strip.right;
+    const auto add = [&](const std::string &text, std::string_view command, std::string_view help) {
+      right -= textWidth(text) + px(8);
+      if (right < strip.left + px(76))
+        return;
+      ImGui::SetCursorScreenPos({right, sheet.headerTop + px(6)});
+      if (link(text))
+        sheet.app.commands.request(command);
+      overLinks_ = overLinks_ || ImGui::IsItemHovered();
+      tooltip(help);
+    };
+    if (!sheet.sides.isUnchanged())
+      add(sheet.drawsBoth() ? "both" : sheet.names.at(indexOf(sheet.mainSide())), "text.sides",
+          "Which side EXEC, intervals, pressure and chains show (B). With both, the earlier range "
+          "is an outline.");
+    if (!map_)
+      add(filtered(sheet) ? "changed" : "all", "text.all-intervals",
+          "Show all intervals, or only those that changed, the selected and the pinned ones (I). "
+          "Where none changed, all are shown.");
   }
 
-  Async<ViewKey, IntervalIndex> index_;
   std::vector<Lane> lanes_;
-  /// The registers of the selected instruction.
-  std::set<Reg> leading_;
-  std::optional<Reg> followed_;
+  std::optional<RegisterFiles> map_;
+  std::optional<InstrId> leading_;
   bool upright_ = false;
-  bool overFilter_ = false;
-  float offset_ = 0;
-  float total_ = 0;
+  bool overLinks_ = false;
 };
 
 } // namespace

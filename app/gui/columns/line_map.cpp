@@ -4,10 +4,11 @@
 
 namespace mirscope::gui {
 
-LineMap::LineMap(const PassView &view, const std::set<BlockId> &folded) {
-  const Listing &after = view.after();
-  const Diff &diff = view.diff();
-  for (const BlockId id : folded)
+LineMap::LineMap(const Sides &sides, const std::set<BlockId> &blocks,
+                 const std::vector<LineRange> &stretches) {
+  const Listing &after = sides.listing(Side::After);
+  const Diff &diff = sides.diff();
+  for (const BlockId id : blocks)
     if (const auto index = after.findBlock(id)) {
       const ListedBlock &block = after.block(*index);
       folds_.push_back(
@@ -15,6 +16,13 @@ LineMap::LineMap(const PassView &view, const std::set<BlockId> &folded) {
            block.end == after.end() ? diff.lines.size() : indexOf(diff.lineOfAfter(block.end))});
     }
   std::ranges::sort(folds_, {}, &Fold::label);
+  const std::vector<Fold> ofBlocks = folds_;
+  for (const LineRange stretch : stretches) {
+    const auto next = std::ranges::upper_bound(ofBlocks, indexOf(stretch.first), {}, &Fold::end);
+    if (next == ofBlocks.end() || next->label >= indexOf(stretch.end))
+      folds_.push_back({indexOf(stretch.first), indexOf(stretch.end), true});
+  }
+  std::ranges::inplace_merge(folds_, folds_.begin() + std::ssize(ofBlocks), {}, &Fold::label);
   std::size_t hidden = 0;
   for (Fold &fold : folds_) {
     fold.labelIndex = fold.label - hidden;
@@ -39,19 +47,11 @@ std::size_t LineMap::shownAt(Line line) const {
   return above.labelIndex + (indexOf(line) < above.end ? 0 : indexOf(line) - above.end + 1);
 }
 
-std::pair<const Listing &, Row> subjectOf(const PassView &view, Line line) {
-  const DiffLine &rows = view.diff().line(line);
-  if (rows.after)
-    return {view.after(), *rows.after};
-  return {view.before(), *rows.before};
-}
-
-std::optional<Line> lineOf(const PassView &view, InstrId id) {
-  if (const auto row = view.after().rowOf(id))
-    return view.diff().lineOfAfter(*row);
-  if (const auto row = view.before().rowOf(id))
-    return view.diff().lineOfBefore(*row);
-  return std::nullopt;
+std::optional<LineRange> LineMap::stretchOf(Line line) const {
+  const auto fold = std::ranges::upper_bound(folds_, indexOf(line), {}, &Fold::end);
+  if (fold == folds_.end() || !fold->isStretch || fold->label > indexOf(line))
+    return std::nullopt;
+  return LineRange{idAt<Line>(fold->label), idAt<Line>(fold->end)};
 }
 
 } // namespace mirscope::gui

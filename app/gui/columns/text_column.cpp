@@ -1,8 +1,9 @@
-// The MIR before and after the pass, each line with a sign for what happened to it.
+// The MIR before and after the pass, or of two runs, each line with a sign for how it differs.
 #include "gui/columns/column.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/token_line.h"
 #include "gui/widgets/widgets.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -11,23 +12,22 @@
 namespace mirscope::gui {
 namespace {
 
-enum class Side : std::uint8_t { Before, After };
-
 /// One side of a line.
 struct LineSide {
   const Listing &listing;
-  const Listing &other;
   Row row;
   Side side;
-
-  std::optional<Row> otherRow() const {
-    const Instr *instr = listing.instr(row);
-    return instr != nullptr ? other.rowOf(instr->id()) : std::nullopt;
-  }
+  /// From the middle of the line, where two runs share it.
+  float lift = 0;
 };
 
 std::pair<std::string_view, ImU32> signOf(const Sheet &sheet, const SheetLine &line,
                                           const LineSide &cell) {
+  if (line.rows.renamed)
+    return {"≈", palette().faint};
+  if (cell.lift != 0)
+    return cell.side == Side::Before ? std::pair("−", palette().removed)
+                                     : std::pair("+", palette().inserted);
   switch (line.rows.change) {
   case Change::Inserted:
     return {"+", palette().inserted};
@@ -37,10 +37,11 @@ std::pair<std::string_view, ImU32> signOf(const Sheet &sheet, const SheetLine &l
     return {"~", palette().changed};
   case Change::MovedAway:
   case Change::MovedHere: {
-    const Diff &diff = sheet.view.diff();
-    const auto other = cell.otherRow();
-    const bool down = other && (cell.side == Side::Before ? diff.lineOfAfter(*other) > line.line
-                                                          : diff.lineOfBefore(*other) < line.line);
+    const Diff &diff = sheet.sides.diff();
+    const auto other =
+        cell.listing.instr(cell.row) != nullptr ? diff.twinOf(cell.side, cell.row) : std::nullopt;
+    const bool down = other && (diff.lineOf(otherSide(cell.side), *other) > line.line) ==
+                                   (cell.side == Side::Before);
     return {!other ? "↔" : (down ? "↓" : "↑"), palette().moved};
   }
   case Change::Same:
@@ -49,19 +50,25 @@ std::pair<std::string_view, ImU32> signOf(const Sheet &sheet, const SheetLine &l
   return {};
 }
 
-/// Marks the changed operands. One that names another register speaks for itself, and any other
-/// change is spelt out, as compact text might hide it.
-void markChanges(const LineSide &cell, TokenLine &text) {
-  const auto row = cell.otherRow();
-  if (!row || cell.other.instr(*row) == cell.listing.instr(cell.row))
+void markOperands(const Sheet &sheet, const SheetLine &line, const LineSide &cell,
+                  TokenLine &text) {
+  const Instr *instr = cell.listing.instr(cell.row);
+  if (instr == nullptr)
     return;
-  const std::vector<Operand> &own = cell.listing.instr(cell.row)->operands();
-  const std::vector<Operand> &other = cell.other.instr(*row)->operands();
-  text.changed = text.spelt =
-      changedOperands(*cell.listing.instr(cell.row), *cell.other.instr(*row));
-  for (std::size_t i = 0; i < std::min(own.size(), other.size()); ++i)
-    if (own[i].isReg() && !own[i].isImplicit && own[i].payload != other[i].payload)
-      text.spelt[i] = false;
+  text.edits = sheet.sides.editsAt(cell.side, cell.row);
+  text.spelt = speltOperands(instr, text.edits);
+  const bool lookedAt = std::ranges::binary_search(sheet.lookedAt, line.line);
+  const bool selected = sheet.selectedRow(cell.side) == cell.row;
+  for (std::size_t i = 0; i < instr->operands().size(); ++i) {
+    const Operand &operand = instr->operands()[i];
+    const bool edited = i < text.edits.size() && text.edits[i] == Edited::Really;
+    const bool chosen =
+        operand.isReg() && selected && text.selected && operand.reg().overlaps(*text.selected);
+    const bool named = operand.isReg() && lookedAt &&
+                       containsName(sheet.stepSentence, compactName(operand.reg().whole()));
+    text.essential.push_back(edited || chosen || named ||
+                             (lookedAt && operand.isDef && operand.isImplicit));
+  }
 }
 
 std::string blockRemark(const Listing &listing, const ListedBlock &block, bool folded) {
@@ -94,12 +101,13 @@ public:
   explicit TextColumn(Side side) : side_(side) {}
 
   void drawHeader(Sheet &sheet, const Strip &strip) override {
-    const Listing &listing = side_ == Side::Before ? sheet.view.before() : sheet.view.after();
-    const std::size_t count = listing.size() - listing.blocks().size();
-    std::string text = fmt::format("{} instruction{}", count, count == 1 ? "" : "s");
-    if (const std::string changes = sheet.view.diff().counts.summary();
+    const Listing &listing = sheet.sides.listing(side_);
+    std::string text = counted(listing.size() - listing.blocks().size(), "instruction");
+    if (const std::string changes = sheet.sides.diff().counts.summary();
         side_ == Side::After && !changes.empty())
       text += "  ·  " + changes;
+    else if (side_ == Side::After && sheet.sides.isOfRuns())
+      text += "  ·  the same, numbering aside";
     const UseFont font(Font::Small);
     drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint,
              elide(text, strip.width() - px(16)));
@@ -110,50 +118,75 @@ public:
       offset_ = std::max(offset_ + strip.sideways, 0.0F);
     tooLong_ = false;
     const UseFont font(Font::Code);
-    const Listing &before = sheet.view.before();
-    const Listing &after = sheet.view.after();
     for (const SheetLine &line : sheet.lines) {
-      if (side_ == Side::After && line.rows.after)
-        drawCell(sheet, strip, line, {after, before, *line.rows.after, Side::After});
-      else if ((side_ == Side::Before || sheet.merged) && line.rows.before)
-        drawCell(sheet, strip, line, {before, after, *line.rows.before, Side::Before});
+      const auto cell = [&](Side side, float lift = 0) {
+        drawCell(sheet, strip, line, {sheet.sides.listing(side), *line.rows.on(side), side, lift});
+      };
+      if (line.folded > 0) {
+        drawStretch(sheet, strip, line);
+      } else if (sheet.merged && sheet.sides.isOfRuns() && line.rows.change == Change::Changed) {
+        cell(Side::Before, -sheet.rowHeight / 4);
+        cell(Side::After, sheet.rowHeight / 4);
+      } else if (line.rows.on(side_)) {
+        cell(side_);
+      } else if (sheet.merged) {
+        cell(Side::Before);
+      }
     }
   }
 
 private:
+  void drawStretch(const Sheet &sheet, const Strip &strip, const SheetLine &line) const {
+    const UseFont font(Font::Small);
+    const Listing &listing = sheet.sides.listing(side_);
+    const Row last =
+        *sheet.sides.diff().line(idAt<Line>(indexOf(line.line) + line.folded - 1)).on(side_);
+    const ImVec2 arrow(strip.left + px(8), line.top + (sheet.rowHeight / 2));
+    drawFoldArrow(arrow, true, line.hovered ? palette().text : palette().faint);
+    drawText({strip.left + px(22), sheet.textTop(line.top)},
+             line.hovered ? palette().text : palette().dim,
+             elide(fmt::format("{} lines unchanged or renamed, up to {}", line.folded,
+                               listing.block(listing.blockOf(last)).name()),
+                   strip.width() - px(26)));
+  }
+
   void drawCell(Sheet &sheet, const Strip &strip, const SheetLine &line, const LineSide &cell) {
     ImDrawList &list = *ImGui::GetWindowDrawList();
-    const float y = sheet.textTop(line.top);
-    const auto [sign, colour] = signOf(sheet, line, cell);
-    if (!sign.empty()) {
+    const float y = std::floor(sheet.textTop(line.top) + cell.lift);
+    const float top = cell.lift > 0 ? line.top + (sheet.rowHeight / 2) : line.top;
+    const float bottom = top + (cell.lift != 0 ? sheet.rowHeight / 2 : sheet.rowHeight);
+    if (const auto [sign, colour] = signOf(sheet, line, cell); !sign.empty()) {
       const float tint = line.rows.change == Change::Changed ? rowTint / 2 : rowTint;
-      list.AddRectFilled({strip.left, line.top}, {strip.right, line.top + sheet.rowHeight},
-                         fade(colour, tint));
+      if (!line.rows.renamed)
+        list.AddRectFilled({strip.left, top}, {strip.right, bottom}, fade(colour, tint));
       drawText({strip.left + px(5), y}, colour, sign);
     }
     const Instr *instr = cell.listing.instr(cell.row);
     const float gutter = strip.left + px(17);
     const float indent = instr == nullptr ? 0 : px(instr->insideBundle() ? 19 : 5);
-    const bool exact =
-        sheet.app.settings.exactText || (line.isLabel && line.rows.change == Change::Changed);
+    const bool exact = sheet.app.settings.exactText ||
+                       (line.isLabel && line.rows.change == Change::Changed && !line.rows.renamed);
+    const float mouse = ImGui::GetIO().MousePos.y;
     list.PushClipRect({gutter - px(2), sheet.top}, {strip.right, sheet.bottom}, true);
     TokenLine text{.listing = cell.listing,
                    .row = cell.row,
                    .style = exact ? TextStyle::Exact : TextStyle::Compact,
-                   .wraps = sheet.wraps,
-                   .selected = sheet.selection.reg,
+                   .wraps = sheet.wraps && cell.lift == 0,
+                   .selected = sheet.selectedReg(cell.side),
                    .found = sheet.found,
-                   .opacity = cell.side == side_ ? 1 : 0.6F,
-                   .hovered = line.hovered && strip.hovered};
-    markChanges(cell, text);
+                   .opacity = cell.side == side_ || sheet.sides.isOfRuns() ? 1 : 0.6F,
+                   .hovered = line.hovered && strip.hovered && mouse >= top && mouse < bottom};
+    markOperands(sheet, line, cell, text);
     const DrawnLine drawn = drawTokens(text, {gutter + indent - offset_, y}, strip.right - px(4));
     list.PopClipRect();
-    const float wanted = gutter + indent + drawn.wanted + px(4) - strip.left;
+    const float wanted = gutter + indent + drawn.wanted + px(6) - strip.left;
     tooLong_ = tooLong_ || wanted - offset_ > strip.width();
     if (!line.isLabel) {
-      sheet.widestText = std::max(sheet.widestText, wanted);
+      strip.wanted = std::max(strip.wanted, wanted);
       sheet.overflowed = sheet.overflowed || wanted > strip.width();
     }
+    if (text.hovered)
+      sheet.pointedSide = cell.side;
     if (drawn.pointed)
       sheet.pointedReg = selectionAt(cell.listing, cell.row, drawn.pointed).reg;
     if (line.isLabel)
@@ -163,7 +196,9 @@ private:
   static void finishLabel(Sheet &sheet, const Strip &strip, const SheetLine &line,
                           const LineSide &cell, float end) {
     const ListedBlock &block = cell.listing.block(cell.listing.blockOf(cell.row));
-    const BlockId id = block.block->header.id;
+    const Listing &later = sheet.sides.listing(Side::After);
+    const BlockId id =
+        (line.rows.after ? later.block(later.blockOf(*line.rows.after)) : block).block->header.id;
     const bool folded = line.rows.after && sheet.folded.contains(id);
     const bool pointed =
         line.hovered && strip.hovered && ImGui::GetIO().MousePos.x < strip.left + px(16);

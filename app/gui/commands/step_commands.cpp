@@ -1,3 +1,4 @@
+#include "analysis/steps/parting.h"
 #include "gui/commands/command_table.h"
 #include "gui/shell/arrival.h"
 #include "gui/widgets/mir_text.h"
@@ -63,35 +64,16 @@ std::optional<RunIndex> otherRun(const App &app) {
                                  : partnerOf(app.trace(), app.position().run);
 }
 
-std::optional<Position> firstDifference(const Trace &trace, Position position, RunIndex other) {
-  const FunctionTrace &function = trace.run(position.run).function(position.function);
-  for (std::size_t i = 0; i < function.passes.size(); ++i) {
-    const PassRun &own = *function.passes[i];
-    position.pass = idAt<PassIndex>(i);
-    const auto there =
-        own.kind == PassKind::Fix ? counterpart(trace, position, other) : std::nullopt;
-    if (!there)
-      continue;
-    const auto step =
-        firstDifferentDecision(own, trace.run(other).function(there->function).pass(there->pass));
-    if (step)
-      return Position{position.run, position.function, position.pass,
-                      std::min(*step, idAt<StepCount>(own.decisions.size()))};
-  }
-  return std::nullopt;
-}
-
 void runToDifference(App &app) {
   const RunIndex other = *otherRun(app);
   const std::size_t functions = app.run().functions.size();
   app.navigation.setBeside(other);
   for (std::size_t i = 0; i < functions; ++i) {
     const auto function = idAt<FunctionIndex>((indexOf(app.position().function) + i) % functions);
-    if (const auto found =
-            firstDifference(app.trace(), {app.position().run, function, {}, {}}, other))
+    if (const auto found = findParting(app.trace(), {app.position().run, function, {}, {}}, other))
       return app.navigation.go(*found);
   }
-  app.messages.inform(fmt::format("Modes {} and {} make the same decisions on this input",
+  app.messages.inform(fmt::format("Modes {} and {} do the same on this input",
                                   runName(app.trace(), app.position().run),
                                   runName(app.trace(), other)));
 }

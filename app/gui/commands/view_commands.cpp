@@ -49,8 +49,12 @@ void addViewCommands(App &app) {
               fmt::format("{} column", row.title), fmt::format("Alt+{}", indexOf(row.column) + 1),
               settings.column(row.column).visible);
   addSwitch(app, "text.exact", "Exact MIR", "E", settings.exactText);
-  addSwitch(app, "text.debug", "Debug instructions", "Shift+D", settings.debugInstrs);
+  addSwitch(app, "text.debug", "Debug instructions", "Shift+E", settings.debugInstrs);
   addSwitch(app, "text.wrap", "Always wrap long lines", "W", settings.wrapLines);
+  addSwitch(app, "text.fold-unchanged", "Fold unchanged stretches", "Z", settings.foldUnchanged);
+  app.commands.add({"text.sides", "Draw both sides, before or after", Menu::View, {"B"}, [&app] {
+                      app.navigation.flipDrawn();
+                    }});
   addSwitch(app, "text.all-intervals", "All intervals", "I", settings.allIntervals);
   addSwitch(app, "text.changed-passes", "Changed passes only", "U", settings.changedPassesOnly);
   app.commands.add(

@@ -8,19 +8,34 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace mirscope::gui {
 namespace {
 
 /// Null for a plain run, and for a fix that this release does not have.
 const FixModeInfo *modeOf(const Run &run) {
-  if (!run.header.fix)
-    return nullptr;
-  const auto fix = std::ranges::find(fixCatalog(), run.header.fix->name, &FixInfo::name);
-  return fix == fixCatalog().end() ? nullptr : fix->find(run.header.fix->mode);
+  const FixInfo *fix = fixOf(run.header);
+  return fix != nullptr ? fix->find(run.header.fix->mode) : nullptr;
 }
 
-std::string sentenceOf(const Run &run, const PassView *view) {
+/// Where a fix opens, each mode says the decision in which it parts from the other.
+std::string partingOf(const App &app, const Position &position) {
+  const FixStory::Told *told = app.fixStory.told();
+  if (told == nullptr || !told->partings.contains(position.run) ||
+      counterpart(app.trace(), told->position, position.run) != position)
+    return {};
+  const Position &at = told->partings.at(position.run);
+  return app.trace()
+      .run(at.run)
+      .function(at.function)
+      .pass(at.pass)
+      .decisions.at(indexOf(*at.step) - 1)
+      .sentence;
+}
+
+std::string sentenceOf(const App &app, const Position &position, const PassView *view) {
+  const Run &run = app.trace().run(position.run);
   if (view == nullptr)
     return {};
   if (view->step() && *view->step() == StepCount{})
@@ -31,6 +46,8 @@ std::string sentenceOf(const Run &run, const PassView *view) {
     const bool plain = maker.empty() || view->pass().kind == PassKind::Fix;
     return plain ? step.sentence : fmt::format("{}  ·  {}", step.sentence, maker);
   }
+  if (std::string parting = partingOf(app, position); !parting.empty())
+    return parting;
   if (const FixModeInfo *mode = modeOf(run))
     return std::string(mode->rule);
   return fmt::format("{}", fmt::join(run.header.flags, " "));
@@ -64,36 +81,52 @@ void drawProgress(const App &app, const Position &position, const PassView *view
   tooltip(findings.front()->message);
 }
 
-} // namespace
-
-void drawCaption(App &app, const Position &position, const PassView *view) {
-  const Run &run = app.trace().run(position.run);
-  const bool paired = app.navigation.beside().has_value();
-  if (!paired && !position.step && !run.header.fix)
-    return;
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float width = ImGui::GetContentRegionAvail().x;
-  const unsigned lines = run.header.fix && width < px(1000) ? 2 : 1;
-  const ImVec2 end = plus(corner, {width, px(36) + (static_cast<float>(lines) * px(17))});
+void drawCaption(App &app, const Position &position, const std::string &sentence,
+                 const PassView *view, ImVec2 corner, ImVec2 end, unsigned lines) {
   ImDrawList &list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(corner, end, palette().surface);
   const bool own = position.run == app.position().run;
-  if (paired && own)
-    list.AddRectFilled(corner, plus(corner, {width, px(2)}), palette().accent);
-
-  ImGui::SetCursorScreenPos(plus(corner, {px(10), px(9)}));
+  if (app.navigation.beside() && own)
+    list.AddRectFilled(corner, {end.x, corner.y + px(2)}, palette().accent);
+  ImGui::SetCursorScreenPos(plus(corner, {px(10), px(7)}));
   drawIdentity(app, position);
   drawProgress(app, position, view);
-  const std::string sentence = sentenceOf(run, view);
-  const ImVec2 at = plus(corner, {px(10), px(31)});
-  drawWrapped(at, width - px(20), lines, position.step ? palette().text : palette().dim, sentence);
-
+  const ImVec2 at = plus(corner, {px(10), px(28)});
+  drawWrapped(at, end.x - corner.x - px(20), lines,
+              position.step || !partingOf(app, position).empty() ? palette().text : palette().dim,
+              sentence);
   const bool hovered = ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(corner, end);
   if (hovered && ImGui::GetIO().MousePos.y >= at.y && !sentence.empty() && tooltipDue())
     showTooltip([&] { paragraph(sentence); });
   if (hovered && !own && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
     app.navigation.go(position);
-  ImGui::SetCursorScreenPos({corner.x, end.y});
+}
+
+} // namespace
+
+void drawCaptions(App &app) {
+  if (!app.navigation.beside() && !app.position().step && !app.run().header.fix)
+    return;
+  if (app.navigation.beside() && !app.showsPair())
+    paragraph(" The other run has no function of this name.", palette().dim);
+  std::vector<std::pair<Position, const PassView *>> runs{
+      {app.position(), app.scene.listed().get()}};
+  if (app.showsPair())
+    runs.emplace(app.ownSide() == Side::Before ? runs.end() : runs.begin(),
+                 *counterpart(app.trace(), app.position(), *app.navigation.beside()),
+                 app.besideScene.listed().get());
+  ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float left = corner.x;
+  const float width =
+      std::floor(ImGui::GetContentRegionAvail().x / static_cast<float>(runs.size()));
+  const unsigned lines = app.run().header.fix && width < px(1000) ? 2 : 1;
+  const float bottom = corner.y + px(32) + (static_cast<float>(lines) * px(17));
+  for (const auto &[position, view] : runs) {
+    drawCaption(app, position, sentenceOf(app, position, view), view, corner,
+                {corner.x + width - (runs.size() > 1 ? px(2) : 0), bottom}, lines);
+    corner.x += width;
+  }
+  ImGui::SetCursorScreenPos({left, bottom});
 }
 
 } // namespace mirscope::gui

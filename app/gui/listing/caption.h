@@ -5,8 +5,7 @@
 
 namespace mirscope::gui {
 
-/// Draws at the cursor and moves that down. Takes no room for a whole pass of a lone, plain run.
-/// `view` is null while it is on its way.
-void drawCaption(App &app, const Position &position, const PassView *view);
+/// One for each run on show. Draws nothing for the whole pass of a plain run by itself.
+void drawCaptions(App &app);
 
 } // namespace mirscope::gui

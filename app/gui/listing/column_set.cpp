@@ -2,6 +2,8 @@
 
 #include "gui/widgets/widgets.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -17,22 +19,21 @@ std::string capitals(std::string_view text) {
 
 void drawTitle(const Sheet &sheet, const ColumnRow &row, const Strip &strip) {
   const UseFont font(Font::Small);
-  const bool both = row.column == Column::After && sheet.merged;
-  const float room = strip.width() - px(row.column == Column::Intervals ? 70 : 12);
-  std::string title = capitals(both ? "Before → after" : row.title);
-  if (textWidth(title) > room)
+  const float room = strip.width() - px(row.column == Column::Intervals ? 110 : 12);
+  std::string title(row.title);
+  if (row.isText() && sheet.merged && sheet.sides.listing(Side::Before).size() > 0 &&
+      !sheet.sides.isUnchanged())
+    title = fmt::format(fmt::runtime(sheet.sides.isOfRuns() ? "− {}   + {}" : "{} → {}"),
+                        sheet.names[0], sheet.names[1]);
+  else if (row.isText())
+    title = sheet.names.at(row.column == Column::Before ? 0 : 1);
+  title = capitals(title);
+  if (textWidth(title) > room && !row.isText())
     title = elide(capitals(row.shortTitle), strip.width() - px(11));
   const ImVec2 at(strip.left + px(10), sheet.headerTop + px(6));
   const float end = drawText(at, palette().dim, title);
   if (strip.headerHovered && ImGui::IsMouseHoveringRect(at, {end, at.y + px(14)}) && tooltipDue())
     showTooltip([&] { paragraph(row.help); });
-}
-
-float naturalWidth(const ColumnRow &row, float total, bool used) {
-  if (!used && row.vanishes)
-    return px(row.idle);
-  return std::clamp(total * row.share * (used ? 1 : 0.85F), px(used ? row.narrowest : row.idle),
-                    px(row.widest));
 }
 
 float sidewaysScroll(const Strip &strip) {
@@ -52,93 +53,115 @@ ColumnSet::ColumnSet() {
 
 void ColumnSet::forgetContent() {
   used_ = {};
-  widestText_ = 0;
+  wanted_ = {};
 }
 
-void ColumnSet::shareSlack(Widths &narrow, float slack) const {
-  Widths wishes{};
-  for (const ColumnRow &row : columnTable()) {
-    const std::size_t i = indexOf(row.column);
-    if (narrow[i] > 0 && (used_[i] || !row.vanishes))
-      wishes[i] = px(row.widest) - narrow[i];
-  }
-  const float wished = std::accumulate(wishes.begin(), wishes.end(), 1.0F);
-  for (std::size_t i = 0; i < narrow.size(); ++i)
-    narrow[i] += wishes[i] * std::clamp(slack / wished, 0.0F, 1.0F);
+std::vector<ColumnSet::Slot> ColumnSet::slotsOf(const Settings &settings, bool merged,
+                                                bool ofRuns) {
+  const auto visible = [&](Column column) { return settings.columns[indexOf(column)].visible; };
+  const bool twoMasks = ofRuns && !merged && visible(Column::Exec);
+  std::vector<Slot> slots;
+  if (twoMasks)
+    slots.push_back({&columnTable()[indexOf(Column::Exec)], Side::Before});
+  for (const ColumnRow &row : columnTable())
+    if (visible(row.column) && !(merged && row.column == Column::Before))
+      slots.push_back({&row, twoMasks && row.column == Column::Exec ? std::optional(Side::After)
+                                                                    : std::nullopt});
+  return slots;
 }
 
-ColumnSet::Widths ColumnSet::widthsFor(const Sheet &sheet, float total) const {
-  // In a longer function, lines that scroll into sight would keep moving the columns.
-  constexpr std::size_t shortFunction = 48;
+bool ColumnSet::fitsTwoTexts(const Settings &settings, bool ofRuns, float total) {
+  for (const Slot &slot : slotsOf(settings, false, ofRuns))
+    total -= px(slot.row->isText() ? 250 : slot.row->narrowest);
+  return total >= 0;
+}
+
+/// Each has its least width, and the rest is shared by how much more each wants. What nobody wants
+/// goes to the text.
+ColumnSet::Widths ColumnSet::widthsFor(const Sheet &sheet, const std::vector<Slot> &slots,
+                                       float total) const {
   const Settings &settings = sheet.app.settings;
-  Widths narrow{};
+  Widths least{};
+  Widths more{};
+  Widths idle{};
   Widths text{};
-  float textColumns = 0;
-  for (const ColumnRow &row : columnTable()) {
+  for (const Slot &slot : slots) {
+    const ColumnRow &row = *slot.row;
     const std::size_t i = indexOf(row.column);
-    const ColumnLayout &layout = settings.columns[i];
-    if (!layout.visible || (sheet.merged && row.column == Column::Before) ||
-        (sheet.cramped && row.vanishes && !used_[i]))
-      continue;
-    if (row.isText()) {
-      text[i] = layout.width > 0 ? layout.width : 400;
-      ++textColumns;
-    } else if (layout.width > 0) {
-      narrow[i] = px(layout.width);
+    const float chosen = settings.columns[i].width;
+    const float wanted =
+        row.isText() ? std::max(wanted_[indexOf(Column::Before)], wanted_[indexOf(Column::After)])
+                     : wanted_[i];
+    text[i] = row.isText() ? (chosen > 0 ? chosen : 400) : 0;
+    if (chosen > 0 && !row.isText()) {
+      least[i] = px(chosen);
+    } else if (!used_[i] && !row.isText()) {
+      idle[i] = px(row.idle);
     } else {
-      narrow[i] = naturalWidth(row, total, used_[i]);
+      least[i] = px(row.narrowest);
+      more[i] = std::clamp(wanted, least[i], px(row.widest)) - least[i];
     }
   }
-  const bool arranged =
-      std::ranges::count(settings.columns, 0.0F, &ColumnLayout::width) != std::ssize(text);
-  if (sheet.map.size() <= shortFunction && widestText_ > 0 && !arranged)
-    shareSlack(narrow, total - std::accumulate(narrow.begin(), narrow.end(), 0.0F) -
-                           (textColumns * std::max(widestText_ + px(16), px(280))));
-  const float narrowSum = std::accumulate(narrow.begin(), narrow.end(), 0.0F);
-  const float textSum = std::accumulate(text.begin(), text.end(), 0.0F);
-  const float narrowRoom =
-      textSum == 0 ? total
-                   : std::min(narrowSum, std::max(total - (textColumns * px(150)), total / 2));
+  const auto sum = [&](const Widths &widths) {
+    return std::accumulate(slots.begin(), slots.end(), 0.0F, [&](float all, const Slot &slot) {
+      return all + widths[indexOf(slot.row->column)];
+    });
+  };
+  const float idleShare = sum(least) + sum(more) + sum(idle) <= total ? 1 : 0;
+  const float squeeze = std::min(total / std::max(sum(least), 1.0F), 1.0F);
+  const float share = std::clamp((total - sum(least)) / std::max(sum(more), 1.0F), 0.0F, 1.0F);
   Widths widths{};
   for (std::size_t i = 0; i < widths.size(); ++i)
-    if (narrow[i] > 0 || text[i] > 0)
-      widths[i] = std::round(narrow[i] > 0 ? narrow[i] * narrowRoom / narrowSum
-                                           : text[i] * (total - narrowRoom) / textSum);
+    widths[i] = text[i] > 0
+                    ? 0
+                    : std::round((least[i] * squeeze) + (more[i] * share) + (idle[i] * idleShare));
+  const float rest = total - sum(widths);
+  const Widths weights = sum(text) > 0 ? text : widths;
+  for (std::size_t i = 0; i < widths.size(); ++i)
+    widths[i] += std::round(rest * weights[i] / std::max(sum(weights), 1.0F));
   return widths;
 }
 
 void ColumnSet::draw(Sheet &sheet, float left, float right, bool analysed, bool hovered) {
   Settings &settings = sheet.app.settings;
-  for (std::size_t i = 0; analysed && i < views_.size(); ++i)
-    used_[i] = used_[i] || views_[i]->hasContent(sheet.view);
-  const Widths widths = widthsFor(sheet, right - left);
+  for (std::size_t i = 0; analysed && i < views_.size(); ++i) {
+    const bool earlierToo = sheet.sides.isOfRuns() || idAt<Column>(i) != Column::Inserted;
+    used_[i] = used_[i] || views_[i]->hasContent(sheet.view(Side::After)) ||
+               (earlierToo && views_[i]->hasContent(sheet.view(Side::Before)));
+  }
+  const std::vector<Slot> slots = slotsOf(settings, sheet.merged, sheet.sides.isOfRuns());
+  const Widths widths = widthsFor(sheet, slots, right - left);
+  const Widths earlier = wanted_;
   const ImVec2 mouse = ImGui::GetIO().MousePos;
   std::optional<Column> previous;
-  for (const ColumnRow &row : columnTable()) {
-    const float width = widths[indexOf(row.column)];
-    if (width <= 0)
+  for (const auto &[row, side] : slots) {
+    const std::size_t i = indexOf(row->column);
+    if (widths[i] <= 0)
       continue;
-    const bool over = hovered && mouse.x >= left && mouse.x < left + width;
-    Strip strip{left, std::min(left + width, right), over && mouse.y >= sheet.top,
+    const bool over = hovered && mouse.x >= left && mouse.x < left + widths[i];
+    Strip strip{left, std::min(left + widths[i], right), over && mouse.y >= sheet.top,
                 over && mouse.y >= sheet.headerTop && mouse.y < sheet.top};
     strip.sideways = sidewaysScroll(strip);
-    drawColumn(sheet, row, strip, analysed || row.isText());
+    strip.side = side;
+    drawColumn(sheet, *row, strip, analysed || row->isText());
+    if (listening_ > 0)
+      wanted_[i] = std::max(wanted_[i], strip.wanted);
     if (previous) {
       ImGui::GetWindowDrawList()->AddRectFilled({left, sheet.headerTop}, {left + 1, sheet.bottom},
                                                 palette().border);
-      const std::string id = "divider " + std::string(columnNames[indexOf(row.column)]);
-      const float by =
-          splitter(id.c_str(), {left - px(3), sheet.headerTop}, {left + px(3), sheet.top});
-      if (by != 0)
-        resize(settings, widths, *previous, row.column, by);
+      const std::string id = "divider " + std::string(columnNames[i]);
+      if (const float by =
+              splitter(id.c_str(), {left - px(3), sheet.headerTop}, {left + px(3), sheet.top});
+          by != 0)
+        resize(settings, widths, *previous, row->column, by);
     }
-    previous = row.column;
-    left += width;
+    previous = row->column;
+    left += widths[i];
   }
-  // Text that is cut only because it gave its room away gets that back in the next frame.
-  if (sheet.widestText > widestText_) {
-    widestText_ = sheet.widestText;
-    sheet.overflowed = false;
+  // Text that is cut only until the columns have heard it does not count as too long.
+  sheet.overflowed = sheet.overflowed && analysed && wanted_ == earlier;
+  if (analysed && listening_ > 0) {
+    --listening_;
     sheet.app.host.redrawAfter({});
   }
 }
@@ -150,12 +173,12 @@ void ColumnSet::drawColumn(Sheet &sheet, const ColumnRow &row, const Strip &stri
     drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().faint, "…");
     return;
   }
-  if (row.needsLiveness() && !sheet.view.halfDone().empty()) {
+  if (row.needsLiveness() && !sheet.mainView().halfDone().empty()) {
     const UseFont font(Font::Small);
     drawText({strip.left + px(10), headerLine(sheet, 0)}, palette().warning,
              elide("half done", strip.width() - px(12)));
     if (strip.hovered && tooltipDue())
-      showTooltip([&] { paragraph(sheet.view.halfDone()); });
+      showTooltip([&] { paragraph(sheet.mainView().halfDone()); });
     return;
   }
   ImGui::PushClipRect({strip.left, sheet.top}, {strip.right, sheet.bottom}, true);
@@ -173,7 +196,7 @@ void ColumnSet::resize(Settings &settings, const Widths &widths, Column left, Co
   const float scale = px(1000) / 1000;
   // An idle column is left to find its width once it has something to show.
   for (std::size_t i = 0; i < widths.size(); ++i)
-    if (widths[i] > 0 && (used_[i] || !columnTable()[i].vanishes))
+    if (widths[i] > 0 && used_[i])
       settings.columns[i].width = widths[i] / scale;
   settings.column(left).width = (widths[indexOf(left)] + by) / scale;
   settings.column(right).width = std::max(widths[indexOf(right)] - by, 1.0F) / scale;

@@ -1,4 +1,4 @@
-/// The middle of the window: one listing, or two runs together, and the commands that move in them.
+/// The middle of the window: the listing of one run or of two, and the commands that move in them.
 #pragma once
 
 #include "gui/listing/search.h"
@@ -14,23 +14,19 @@ public:
   /// Fills the rest of the current window.
   void draw();
   Search &search() { return search_; }
-  /// That of `App::position`.
-  Pane &focused() { return panes_[focusedSide()]; }
+  Pane &pane() { return pane_; }
 
 private:
   void addCursorCommands();
   void addContentCommands();
   void add(Command command);
   void moveCursor(double lines, bool extend);
-  /// Off is left of on, and an earlier run left of a later one.
-  std::size_t focusedSide() const;
-  PaneContent contentOf(std::size_t side) const;
-  /// A short function takes two lines a row where one would cut its text.
-  bool wraps() const;
-  void drawPane(std::size_t side, ImVec2 size);
+  void addJumps();
+  void jumpAmong(std::vector<Line> lines, bool forward, std::string_view none);
+  PaneContent content() const;
 
   App &app_;
-  std::array<Pane, 2> panes_;
+  Pane pane_;
   Search search_;
 };
 

@@ -1,6 +1,7 @@
 #include "gui/listing/pane.h"
 
 #include "gui/commands/menus.h"
+#include "gui/widgets/mir_text.h"
 #include "gui/widgets/token_line.h"
 #include "gui/widgets/widgets.h"
 
@@ -13,29 +14,17 @@ namespace {
 float rowHeight(bool wraps) { return px(wraps ? 37 : 22); }
 float headerHeight() { return px(68); }
 
-std::optional<InstrId> instrAt(const PassView &view, Line line) {
-  const auto [listing, row] = subjectOf(view, line);
-  return selectionAt(listing, row, std::nullopt).instr;
-}
-
-std::vector<Line> linesLookedAt(const PassView &view) {
-  std::vector<Line> lines;
-  if (!view.step() || *view.step() == StepCount{} || indexOf(*view.step()) > view.steps().size())
-    return lines;
-  for (const InstrId id : view.steps().step(*view.step()).looksAt)
-    if (const auto line = lineOf(view, id))
-      lines.push_back(*line);
-  std::ranges::sort(lines);
-  return lines;
-}
-
 /// Where the register is first written, or else first read.
-std::optional<Line> firstLineOf(const PassView &view, Reg reg, const Viewport &viewport) {
+std::optional<Line> firstLineOf(Side own, Reg reg, const Viewport &viewport) {
+  const Sides &sides = *viewport.sides();
+  const Side side = sides.isOfRuns() || !sides.view(own)->liveness().overlapping(reg).empty()
+                        ? own
+                        : otherSide(own);
   std::optional<Line> first;
-  for (const Interval &interval : view.liveness().overlapping(reg))
+  for (const Interval &interval : sides.view(side)->liveness().overlapping(reg))
     for (const std::vector<Row> *rows : {&interval.defs, &interval.uses})
       for (const Row row : *rows) {
-        const Line line = view.diff().lineOfAfter(row);
+        const Line line = sides.diff().lineOf(side, row);
         if (viewport.inSight(line))
           return line;
         first = first.value_or(line);
@@ -45,39 +34,71 @@ std::optional<Line> firstLineOf(const PassView &view, Reg reg, const Viewport &v
 
 } // namespace
 
+Position Pane::positionOf(Side side) const {
+  return side == own_ || !viewport_.sides()->isOfRuns() ? app_.scene.position()
+                                                        : app_.besideScene.position();
+}
+
+std::optional<InstrId> Pane::instrAt(Side side, Line line) const {
+  const Sides &sides = *viewport_.sides();
+  const Instr *instr = sides.instrAt(sides.isOfRuns() ? side : sides.subjectOf(line).first, line);
+  return instr != nullptr ? std::optional(instr->id()) : std::nullopt;
+}
+
 void Pane::follow(const PaneContent &content) {
-  const PassViewRef &view = content.scene.listed();
-  ready_ = view && !view->diff().lines.empty();
+  const SidesRef &sides = content.scene.sides();
+  ready_ = sides && !sides->diff().lines.empty();
   changes_ = nullptr;
   if (!ready_)
     return;
-  const Position &position = content.scene.position();
-  if (view != viewport_.view()) {
+  if (sides != viewport_.sides() || content.own != own_) {
     const bool sameInput = std::exchange(opening_, app_.document.opening()) == opening_;
     const bool rerun = std::exchange(generation_, app_.document.generation()) != generation_;
-    if (!sameInput || position.function != position_.function) {
+    if (std::exchange(function_, app_.position().function) != function_ || !sameInput) {
       const double page = viewport_.page();
       viewport_ = {};
       viewport_.setPage(page);
       columns_.forgetContent();
       overflowed_ = false;
     }
-    viewport_.show(view, content.selection);
-    lookedAt_ = linesLookedAt(*view);
+    own_ = content.own;
+    viewport_.foldStretches(app_.settings.foldUnchanged);
+    viewport_.show(sides, own_, app_.selection());
+    noteStep();
+    columns_.listenToContent();
     seekingChange_ = !sameInput || !rerun;
   }
-  position_ = position;
+  viewport_.foldStretches(app_.settings.foldUnchanged);
   changes_ = findChanges_.get(
-      app_.jobs, view, [view](const std::stop_token &) { return ChangedLines(view->diff()); });
+      app_.jobs, sides, [sides](const std::stop_token &) { return ChangedLines(sides->diff()); });
   followSelection(content);
 }
 
+void Pane::noteStep() {
+  const Sides &sides = *viewport_.sides();
+  lookedAt_.clear();
+  stepSentence_.clear();
+  for (const Side side : bothSides) {
+    const PassView &view = *sides.view(side);
+    if (!view.step() || *view.step() == StepCount{} || indexOf(*view.step()) > view.steps().size())
+      continue;
+    const Step step = view.steps().step(*view.step());
+    stepSentence_ += step.sentence + ' ';
+    for (const InstrId id : step.looksAt)
+      if (const auto line = sides.lineOf(side, id))
+        lookedAt_.push_back(*line);
+  }
+  std::ranges::sort(lookedAt_);
+  for (const Line line : lookedAt_)
+    viewport_.unfoldStretch(line);
+}
+
 void Pane::followSelection(const PaneContent &content) {
-  const PassView &view = *viewport_.view();
-  const Selection &selection = content.selection;
+  const Sides &sides = *viewport_.sides();
+  const Selection &selection = app_.selection();
   const auto cursor = viewport_.cursor();
-  if (!cursor || instrAt(view, *cursor) != selection.instr)
-    viewport_.setCursor(selection.instr ? lineOf(view, *selection.instr) : std::nullopt);
+  if (!cursor || instrAt(own_, *cursor) != selection.instr)
+    viewport_.setCursor(selection.instr ? sides.lineOf(own_, *selection.instr) : std::nullopt);
 
   const Reveal &reveal = app_.navigation.reveal();
   const bool needsIntervals = !reveal.block && !selection.instr && selection.reg;
@@ -86,17 +107,18 @@ void Pane::followSelection(const PaneContent &content) {
   revealed_ = reveal.serial;
   std::optional<Line> target = viewport_.cursor();
   if (needsIntervals) {
-    target = firstLineOf(view, *selection.reg, viewport_);
+    target = firstLineOf(own_, *selection.reg, viewport_);
   } else if (reveal.block) {
-    const auto block = view.after().findBlock(*reveal.block);
-    target.reset();
-    if (block && position_.run == app_.position().run)
-      target = view.diff().lineOfAfter(view.after().block(*block).label);
+    const auto block = sides.listing(own_).findBlock(*reveal.block);
+    target = block
+                 ? std::optional(sides.diff().lineOf(own_, sides.listing(own_).block(*block).label))
+                 : std::nullopt;
     if (!selection.instr)
       viewport_.setCursor(target);
   }
   if (target) {
     viewport_.reveal(*target);
+    columns_.listenToContent();
     seekingChange_ = false;
   }
 }
@@ -107,8 +129,8 @@ void Pane::revealChange() {
     return;
   seekingChange_ = false;
   if (!lookedAt_.empty()) {
-    viewport_.reveal(lookedAt_.front());
     viewport_.reveal(lookedAt_.back());
+    viewport_.reveal(lookedAt_.front());
     return;
   }
   if (changes_->hunks.empty() || (viewport_.cursor() && viewport_.inSight(*viewport_.cursor())))
@@ -117,7 +139,7 @@ void Pane::revealChange() {
   const auto first = static_cast<std::size_t>(viewport_.scroll());
   const auto end = std::min(first + static_cast<std::size_t>(viewport_.page()), map.size());
   for (std::size_t index = first; index < end; ++index)
-    if (viewport_.view()->diff().line(map.lineAt(index)).change != Change::Same)
+    if (!viewport_.sides()->diff().line(map.lineAt(index)).isQuiet())
       return;
   if (!map.hides(changes_->hunks.front()))
     viewport_.reveal(changes_->hunks.front());
@@ -126,39 +148,58 @@ void Pane::revealChange() {
 void Pane::moveTo(Line line, bool extend) {
   viewport_.setCursor(line, extend);
   viewport_.reveal(line);
-  app_.navigation.selectInPlace({instrAt(*viewport_.view(), line), app_.selection().reg});
+  app_.navigation.selectInPlace({instrAt(own_, line), app_.selection().reg});
 }
 
-bool Pane::hasRoomToWrap() const {
-  return static_cast<float>(viewport_.map().size()) * rowHeight(true) <= height_;
+bool Pane::merges(float width) const {
+  const Settings &settings = app_.settings;
+  const Sides &sides = *viewport_.sides();
+  const bool oneText = sides.isOfRuns()
+                           ? settings.stackRuns
+                           : sides.isUnchanged() || sides.listing(Side::Before).size() == 0;
+  return settings.columns[indexOf(Column::After)].visible &&
+         (oneText || !settings.columns[indexOf(Column::Before)].visible ||
+          !ColumnSet::fitsTwoTexts(settings, sides.isOfRuns(), width));
 }
 
-void Pane::draw(const PaneContent &content, bool wraps) {
+/// A short function takes two lines a row where one would cut its text.
+bool Pane::wraps(bool merged) const {
+  return app_.settings.wrapLines || (merged && viewport_.sides()->isOfRuns()) ||
+         (overflowed_ && static_cast<float>(viewport_.map().size()) * rowHeight(true) <= height_);
+}
+
+void Pane::draw(const PaneContent &content) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size = ImGui::GetContentRegionAvail();
-  const double page = viewport_.page();
-  const bool cursorWasInSight =
-      ready_ && viewport_.cursor() && viewport_.inSight(*viewport_.cursor());
-  height_ = size.y - headerHeight();
-  viewport_.setPage(height_ / rowHeight(wraps));
   if (!ready_) {
     ImGui::SetCursorScreenPos(plus(corner, {px(16), px(16)}));
     if (content.scene.listed())
       paragraph("There is no machine code at this point.", palette().dim);
     else
-      pending(content.scene.error());
+      pending(app_.scene.error().empty() ? content.scene.error() : app_.scene.error());
     return;
   }
+  const double page = viewport_.page();
+  const bool cursorWasInSight = viewport_.cursor() && viewport_.inSight(*viewport_.cursor());
+  const bool merged = merges(size.x - px(14));
+  height_ = size.y - headerHeight();
+  viewport_.setPage(height_ / rowHeight(wraps(merged)));
   if (size.y <= headerHeight() || size.x <= px(80))
     return ImGui::Dummy({1, 1});
   if (page != viewport_.page() && cursorWasInSight)
     viewport_.reveal(*viewport_.cursor());
   revealChange();
+  if (const std::tuple now(app_.navigation.drawn(), app_.settings.allIntervals,
+                           app_.settings.exactText);
+      std::exchange(measured_, now) != now) {
+    columns_.forgetContent();
+    columns_.listenToContent();
+  }
 
   const float right = corner.x + size.x - px(14);
   const bool hovered = ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered() &&
                        ImGui::IsMouseHoveringRect(corner, {right, corner.y + size.y});
-  Sheet sheet = layOut(content, hovered, wraps);
+  Sheet sheet = layOut(content, hovered, merged);
   const ScrollMarks marks = marksOf(content);
   drawGround(sheet, corner.x, right);
   columns_.draw(sheet, corner.x, right, content.scene.analysed() != nullptr, hovered);
@@ -169,47 +210,53 @@ void Pane::draw(const PaneContent &content, bool wraps) {
     viewport_.scrollTo(*dragged);
   if (hovered)
     handleMouse(sheet);
-  contextMenu(app_, "row", {"edit.copy", "register.pin", "fold.toggle", "text.exact"});
+  contextMenu(app_, "row",
+              {"edit.copy", "register.pin", "fold.toggle", "text.exact", "input.edit"});
   contextMenu(app_, "header", {"column."});
   ImGui::SetCursorScreenPos(corner);
   ImGui::Dummy({1, 1});
 }
 
-Sheet Pane::layOut(const PaneContent &content, bool hovered, bool wraps) {
+Sheet Pane::layOut(const PaneContent &content, bool hovered, bool merged) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size = ImGui::GetContentRegionAvail();
-  Settings &settings = app_.settings;
-  const bool narrow = size.x < px(app_.navigation.beside() ? 1100 : 900);
+  const Sides &sides = *viewport_.sides();
   Sheet sheet{.app = app_,
-              .shared = viewport_.view(),
-              .view = *viewport_.view(),
+              .sides = sides,
               .map = viewport_.map(),
               .folded = viewport_.folded(),
-              .selection = content.selection,
+              .own = own_,
+              .selection = app_.selection(),
+              .names = {"before", "after"},
+              .lookedAt = lookedAt_,
+              .stepSentence = stepSentence_,
               .found = content.found,
-              .merged = settings.column(Column::After).visible &&
-                        (narrow || !settings.column(Column::Before).visible),
-              .cramped = size.x < px(640),
-              .wraps = wraps,
-              .rowHeight = rowHeight(wraps),
+              .merged = merged,
+              .wraps = wraps(merged),
+              .rowHeight = rowHeight(wraps(merged)),
               .headerTop = corner.y,
               .top = corner.y + headerHeight(),
-              .bottom = corner.y + size.y,
+              .bottom = corner.y + ImGui::GetContentRegionAvail().y,
               .scroll = viewport_.scroll()};
+  for (const Side side : bothSides)
+    if (sides.isOfRuns())
+      sheet.names.at(indexOf(side)) = runName(app_.trace(), positionOf(side).run);
   const float mouse = ImGui::GetIO().MousePos.y;
   float top = sheet.top;
   for (auto index = static_cast<std::size_t>(sheet.scroll);
        index < sheet.map.size() && top < sheet.bottom; ++index) {
     const Line line = sheet.map.lineAt(index);
-    const DiffLine &rows = sheet.view.diff().line(line);
-    sheet.lines.push_back({line, rows, top, !instrAt(sheet.view, line),
-                           hovered && mouse >= top && mouse < top + sheet.rowHeight});
+    SheetLine &shown = sheet.lines.emplace_back(
+        SheetLine{line, {}, top, false, hovered && mouse >= top && mouse < top + sheet.rowHeight});
     top += sheet.rowHeight;
-    if (!rows.after)
+    if (const std::optional<LineRange> stretch = sheet.map.stretchOf(line)) {
+      shown.folded = indexOf(stretch->end) - indexOf(line);
       continue;
-    if (sheet.spans.empty() || rowAfter(sheet.spans.back().last) != *rows.after)
-      sheet.spans.push_back({*rows.after, *rows.after});
-    sheet.spans.back().last = *rows.after;
+    }
+    shown.rows = sides.diff().line(line);
+    shown.isLabel = sides.instrAt(sides.subjectOf(line).first, line) == nullptr;
+    if (sheet.ranges.empty() || sheet.ranges.back().end != line)
+      sheet.ranges.push_back({line, line});
+    ++sheet.ranges.back().end;
   }
   return sheet;
 }
@@ -219,11 +266,14 @@ void Pane::drawGround(const Sheet &sheet, float left, float right) const {
   for (const SheetLine &line : sheet.lines) {
     // A moved instruction has two lines, and both are the selection.
     const bool selected =
-        viewport_.inRange(line.line) ||
-        (sheet.selection.instr && instrAt(sheet.view, line.line) == sheet.selection.instr);
-    const ImU32 plain = line.isLabel ? palette().surface : 0;
+        viewport_.inRange(line.line) || std::ranges::any_of(bothSides, [&](Side side) {
+          return line.rows.on(side) && line.rows.on(side) == sheet.selectedRow(side);
+        });
+    const ImU32 plain = line.isLabel || line.folded > 0 ? palette().surface : 0;
     list.AddRectFilled({left, line.top}, {right, line.top + sheet.rowHeight},
                        selected ? palette().selected : (line.hovered ? palette().hovered : plain));
+    if (line.folded > 0)
+      landmark("folded stretch", {left + px(40), line.top + (sheet.rowHeight / 2)});
   }
   list.AddRectFilled({left, sheet.top - 1}, {right, sheet.top}, palette().border);
 }
@@ -232,6 +282,8 @@ void Pane::drawOutlines(const Sheet &sheet, float left, float right,
                         const ScrollMarks &marks) const {
   ImDrawList &list = *ImGui::GetWindowDrawList();
   for (const SheetLine &line : sheet.lines) {
+    if (line.folded > 0)
+      continue;
     const ImVec2 from(left, line.top);
     const ImVec2 to(right, line.top + sheet.rowHeight);
     const ImVec2 middle(left + px(2), line.top + (sheet.rowHeight / 2));
@@ -249,20 +301,19 @@ void Pane::drawOutlines(const Sheet &sheet, float left, float right,
   }
 }
 
-ScrollMarks Pane::marksOf(const PaneContent &content) const {
+void Pane::addFindings(Side side, std::vector<Line> &lines) const {
   constexpr std::size_t mostMarks = 200;
-  const PassView &view = *viewport_.view();
-  ScrollMarks marks{.changes = changes_, .hits = content.hits, .cursor = viewport_.cursor()};
-  if (content.scene.analysed() && content.selection.reg)
-    marks.intervals = view.liveness().overlapping(*content.selection.reg);
-  const auto mark = [&](InstrId id) {
-    if (const auto line = lineOf(view, id))
-      marks.findings.push_back(*line);
-  };
+  const Sides &sides = *viewport_.sides();
+  const PassView &view = *sides.view(side);
   // What is said of a pass holds for its result, not for the steps on the way.
   if (view.step() && indexOf(*view.step()) < view.steps().size())
-    return marks;
-  if (const PassCheck *check = app_.findings.of(position_.run).report.find(position_))
+    return;
+  const auto mark = [&](InstrId id) {
+    if (const auto line = sides.lineOf(side, id))
+      lines.push_back(*line);
+  };
+  const Position position = positionOf(side);
+  if (const PassCheck *check = app_.findings.of(position.run).report.find(position))
     for (std::size_t i = 0; i < std::min(check->findings.size(), mostMarks); ++i)
       if (check->findings[i].instr)
         mark(check->findings[i].instr->id);
@@ -270,6 +321,16 @@ ScrollMarks Pane::marksOf(const PaneContent &content) const {
   for (std::size_t i = 0; complaints && i < std::min(complaints->size(), mostMarks); ++i)
     if ((*complaints)[i].instr)
       mark(*(*complaints)[i].instr);
+}
+
+ScrollMarks Pane::marksOf(const PaneContent &content) const {
+  const Sides &sides = *viewport_.sides();
+  ScrollMarks marks{.changes = changes_, .hits = content.hits, .cursor = viewport_.cursor()};
+  if (content.scene.analysed() && app_.selection().reg)
+    marks.intervals = sides.view(own_)->liveness().overlapping(*app_.selection().reg);
+  if (sides.isOfRuns())
+    addFindings(Side::Before, marks.findings);
+  addFindings(Side::After, marks.findings);
   std::ranges::sort(marks.findings);
   return marks;
 }
@@ -287,25 +348,28 @@ void Pane::handleMouse(const Sheet &sheet) {
     ImGui::OpenPopup(overRows ? "row" : "header");
   if (!menu && !ImGui::IsMouseClicked(ImGuiMouseButton_Left))
     return;
+  const Side side = sheet.sides.isOfRuns() ? sheet.pointedSide.value_or(own_) : own_;
+  const auto line = std::ranges::find(sheet.lines, true, &SheetLine::hovered);
+  if (line != sheet.lines.end() && line->folded > 0 && !sheet.pointedReg)
+    return viewport_.unfoldStretch(line->line);
   if (sheet.pointedFold && !menu)
     return viewport_.toggleFold(*sheet.pointedFold);
   if (sheet.pointedInstr && !menu)
-    return app_.navigation.go(position_, {.instr = sheet.pointedInstr});
+    return app_.navigation.go(positionOf(side), {.instr = sheet.pointedInstr});
 
   Selection selection{.reg = sheet.pointedReg};
-  const auto line = std::ranges::find(sheet.lines, true, &SheetLine::hovered);
-  if (line != sheet.lines.end()) {
+  if (line != sheet.lines.end() && line->folded == 0) {
     if (menu && viewport_.inRange(line->line) && !sheet.pointedReg)
       return;
-    selection.instr = instrAt(sheet.view, line->line);
+    selection.instr = instrAt(side, line->line);
     viewport_.setCursor(line->line, io.KeyShift);
   } else if (!overRows && !sheet.pointedReg) {
     return;
   }
-  if (position_.run == app_.position().run)
+  if (side == own_)
     app_.navigation.selectInPlace(selection);
   else
-    app_.navigation.go(position_, selection);
+    app_.navigation.go(positionOf(side), selection);
 }
 
 } // namespace mirscope::gui

@@ -53,7 +53,7 @@ void drawMarks(const Sheet &sheet, const Track &track, float left, float right,
     mark(marks.changes->removed, left + px(2), middle, fade(palette().removed, 0.8F));
     mark(marks.changes->inserted, left + px(2), middle, fade(palette().inserted, 0.8F));
   }
-  const auto lineOfRow = [&](Row row) { return sheet.view.diff().lineOfAfter(row); };
+  const auto lineOfRow = [&](Row row) { return sheet.sides.diff().lineOf(sheet.own, row); };
   for (const Interval &interval : marks.intervals) {
     track.mark(interval.uses, lineOfRow, middle + 1, right - px(2), palette().accent);
     track.mark(interval.defs, lineOfRow, middle + 1, right - px(2), palette().accent);
@@ -70,9 +70,9 @@ void drawMarks(const Sheet &sheet, const Track &track, float left, float right,
 ChangedLines::ChangedLines(const Diff &diff) {
   for (std::size_t i = 0; i < diff.lines.size(); ++i) {
     const Change change = diff.lines[i].change;
-    if (change == Change::Same)
+    if (diff.lines[i].isQuiet())
       continue;
-    if (i == 0 || diff.lines[i - 1].change == Change::Same)
+    if (i == 0 || diff.lines[i - 1].isQuiet())
       hunks.push_back(idAt<Line>(i));
     if (change == Change::Inserted)
       inserted.push_back(idAt<Line>(i));

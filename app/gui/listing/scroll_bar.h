@@ -5,7 +5,7 @@
 
 namespace mirscope::gui {
 
-/// The lines of a diff that differ, each list in order.
+/// The lines of a diff that differ in more than names and flags, each list in order.
 struct ChangedLines {
   std::vector<Line> inserted, removed, changed, moved;
   /// The first line of each run of changes.
@@ -18,7 +18,7 @@ struct ScrollMarks {
   /// Null until they are known.
   const ChangedLines *changes = nullptr;
   const std::vector<Line> *hits = nullptr;
-  /// Of the selected register.
+  /// Of the selected register, on the side that the selection is of.
   std::span<const Interval> intervals;
   std::vector<Line> findings;
   std::optional<Line> cursor;

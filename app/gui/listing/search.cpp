@@ -11,18 +11,19 @@
 namespace mirscope::gui {
 namespace {
 
-std::vector<Line> findLines(const PassView &view, std::string_view text,
+std::vector<Line> findLines(const Sides &sides, std::string_view text,
                             const std::stop_token &stop) {
   const auto holds = [&](const Listing &listing, std::optional<Row> row) {
     return row && (contains(lowerCase(rowText(listing, *row, TextStyle::Exact)), text) ||
                    contains(lowerCase(rowText(listing, *row, TextStyle::Compact)), text));
   };
   std::vector<Line> lines;
-  const Diff &diff = view.diff();
+  const Diff &diff = sides.diff();
   for (std::size_t i = 0; i < diff.lines.size() && !stop.stop_requested(); ++i) {
     const DiffLine &line = diff.lines[i];
-    if (holds(view.after(), line.after) ||
-        (line.change != Change::Same && holds(view.before(), line.before)))
+    if (holds(sides.listing(Side::After), line.after) ||
+        ((line.change != Change::Same || sides.isOfRuns()) &&
+         holds(sides.listing(Side::Before), line.before)))
       lines.push_back(idAt<Line>(i));
   }
   return lines;
@@ -49,10 +50,10 @@ void Search::update(Pane &pane) {
   hits_ = nullptr;
   if (text().empty() || !pane.ready())
     return;
-  const PassViewRef &view = pane.viewport().view();
-  hits_ = find_.get(app_.jobs, {view, lowered_},
-                    [view, wanted = lowered_](const std::stop_token &stop) {
-                      return findLines(*view, wanted, stop);
+  const SidesRef &sides = pane.viewport().sides();
+  hits_ = find_.get(app_.jobs, {sides, lowered_},
+                    [sides, wanted = lowered_](const std::stop_token &stop) {
+                      return findLines(*sides, wanted, stop);
                     });
   if (hits_ == nullptr)
     return;

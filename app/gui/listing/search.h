@@ -34,7 +34,7 @@ private:
   std::string typed_;
   std::string lowered_;
   Move move_ = Move::None;
-  Async<std::pair<ViewKey, std::string>, std::vector<Line>> find_;
+  Async<std::pair<SidesKey, std::string>, std::vector<Line>> find_;
   const std::vector<Line> *hits_ = nullptr;
 };
 

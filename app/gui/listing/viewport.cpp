@@ -4,33 +4,57 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace mirscope::gui {
 
-std::optional<std::pair<InstrId, double>> Viewport::anchorIn(const PassView &next,
-                                                             const Selection &selection) const {
-  if (!view_)
+std::optional<std::pair<Line, double>> Viewport::anchorIn(const Sides &next,
+                                                          const Selection &selection) const {
+  if (!sides_)
     return std::nullopt;
-  if (selection.instr && lineOf(next, *selection.instr))
-    if (const auto line = lineOf(*view_, *selection.instr); line && inSight(*line))
-      return {{*selection.instr, static_cast<double>(map_.shownAt(*line)) - scroll_}};
+  if (const auto there = selection.instr ? next.lineOf(own_, *selection.instr) : std::nullopt)
+    if (const auto line = sides_->lineOf(own_, *selection.instr); line && inSight(*line))
+      return {{*there, static_cast<double>(map_.shownAt(*line)) - scroll_}};
   const auto end = std::min(static_cast<std::size_t>(scroll_ + page_), map_.size());
-  for (auto index = static_cast<std::size_t>(scroll_); scroll_ > 0 && index < end; ++index) {
-    const auto [listing, row] = subjectOf(*view_, map_.lineAt(index));
-    if (const Instr *instr = listing.instr(row); instr != nullptr && lineOf(next, instr->id()))
-      return {{instr->id(), static_cast<double>(index) - scroll_}};
-  }
+  for (auto index = static_cast<std::size_t>(scroll_); scroll_ > 0 && index < end; ++index)
+    if (const Instr *instr =
+            sides_->instrAt(sides_->isOfRuns() ? own_ : Side::After, map_.lineAt(index)))
+      if (const auto there = next.lineOf(own_, instr->id()))
+        return {{*there, static_cast<double>(index) - scroll_}};
   return std::nullopt;
 }
 
-void Viewport::show(PassViewRef view, const Selection &selection) {
-  const auto anchor = anchorIn(*view, selection);
-  view_ = std::move(view);
-  map_ = LineMap(*view_, folded_);
-  setCursor(std::nullopt);
-  scrollTo(anchor
-               ? static_cast<double>(map_.shownAt(*lineOf(*view_, anchor->first))) - anchor->second
-               : scroll_);
+void Viewport::show(SidesRef sides, Side own, const Selection &selection) {
+  own_ = own;
+  const auto anchor = anchorIn(*sides, selection);
+  sides_ = std::move(sides);
+  setCursor(selection.instr ? sides_->lineOf(own, *selection.instr) : std::nullopt);
+  stretches_ = foldsStretches_ ? sides_->quietStretches() : std::vector<LineRange>();
+  std::erase_if(stretches_, [&](LineRange it) { return cursor_ >= it.first && cursor_ < it.end; });
+  map_ = LineMap(*sides_, folded_, stretches_);
+  scrollTo(anchor ? static_cast<double>(map_.shownAt(anchor->first)) - anchor->second : scroll_);
+}
+
+void Viewport::foldStretches(bool fold) {
+  if (std::exchange(foldsStretches_, fold) == fold || !sides_)
+    return;
+  stretches_ = fold ? sides_->quietStretches() : std::vector<LineRange>();
+  std::erase_if(stretches_, [&](LineRange it) { return cursor_ >= it.first && cursor_ < it.end; });
+  remap();
+}
+
+void Viewport::unfoldStretch(Line line) {
+  if (const std::optional<LineRange> stretch = map_.stretchOf(line)) {
+    std::erase(stretches_, *stretch);
+    remap();
+  }
+}
+
+/// Keeps the top line at the top.
+void Viewport::remap() {
+  const Line first = map_.lineAt(static_cast<std::size_t>(scroll_));
+  map_ = LineMap(*sides_, folded_, stretches_);
+  scrollTo(static_cast<double>(map_.shownAt(first)));
 }
 
 void Viewport::setPage(double lines) {
@@ -49,9 +73,12 @@ bool Viewport::inSight(Line line) const {
 }
 
 void Viewport::reveal(Line line) {
+  unfoldStretch(line);
   if (map_.hides(line)) {
-    const auto [listing, label] = subjectOf(*view_, map_.lineAt(map_.shownAt(line)));
+    const Listing &listing = sides_->listing(Side::After);
+    const Row label = *sides_->diff().line(map_.lineAt(map_.shownAt(line))).after;
     toggleFold(listing.block(listing.blockOf(label)).block->header.id);
+    unfoldStretch(line);
   }
   if (inSight(line))
     return;
@@ -67,18 +94,15 @@ void Viewport::reveal(Line line) {
 void Viewport::toggleFold(BlockId block) {
   if (folded_.erase(block) == 0)
     folded_.insert(block);
-  map_ = LineMap(*view_, folded_);
-  scrollTo(scroll_);
+  remap();
 }
 
 void Viewport::foldAll(bool fold) {
-  const Line first = map_.lineAt(static_cast<std::size_t>(scroll_));
   folded_.clear();
-  for (const ListedBlock &block : view_->after().blocks())
+  for (const ListedBlock &block : sides_->listing(Side::After).blocks())
     if (fold)
       folded_.insert(block.block->header.id);
-  map_ = LineMap(*view_, folded_);
-  scrollTo(static_cast<double>(map_.shownAt(first)));
+  remap();
 }
 
 void Viewport::setCursor(std::optional<Line> line, bool extend) {
@@ -99,9 +123,10 @@ std::string Viewport::rangeText() const {
   std::string removed;
   for (std::size_t i = indexOf(std::min(*cursor_, *rangeStart_));
        i <= indexOf(std::max(*cursor_, *rangeStart_)); ++i) {
-    const auto [listing, row] = subjectOf(*view_, idAt<Line>(i));
-    (view_->diff().lines[i].after ? kept : removed) +=
-        rowText(listing, row, TextStyle::Exact) + "\n";
+    const DiffLine &line = sides_->diff().lines[i];
+    const Side side = line.on(own_) ? own_ : otherSide(own_);
+    (side == own_ ? kept : removed) +=
+        rowText(sides_->listing(side), *line.on(side), TextStyle::Exact) + "\n";
   }
   return kept.empty() ? removed : kept;
 }

@@ -25,11 +25,7 @@ public:
                app_.navigation.go(app_.at(idAt<PassIndex>(last)), app_.selection());
              },
          .enabled = [this] { return !app_.function().passes.back()->assembly.empty(); }});
-    app.commands.add({.id = "assembly.find",
-                      .title = "Find in the assembly…",
-                      .keys = {"Ctrl+F"},
-                      .run = [this] { finder_.focus(); },
-                      .enabled = [this] { return wantsMainArea(); }});
+    addFindCommands(app, "assembly", "the assembly", finder_, [this] { return wantsMainArea(); });
   }
 
   bool wantsMainArea() const override { return !app_.pass().assembly.empty(); }

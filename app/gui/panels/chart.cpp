@@ -171,18 +171,19 @@ private:
   }
 
   void drawPlots(const Chart &chart) {
-    constexpr std::array strips{Metric::Waves, Metric::Copies, Metric::Spills,
-                                Metric::LoopCrossings};
     const float legend = textWidth("cross-bank 0000") + px(12);
     const float line = ImGui::GetTextLineHeight();
     const ImVec2 room = ImGui::GetContentRegionAvail();
+    // Where the panels are low, the strips give way to the pressure, the last first.
+    std::vector strips{Metric::Waves, Metric::Spills, Metric::Copies, Metric::LoopCrossings};
+    strips.resize(static_cast<std::size_t>(std::clamp(((room.y - px(16)) / line) - 3, 0.0F, 4.0F)));
     const Plot whole{plus(ImGui::GetCursorScreenPos(), {legend, px(9)}),
                      {std::max(room.x - legend, 1.0F),
-                      std::max(room.y - px(12) - ImGui::GetStyle().ItemSpacing.y, 7 * line)},
+                      std::max(room.y - px(12) - ImGui::GetStyle().ItemSpacing.y, line)},
                      chart.passes.size()};
     const float strip = std::max(line, whole.size.y / 8);
     Plot plot = whole;
-    plot.size.y -= strip * strips.size();
+    plot.size.y -= strip * static_cast<float>(strips.size());
     drawMarks(chart, whole);
     drawPressure(chart, plot, legend);
     for (const Metric metric : strips) {

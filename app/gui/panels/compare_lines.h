@@ -13,7 +13,7 @@ public:
   /// Call when the diff is another one. Scrolls to `line`, or else to the first change.
   void reset(const TextDiff &diff, std::optional<std::size_t> line = {});
 
-  void focusFinder() { finder_.focus(); }
+  LineFinder &finder() { return finder_; }
 
   /// A field to find text, and buttons that step through the changes and copy them, on the current
   /// line.

@@ -56,6 +56,8 @@ private:
     severityBadge(finding.severity);
     ImGui::SameLine(0, px(10));
     ImGui::BeginGroup();
+    if (finding.position.function != app_.position().function)
+      paragraph("In another function, " + finding.function + ":", palette().warning);
     paragraph(finding.message);
     if (!finding.note.empty())
       paragraph(finding.note, palette().dim);

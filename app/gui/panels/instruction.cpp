@@ -1,6 +1,5 @@
 // All that the current pass knows of the selected instruction and register.
 #include "analysis/liveness/halves_name.h"
-#include "gui/columns/line_map.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/explain.h"
 #include "gui/widgets/mir_text.h"
@@ -43,6 +42,14 @@ CallStackRef findEditor(const PassView &view, InstrId id) {
   return nullptr;
 }
 
+/// The listing and row that stand for a line: the later where it has both.
+std::pair<const Listing &, Row> subjectOf(const PassView &view, Line line) {
+  const DiffLine &rows = view.diff().line(line);
+  if (rows.after)
+    return {view.after(), *rows.after};
+  return {view.before(), *rows.before};
+}
+
 std::string_view verbOf(Change change) {
   constexpr std::array<std::string_view, 6> verbs{"left it alone", "changed it", "inserted it",
                                                   "removed it",    "moved it",   "moved it"};
@@ -64,7 +71,8 @@ public:
     const PassViewRef &view = app_.scene.analysed();
     if (!view)
       return pending(app_.scene.error());
-    const auto line = selection.instr ? lineOf(*view, *selection.instr) : std::nullopt;
+    const auto line =
+        selection.instr ? app_.scene.sides()->lineOf(Side::After, *selection.instr) : std::nullopt;
     if (line)
       drawInstruction(view, *line);
     else if (selection.instr)

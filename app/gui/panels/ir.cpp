@@ -13,11 +13,7 @@ namespace {
 class IrPanel : public Panel {
 public:
   explicit IrPanel(App &app) : app_(app) {
-    app.commands.add({.id = "ir.find",
-                      .title = "Find in the IR…",
-                      .keys = {"Ctrl+F"},
-                      .run = [this] { lines_.focusFinder(); },
-                      .enabled = [this] { return wantsMainArea(); }});
+    addFindCommands(app, "ir", "the IR", lines_.finder(), [this] { return wantsMainArea(); });
   }
 
   bool wantsMainArea() const override { return app_.pass().ir && !app_.pass().mir; }

@@ -1,4 +1,5 @@
 // One field that finds a command, a pass, a function, a block or a register.
+#include "analysis/history/input_places.h"
 #include "gui/commands/command_table.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/token_line.h"
@@ -79,6 +80,7 @@ private:
     scope_ = scope;
     open_ = wantsFocus_ = true;
     typed_.clear();
+    input_ = app_.hasPass() ? findInputPlaces(app_.run(), app_.position().function) : InputPlaces();
     gather();
   }
 
@@ -98,7 +100,8 @@ private:
       for (const Command &command : app_.commands.all())
         if (app_.commands.enabled(command) && !command.id.starts_with("extend.") &&
             !command.id.starts_with("cursor."))
-          offer(command.title, command.keys.empty() ? "" : command.keys.front(), command.run);
+          offer((command.menu == Menu::Export ? "Export: " : "") + command.title,
+                command.keys.empty() ? "" : command.keys.front(), command.run);
     if (app_.hasPass() && scope_ != Scope::Places)
       offerFunctionsAndPasses();
     if (app_.scene.listed() && scope_ != Scope::Functions)
@@ -123,25 +126,46 @@ private:
             [this, i] { app_.navigation.go(app_.at(idAt<PassIndex>(i))); });
   }
 
+  void goToBlock(BlockId id) {
+    app_.navigation.select({.reg = app_.selection().reg});
+    app_.commands.defer([this, id] { app_.navigation.showBlock(id); });
+  }
+
   void offerPlaces(const Listing &listing) {
-    if (const auto reg = typedReg(trim(typed_)))
+    const std::optional<Reg> reg = typedReg(trim(typed_));
+    if (reg)
       choices_.push_back({compactName(*reg), "register", [this, reg] { goToReg(reg->whole()); }});
-    const bool number = parseNumber<unsigned>(query_).has_value();
+    const std::string blockName = (parseNumber<unsigned>(query_) ? "bb." : "") + query_;
     for (const ListedBlock &block : listing.blocks()) {
       const std::size_t before = choices_.size();
-      offer(block.block->header.label, "block", [this, id = block.block->header.id] {
-        app_.navigation.select({.reg = app_.selection().reg});
-        app_.commands.defer([this, id] { app_.navigation.showBlock(id); });
-      });
-      if (choices_.size() != before && block.name() == (number ? "bb." : "") + query_)
+      offer(block.block->header.label, "block",
+            [this, id = block.block->header.id] { goToBlock(id); });
+      if (choices_.size() != before && block.name() == blockName)
         choices_.back().rank = 0;
     }
+    if (const auto own = reg ? input_.registers.find(reg->whole()) : input_.registers.end();
+        own != input_.registers.end() && own->second != own->first) {
+      const bool listed = app_.scene.listed()->after().regInfo(*reg).bits != 0;
+      choices_.push_back(
+          {fmt::format("{} of the input, here {}", trim(typed_), compactName(own->second)),
+           "register", [this, now = own->second] { goToReg(now); }, listed ? 0 : -1,
+           choices_.size()});
+    }
+    for (const auto &[number, id] : input_.blocks)
+      if (const auto block = listing.findBlock(id);
+          block && fmt::format("bb.{}", indexOf(number)) == blockName &&
+          listing.block(*block).name() != blockName)
+        choices_.push_back(
+            {fmt::format("{} of the input, here {}", blockName, listing.block(*block).name()),
+             "block", [this, id] { goToBlock(id); }, 0, choices_.size()});
   }
 
   void goToReg(Reg reg) {
     app_.navigation.select({.reg = reg});
     const PassViewRef &view = app_.scene.analysed();
-    if (view && view->liveness().overlapping(reg).empty() && bankOf(reg) != Bank::Special)
+    if (view && view->liveness().overlapping(reg).empty() &&
+        app_.scene.sides()->view(Side::Before)->liveness().overlapping(reg).empty() &&
+        bankOf(reg) != Bank::Special)
       app_.messages.inform(compactName(reg) + " is not live anywhere after this pass");
   }
 
@@ -197,6 +221,7 @@ private:
   bool open_ = false;
   bool wantsFocus_ = false;
   bool following_ = false;
+  InputPlaces input_;
   std::string typed_;
   std::string query_;
   std::vector<Choice> choices_;

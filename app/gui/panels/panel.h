@@ -14,7 +14,7 @@ class Panel {
 public:
   virtual ~Panel() = default;
 
-  /// On its tab: `Findings (1)`.
+  /// On its tab: `Findings (1)`. With none, it has no tab just now.
   virtual std::string title() const { return {}; }
   /// Fills the current ImGui child window, which scrolls. Called only while `App::hasPass`.
   virtual void draw() {}
@@ -56,6 +56,8 @@ std::unique_ptr<Panel> makeKeyList(App &app);
 std::unique_ptr<Panel> makeInstructionPanel(App &app);
 std::unique_ptr<Panel> makeRunPanel(App &app);
 std::unique_ptr<Panel> makeFindingsPanel(App &app);
+std::unique_ptr<Panel> makeSourcePanel(App &app);
+std::unique_ptr<Panel> makeInputPanel(App &app);
 std::unique_ptr<Panel> makeLanesPanel(App &app);
 std::unique_ptr<Panel> makeHistoryPanel(App &app);
 std::unique_ptr<Panel> makeChartPanel(App &app);

@@ -7,8 +7,10 @@ std::span<const PanelRow> panelTable() {
   static const auto table = std::to_array<PanelRow>({
       {"flags", None, makeFlagsDialog},
       {"palette", None, makePalette},
+      {"input", None, makeInputPanel},
       {"keys", None, makeKeyList},
       {"findings", Tab, makeFindingsPanel},
+      {"source", Tab, makeSourcePanel},
       {"instruction", Tab, makeInstructionPanel},
       {"history", Tab, makeHistoryPanel},
       {"peak", Tab, makePeakPanel},

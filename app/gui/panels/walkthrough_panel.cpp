@@ -60,6 +60,7 @@ private:
   std::optional<std::vector<std::string>> columnsBefore_;
   std::optional<std::size_t> scrolledTo_;
   bool typingNote_ = false;
+  bool wantsTitle_ = false;
 };
 
 Stop WalkthroughPanel::here() const {
@@ -78,7 +79,10 @@ void WalkthroughPanel::add(const char *id, const char *title, std::vector<std::s
 void WalkthroughPanel::addEditing() {
   const auto edit = [this](auto change) { return [this, change] { draft_.edit(change); }; };
   const auto any = [this] { return !stops().empty(); };
-  add("stop.add", "Add a stop", {"Ctrl+B"}, [this] { insert({here()}); });
+  add("stop.add", "Add a stop", {"Ctrl+B"}, [this] {
+    insert({here()});
+    wantsTitle_ = true;
+  });
   add("stop.view", "Point the stop at this view", {"Ctrl+Shift+B"},
       edit([this](StopEditor &it) { it.setView(here()); }), any);
   add("stop.earlier", "Move the stop up", {},
@@ -216,6 +220,8 @@ void WalkthroughPanel::drawFields() {
     landmark(name, plus(corner, {-px(30), -px(8)}));
   };
   // Escape makes ImGui put back the text that a field began with, which would lose the typing.
+  if (std::exchange(wantsTitle_, false))
+    ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-1);
   if (textField("##title", stop.title, "Title") && ImGui::IsItemActive())
     draft_.edit([&](StopEditor &it) { it.setTitle(stop.title); });

@@ -29,20 +29,6 @@ Position homeOf(const Run &run, const std::optional<std::string> &wanted) {
 
 } // namespace
 
-std::optional<RunIndex> partnerOf(const Trace &trace, RunIndex run) {
-  const auto &fix = trace.run(run).header.fix;
-  std::optional<RunIndex> first;
-  for (std::size_t i = 0; i < trace.runs.size(); ++i) {
-    const auto &other = trace.runs[i].header.fix;
-    if (i == indexOf(run))
-      continue;
-    if (fix && other && other->mode == (fix->mode == FixMode::On ? FixMode::Off : FixMode::On))
-      return idAt<RunIndex>(i);
-    first = first.value_or(idAt<RunIndex>(i));
-  }
-  return first;
-}
-
 void Arrival::update() {
   const Document &document = app_.document;
   if (std::exchange(generation_, document.generation()) != generation_) {
@@ -68,9 +54,22 @@ void Arrival::goHome() {
   app_.navigation.reset(homeOf(app_.trace().run(), app_.document.request().function));
   if (app_.run().header.fix)
     app_.navigation.setBeside(partnerOf(app_.trace(), {}));
+  home_ = app_.position();
+}
+
+bool Arrival::openOnTheBug() {
+  const FixStory::Told *told = app_.fixStory.told();
+  if (told == nullptr || homing_ || !home_)
+    return false;
+  const bool stayed = std::exchange(home_, std::nullopt) == app_.position() &&
+                      app_.selection() == Selection{} && !app_.navigation.canGoBack();
+  if (stayed)
+    app_.navigation.go(told->position, told->selection);
+  return stayed;
 }
 
 void Arrival::goBack() {
+  home_.reset();
   const Trace &trace = app_.trace();
   const RunIndex run =
       trace.contains({.run = app_.position().run}) ? app_.position().run : RunIndex{};

@@ -6,9 +6,6 @@
 
 namespace mirscope::gui {
 
-/// The other run that is most worth showing beside `run`: on for off, and else the first.
-std::optional<RunIndex> partnerOf(const Trace &trace, RunIndex run);
-
 class Arrival {
 public:
   static constexpr std::chrono::milliseconds watchInterval{300};
@@ -22,6 +19,10 @@ public:
   /// Looks at the input file now and then. Returns whether it began a rerun.
   bool watchInput();
 
+  /// Once the checker has found where a fix goes wrong, goes there, unless the user has moved.
+  /// Returns whether it did.
+  bool openOnTheBug();
+
 private:
   using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
   std::optional<Stamp> stampOfInput() const;
@@ -29,6 +30,7 @@ private:
   void goBack();
 
   App &app_;
+  std::optional<Position> home_;
   std::uint64_t opening_ = 0;
   Generation generation_{};
   /// Whether to go to the most telling pass once the recording ends, if the user has not moved.

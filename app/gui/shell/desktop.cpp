@@ -14,7 +14,7 @@
 namespace mirscope::gui {
 namespace {
 
-std::string keyName(int key, int scancode) {
+std::string keyName(int key, int scancode, bool withControl) {
   static const std::map<int, std::string> named{
       {GLFW_KEY_UP, "Up"},          {GLFW_KEY_DOWN, "Down"},
       {GLFW_KEY_LEFT, "Left"},      {GLFW_KEY_RIGHT, "Right"},
@@ -32,10 +32,15 @@ std::string keyName(int key, int scancode) {
   const char *printed = glfwGetKeyName(key, scancode);
   const bool latin = printed != nullptr && std::string_view(printed).size() == 1;
   const bool digit = key >= GLFW_KEY_0 && key <= GLFW_KEY_9;
-  if (latin && !digit)
+  // On a French keyboard the minus sign is on the key of the 6.
+  if (latin && (!digit || (withControl && *printed == '-')))
     return {static_cast<char>(std::toupper(*printed))};
   return key > GLFW_KEY_SPACE && key <= GLFW_KEY_GRAVE_ACCENT ? std::string{static_cast<char>(key)}
                                                               : std::string();
+}
+
+bool isSign(unsigned character) {
+  return character <= '~' && std::ispunct(static_cast<int>(character)) != 0;
 }
 
 Modifiers modifiersOf(int bits) {
@@ -75,9 +80,18 @@ void onWheel(GLFWwindow *window, double x, double y) {
 }
 
 void onKey(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
-  const std::string name = keyName(key, scancode);
-  if (action != GLFW_RELEASE && !name.empty())
-    shellOf(window).push(KeyPress{name, modifiersOf(modifiers)});
+  const Modifiers held = modifiersOf(modifiers);
+  const std::string name = keyName(key, scancode, held.ctrl);
+  const bool typesSign = name.size() == 1 && isSign(name[0]) && !held.ctrl && !held.alt;
+  if (action != GLFW_RELEASE && !name.empty() && !typesSign)
+    shellOf(window).push(KeyPress{name, held});
+}
+
+/// A sign is a key by what it types, whichever keys the layout needs for that.
+void onCharacter(GLFWwindow *window, unsigned character) {
+  shellOf(window).push(Character{character});
+  if (isSign(character))
+    shellOf(window).push(KeyPress{std::string(1, static_cast<char>(character))});
 }
 
 void listen(GLFWwindow *window) {
@@ -85,9 +99,7 @@ void listen(GLFWwindow *window) {
   glfwSetMouseButtonCallback(window, onButton);
   glfwSetScrollCallback(window, onWheel);
   glfwSetKeyCallback(window, onKey);
-  glfwSetCharCallback(window, [](GLFWwindow *self, unsigned character) {
-    shellOf(self).push(Character{character});
-  });
+  glfwSetCharCallback(window, onCharacter);
   glfwSetCursorEnterCallback(window, [](GLFWwindow *self, int entered) {
     if (entered == 0 && glfwGetMouseButton(self, GLFW_MOUSE_BUTTON_LEFT) != GLFW_PRESS)
       shellOf(self).push(MouseMove{{-FLT_MAX, -FLT_MAX}});

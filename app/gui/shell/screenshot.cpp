@@ -22,7 +22,8 @@ InstrId instrWithText(const PassView &view, const std::string &text) {
 
 void goToSubject(Headless &window, const Shot &shot) {
   App &app = window.app();
-  window.go(shot.position.value_or(app.position()));
+  if (shot.position)
+    window.go(*shot.position);
   if (!app.scene.listed())
     throw UserError(app.scene.error());
   if (shot.step) {

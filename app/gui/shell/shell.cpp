@@ -57,9 +57,9 @@ std::map<std::string, std::string> stateOf(const App &app) {
   if (app.navigation.baseline())
     state["baseline"] = app.function().label(*app.navigation.baseline());
   if (app.selection().instr && app.scene.listed())
-    if (const auto line = lineOf(*app.scene.listed(), *app.selection().instr)) {
-      const auto [listing, row] = subjectOf(*app.scene.listed(), *line);
-      state["instruction"] = listing.instr(row)->text();
+    if (const auto line = app.scene.sides()->lineOf(Side::After, *app.selection().instr)) {
+      const Sides &sides = *app.scene.sides();
+      state["instruction"] = sides.instrAt(sides.subjectOf(*line).first, *line)->text();
     }
   return state;
 }
@@ -196,14 +196,22 @@ void Shell::follow() {
   arrival_.notePlace();
   const auto beside = navigation.beside();
   const DebugInstrs debug = app_.settings.debugInstrs ? DebugInstrs::Shown : DebugInstrs::Hidden;
+  const auto requestFor = [&](std::optional<Position> at, std::optional<PassIndex> baseline) {
+    return at ? std::optional(SidesRequest{*at, baseline, debug}) : std::nullopt;
+  };
   app_.scene.update(app_.jobs, app_.document,
-                    app_.hasPass() ? std::optional(app_.position()) : std::nullopt,
-                    navigation.baseline(), debug);
-  app_.besideScene.update(app_.jobs, app_.document,
-                          beside ? counterpart(app_.trace(), app_.position(), *beside)
-                                 : std::nullopt,
-                          std::nullopt, debug);
+                    requestFor(app_.hasPass() ? std::optional(app_.position()) : std::nullopt,
+                               navigation.baseline()));
+  app_.besideScene.update(
+      app_.jobs, app_.document,
+      requestFor(beside ? counterpart(app_.trace(), app_.position(), *beside) : std::nullopt, {}));
+  const bool ownFirst = app_.ownSide() == Side::Before;
+  app_.pairScene.update(app_.jobs, ownFirst ? app_.scene : app_.besideScene,
+                        ownFirst ? app_.besideScene : app_.scene);
   app_.findings.update(app_.jobs, app_.document);
+  app_.fixStory.update(app_.jobs, app_.document, app_.findings);
+  if (arrival_.openOnTheBug())
+    unsettle();
   guarded([this] { workbench_.update(); });
 }
 

@@ -22,7 +22,8 @@ float margin() { return px(12); }
 std::string briefCounts(const DiffCounts &counts) {
   std::string text;
   for (const auto &[sign, count] : {std::pair("+", counts.inserted), std::pair("−", counts.removed),
-                                    std::pair("~", counts.changed), std::pair("↕", counts.moved)})
+                                    std::pair("~", counts.changed), std::pair("↕", counts.moved),
+                                    std::pair("≈", counts.renamed)})
     if (count != 0)
       text += fmt::format("{}{}{}", text.empty() ? "" : " ", sign, count);
   return text.empty() ? "~" : text;

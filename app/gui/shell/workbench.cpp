@@ -131,8 +131,7 @@ void Workbench::drawTrace(ImVec2 corner, ImVec2 size) {
     corner.x += width;
     size.x -= width;
   }
-  const float below =
-      settings.showPanels ? std::floor(size.y * std::clamp(settings.panelShare, 0.1F, 0.85F)) : 0;
+  const float below = settings.showPanels ? heightOfPanels(size.y) : 0;
   fill(corner, {size.x, size.y - below}, palette().canvas);
   region("main", corner, {size.x, size.y - below}, [this] { drawMainArea(); });
   if (!settings.showPanels)
@@ -143,6 +142,17 @@ void Workbench::drawTrace(ImVec2 corner, ImVec2 size) {
   if (by != 0)
     settings.panelShare = (below - by + 0.5F) / size.y;
   drawPanels(plus(corner, {0, grip}), {size.x, below - grip});
+}
+
+/// Until the user sets it, no more than the front panel needs. The tabs never move under the mouse.
+float Workbench::heightOfPanels(float total) {
+  const float most = std::floor(total * std::clamp(app_.settings.panelShare, 0.1F, 0.85F));
+  if (app_.settings.panelShare != Settings().panelShare)
+    return most;
+  if (const float wanted = std::min(std::max(panelWants_, px(150)), most);
+      !overTabs_ && std::exchange(panelHeight_, wanted) != wanted)
+    app_.host.redrawAfter({});
+  return std::min(panelHeight_, most);
 }
 
 void Workbench::drawMainArea() {
@@ -158,7 +168,7 @@ void Workbench::drawMainArea() {
         plus(ImGui::GetContentRegionAvail(), {-px(12), -px(6)}), [&] { taker->panel->drawMain(); },
         0);
   if (listing_.search().isOpen())
-    paddedStrip([this] { listing_.search().drawBar(listing_.focused()); });
+    paddedStrip([this] { listing_.search().drawBar(listing_.pane()); });
   listing_.draw();
 }
 
@@ -172,11 +182,20 @@ void Workbench::drawPanels(ImVec2 corner, ImVec2 size) {
   const float tabs = px(34);
   const float inset = px(14);
   region("tabs", corner, {left, tabs}, [this] { drawTabs(); });
+  overTabs_ = ImGui::IsMouseHoveringRect(corner, plus(corner, {left, tabs}), false);
+  const auto drawFront = [&](Panel &panel) {
+    drawPanel(panel);
+    // A panel that fills what it is given wants all that it can have.
+    const bool fills = ImGui::GetCursorPosY() > ImGui::GetWindowHeight() - px(12);
+    const float wants = fills ? FLT_MAX : ImGui::GetCursorPosY() + tabs + px(22);
+    if (!app_.jobs.busy() && std::exchange(panelWants_, wants) != wants)
+      app_.host.redrawAfter({});
+  };
   for (const Placed &placed : panels_)
     if (placed.row.place == PanelPlace::Tab && placed.row.id == settings.panel)
       region(
           settings.panel.c_str(), plus(corner, {inset, tabs + px(2)}),
-          {left - inset - px(4), size.y - tabs - px(2)}, [&] { drawPanel(*placed.panel); }, 0);
+          {left - inset - px(4), size.y - tabs - px(2)}, [&] { drawFront(*placed.panel); }, 0);
   if (side == panels_.end())
     return;
   corner.x += left;
@@ -192,8 +211,9 @@ void Workbench::drawPanels(ImVec2 corner, ImVec2 size) {
 void Workbench::drawTabs() {
   std::vector<std::pair<std::string, std::string>> tabs;
   for (const Placed &placed : panels_)
-    if (placed.row.place == PanelPlace::Tab)
-      tabs.emplace_back(placed.row.id, placed.panel->title());
+    if (const std::string title = placed.panel->title();
+        placed.row.place == PanelPlace::Tab && !title.empty())
+      tabs.emplace_back(placed.row.id, title);
   const auto widthOfAll = [&] {
     float width = 0;
     for (const auto &[id, title] : tabs)

@@ -33,11 +33,15 @@ public:
 
 private:
   void drawTrace(ImVec2 corner, ImVec2 size);
+  float heightOfPanels(float total);
   void drawMainArea();
   void drawPanels(ImVec2 corner, ImVec2 size);
   void drawTabs();
 
   App &app_;
+  float panelWants_ = FLT_MAX;
+  float panelHeight_ = FLT_MAX;
+  bool overTabs_ = false;
   ListingArea listing_;
   Sidebar sidebar_;
   std::vector<Placed> panels_;

@@ -4,6 +4,7 @@
 #include "gui/state/commands.h"
 #include "gui/state/figures.h"
 #include "gui/state/findings.h"
+#include "gui/state/fix_story.h"
 #include "gui/state/host.h"
 #include "gui/state/messages.h"
 #include "gui/state/navigation.h"
@@ -27,7 +28,10 @@ struct App {
   Scene scene;
   /// Of its counterpart in `navigation.beside()`.
   Scene besideScene;
+  /// Those two on shared lines.
+  Scene pairScene;
   Findings findings;
+  FixStory fixStory;
   Figures figures;
 
   /// Whether there is anything to show. `run`, `function` and `pass` need this.
@@ -38,6 +42,15 @@ struct App {
   const Run &run() const { return trace().run(position().run); }
   const FunctionTrace &function() const { return run().function(position().function); }
   const PassRun &pass() const { return function().pass(position().pass); }
+  /// Whether the listing shows two runs, and the side that the current run then has.
+  bool showsPair() const {
+    return navigation.beside() && hasPass() &&
+           counterpart(trace(), position(), *navigation.beside());
+  }
+  Side ownSide() const {
+    return showsPair() && standsLeftOf(trace(), position().run, *navigation.beside()) ? Side::Before
+                                                                                      : Side::After;
+  }
   /// Of the current function; null until they are there.
   const Figures::OfFunction *currentFigures() { return figures.get(jobs, document, position()); }
   /// Another pass of the current function, whole.

@@ -48,6 +48,9 @@ public:
     return nullptr;
   }
 
+  /// Whether `get` would start nothing for `key`.
+  bool has(const Key &key) const { return doneKey_ == key || job_.running(); }
+
   /// The last value that was computed, whatever its key: for drawing while the next is on its way.
   const std::shared_ptr<const Value> &latest() const { return value_; }
   /// What the last computation threw.

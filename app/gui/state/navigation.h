@@ -6,12 +6,9 @@
 /// A move takes effect after the frame is built, so every panel of one frame sees the same place.
 #pragma once
 
-#include "trace/trace.h"
+#include "trace/other_runs.h"
 
 namespace mirscope::gui {
-
-/// The same function, pass and step in another run, or the nearest that it has.
-std::optional<Position> counterpart(const Trace &trace, const Position &position, RunIndex run);
 
 /// What the listing is to scroll to.
 struct Reveal {
@@ -20,6 +17,9 @@ struct Reveal {
   /// Empty for the selection.
   std::optional<BlockId> block;
 };
+
+/// Which of the two sides the EXEC, interval, pressure and chain columns draw.
+enum class Drawn : std::uint8_t { Both, Before, After };
 
 class Navigation {
 public:
@@ -57,6 +57,9 @@ public:
   std::optional<RunIndex> beside() const { return beside_; }
   void setBeside(std::optional<RunIndex> run) { beside_ = run; }
 
+  Drawn drawn() const { return drawn_; }
+  void flipDrawn() { drawn_ = idAt<Drawn>((indexOf(drawn_) + 1) % 3); }
+
   /// Carries out the last move. Returns whether there was one.
   bool commit(const Trace &trace);
   /// Starts afresh, with no history.
@@ -86,6 +89,7 @@ private:
   std::set<Reg> pinned_;
   std::optional<PassIndex> baseline_;
   std::optional<RunIndex> beside_;
+  Drawn drawn_ = Drawn::Both;
 };
 
 } // namespace mirscope::gui

@@ -6,35 +6,38 @@
 namespace mirscope::gui {
 namespace {
 
-PassViewRef makeView(const Trace &trace, const Position &position,
-                     std::optional<PassIndex> baseline, const PassView *neighbour,
-                     DebugInstrs debug) {
-  const Run &run = trace.run(position.run);
-  const FunctionTrace &function = run.function(position.function);
-  const bool compared = baseline && !position.step && indexOf(*baseline) < function.passes.size();
-  PassViewRef view = compared
-                         ? std::make_shared<const PassView>(run, position.function, position.pass,
-                                                            function.pass(*baseline).mir, debug)
-                         : std::make_shared<const PassView>(run, position.function, position.pass,
-                                                            position.step, neighbour, debug);
-  tbb::parallel_invoke([&] { view->before(); }, [&] { view->after(); });
-  view->diff();
-  return view;
+SidesRef list(SidesRef sides) {
+  tbb::parallel_invoke([&] { sides->listing(Side::Before); }, [&] { sides->listing(Side::After); });
+  sides->quietStretches();
+  return sides;
 }
 
 /// The longest come first, and no more run at once than there are cores.
-void analyse(const PassView &view, const std::stop_token &stop) {
+void analyse(const Sides &sides, const std::stop_token &stop) {
   tbb::task_group tasks;
   const std::stop_callback cancel(stop, [&] { tasks.cancel(); });
-  const auto start = [&](auto result) { tasks.run([&view, result] { (view.*result)(); }); };
-  start(&PassView::copies);
-  start(&PassView::steps);
-  start(&PassView::exec);
-  start(&PassView::inserted);
+  const PassView &after = *sides.view(Side::After);
+  const PassView &before = *sides.view(Side::Before);
+  const auto start = [&](const PassView &view, auto result) {
+    tasks.run([&view, result] { (view.*result)(); });
+  };
+  start(after, &PassView::copies);
+  start(before, &PassView::copies);
+  start(after, &PassView::steps);
+  start(after, &PassView::inserted);
+  if (sides.isOfRuns())
+    start(before, &PassView::inserted);
+  tasks.run([&] {
+    after.exec();
+    before.exec();
+    sides.maskChanges();
+  });
   tasks.run_and_wait([&] {
-    view.recomputedLiveness();
-    start(&PassView::pressure);
-    start(&PassView::touchedIntervals);
+    for (const PassView *view : {&after, &before}) {
+      view->recomputedLiveness();
+      start(*view, &PassView::pressure);
+    }
+    sides.lanes();
   });
 }
 
@@ -42,36 +45,54 @@ void analyse(const PassView &view, const std::stop_token &stop) {
 
 const std::string &Scene::error() const { return listed_ ? analysis_.error() : listing_.error(); }
 
-void Scene::update(Jobs &jobs, const Document &document, std::optional<Position> position,
-                   std::optional<PassIndex> baseline, DebugInstrs debug) {
+void Scene::clear() {
+  sides_ = nullptr;
   listed_ = analysed_ = nullptr;
-  if (!position)
-    return;
-  position_ = *position;
+}
 
+void Scene::update(Jobs &jobs, const Document &document,
+                   const std::optional<SidesRequest> &request) {
+  clear();
+  if (!request)
+    return;
+  position_ = request->position;
   const PassRef &pass = document.trace()
-                            .run(position->run)
-                            .function(position->function)
-                            .passes.at(indexOf(position->pass));
-  const bool sameRun = lastGeneration_ == document.generation() && lastRun_ == position->run;
-  const PassViewRef neighbour = sameRun && listing_.latest() ? *listing_.latest() : nullptr;
-  const Key key{document.generation(), *position, baseline, debug, pass};
-  const PassViewRef *view = listing_.get(
-      jobs, key,
-      [trace = document.share(), position, baseline, neighbour, debug](const std::stop_token &) {
-        return makeView(*trace, *position, baseline, neighbour.get(), debug);
-      });
-  if (view == nullptr)
-    return;
-  listed_ = *view;
-  lastGeneration_ = document.generation();
-  lastRun_ = position->run;
+                            .run(position_.run)
+                            .function(position_.function)
+                            .passes.at(indexOf(position_.pass));
+  const bool related = lastGeneration_ == document.generation() && last_.run == position_.run &&
+                       last_.function == position_.function;
+  const SidesRef neighbour = related && listing_.latest() ? *listing_.latest() : nullptr;
+  take(jobs, listing_.get(jobs, {document.generation(), *request, pass},
+                          [trace = document.share(), request, neighbour](const std::stop_token &) {
+                            return list(Sides::ofPass(*trace, *request, neighbour.get()));
+                          }));
+  if (sides_) {
+    lastGeneration_ = document.generation();
+    last_ = position_;
+  }
+}
 
-  const auto complete = [listed = listed_](const std::stop_token &stop) {
-    analyse(*listed, stop);
+void Scene::update(Jobs &jobs, const Scene &first, const Scene &second) {
+  clear();
+  if (!first.sides_ || !second.sides_)
+    return;
+  take(jobs, listing_.get(jobs, {.results = {first.listed_, second.listed_}},
+                          [a = first.sides_, b = second.sides_](const std::stop_token &) {
+                            return list(Sides::ofRuns(*a, *b));
+                          }));
+}
+
+void Scene::take(Jobs &jobs, const SidesRef *sides) {
+  if (sides == nullptr)
+    return;
+  sides_ = *sides;
+  listed_ = sides_->view(Side::After);
+  const auto complete = [own = sides_](const std::stop_token &stop) {
+    analyse(*own, stop);
     return true;
   };
-  if (analysis_.get(jobs, listed_, complete) != nullptr)
+  if (analysis_.get(jobs, sides_, complete) != nullptr)
     analysed_ = listed_;
 }
 

@@ -25,6 +25,7 @@ template <class Self, class Field> void eachField(Self &settings, Field field) {
   field("show_panels", settings.showPanels);
   field("panel", settings.panel);
   field("changed_passes_only", settings.changedPassesOnly);
+  field("fold_unchanged", settings.foldUnchanged);
   field("exact_text", settings.exactText);
   field("debug_instrs", settings.debugInstrs);
   field("wrap_lines", settings.wrapLines);

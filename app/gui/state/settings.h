@@ -55,6 +55,7 @@ struct Settings {
   /// Whether even a long function has two lines a row.
   bool wrapLines = false;
   bool allIntervals = false;
+  bool foldUnchanged = true;
   bool reloadOnChange = true;
   /// Whether two runs are shown one above the other even where they would fit side by side.
   bool stackRuns = false;

@@ -1,21 +1,23 @@
-/// Tells one view from another without keeping it alive. A view of a large function takes a hundred
-/// megabytes, and a hidden panel would otherwise hold on to the last one that it drew.
+/// Names a shared result as the key of an `Async`, without keeping it alive.
 #pragma once
 
-#include "analysis/pass_view.h"
+#include "analysis/sides/sides.h"
 
 namespace mirscope::gui {
 
-class ViewKey {
+template <class Value> class WeakKey {
 public:
-  ViewKey(const PassViewRef &view) : view_(view) {}
+  WeakKey(const std::shared_ptr<const Value> &value) : value_(value) {}
 
-  bool operator==(const ViewKey &other) const {
-    return !view_.owner_before(other.view_) && !other.view_.owner_before(view_);
+  bool operator==(const WeakKey &other) const {
+    return !value_.owner_before(other.value_) && !other.value_.owner_before(value_);
   }
 
 private:
-  std::weak_ptr<const PassView> view_;
+  std::weak_ptr<const Value> value_;
 };
+
+using ViewKey = WeakKey<PassView>;
+using SidesKey = WeakKey<Sides>;
 
 } // namespace mirscope::gui

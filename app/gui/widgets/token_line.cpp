@@ -17,13 +17,43 @@ float widthOf(std::span<const Token> tokens) {
   return total;
 }
 
-void shorten(std::vector<Token> &tokens, float width) {
+/// Leaves out the other operands, and then most of the opcode, until the essential ones fit.
+void saveEssentials(std::vector<Token> &tokens, const std::vector<bool> &essential, float width) {
+  constexpr float barestOpcode = 6;
+  const auto isEssential = [&](const Token &token) {
+    return token.operand && *token.operand < essential.size() && essential[*token.operand];
+  };
+  const auto excess = [&] {
+    const auto end = std::find_if(tokens.rbegin(), tokens.rend(), isEssential).base();
+    return widthOf({tokens.begin(), end}) + (end == tokens.end() ? 0 : textWidth(", …")) - width;
+  };
+  const auto opcode = static_cast<std::size_t>(
+      std::ranges::find(tokens, TokenKind::Opcode, &Token::kind) - tokens.begin());
+  if (opcode == tokens.size() || std::ranges::none_of(tokens, isEssential))
+    return;
+  for (std::size_t i = opcode + 1; i < tokens.size() && excess() > 0; ++i) {
+    if (!tokens[i].operand || isEssential(tokens[i]))
+      continue;
+    std::size_t end = i + 1;
+    while (end < tokens.size() && !isEssential(tokens[end]))
+      ++end;
+    tokens[i] = {.text = end == tokens.size() ? "…" : "… "};
+    tokens.erase(tokens.begin() + static_cast<std::ptrdiff_t>(i) + 1,
+                 tokens.begin() + static_cast<std::ptrdiff_t>(end));
+  }
+  if (std::string &text = tokens[opcode].text; excess() > 0)
+    text = elide(text, std::max(textWidth(text) - excess(), barestOpcode * textWidth("M")));
+}
+
+void shorten(std::vector<Token> &tokens, const std::vector<bool> &essential, float width) {
   constexpr float shortestOpcode = 16;
   const float character = textWidth("M");
   const auto opcode = std::ranges::find(tokens, TokenKind::Opcode, &Token::kind);
   if (opcode != tokens.end() && widthOf(tokens) > width)
     opcode->text = elide(opcode->text, std::max(textWidth(opcode->text) - (widthOf(tokens) - width),
                                                 shortestOpcode * character));
+  if (widthOf(tokens) > width)
+    saveEssentials(tokens, essential, width);
   if (widthOf(tokens) <= std::max(width, 0.0F))
     return;
   float left = width - character;
@@ -99,10 +129,13 @@ void markFound(const std::vector<Token> &tokens, std::string_view found, ImVec2 
 
 void decorate(const TokenLine &line, const Token &token, ImVec2 from, ImVec2 to) {
   ImDrawList &list = *ImGui::GetWindowDrawList();
-  if (token.operand && *token.operand < line.changed.size() && line.changed[*token.operand]) {
+  const Edited edited =
+      token.operand && *token.operand < line.edits.size() ? line.edits[*token.operand] : Edited::No;
+  if (edited == Edited::Really)
     list.AddRectFilled(from, to, fade(palette().changed, 0.2F));
-    list.AddRectFilled({from.x, to.y}, {to.x, to.y + px(1)}, palette().changed);
-  }
+  if (edited != Edited::No)
+    list.AddRectFilled({from.x, to.y}, {to.x, to.y + px(1)},
+                       edited == Edited::Really ? palette().changed : fade(palette().dim, 0.45F));
   if (token.reg && line.selected && token.reg->overlaps(*line.selected)) {
     const ImU32 colour = regColour(line.listing, *token.reg);
     const ImVec2 margin(px(2), px(1));
@@ -152,14 +185,14 @@ DrawnLine drawTokens(const TokenLine &line, ImVec2 at, float right) {
   if (!rest.empty() && tokens.back().text.ends_with(' '))
     tokens.back().text.pop_back();
   if (drawn.wanted > width)
-    shorten(tokens, width);
+    shorten(tokens, line.essential, width);
 
   const float half = rest.empty() ? 0 : std::floor(ImGui::GetTextLineHeight() / 2);
   const bool below = !rest.empty() && ImGui::GetIO().MousePos.y >= at.y + half;
   drawRun(line, tokens, plus(at, {0, -half}), line.hovered && !below, drawn);
   if (!rest.empty()) {
     const float indent = textWidth("  ");
-    shorten(rest, width - indent);
+    shorten(rest, line.essential, width - indent);
     drawRun(line, rest, plus(at, {indent, half}), line.hovered && below, drawn);
   }
   if (drawn.pointed && tooltipDue())

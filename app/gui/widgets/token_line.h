@@ -4,6 +4,7 @@
 ///   a1 = V_ACCVGPR_WRITE… v32             the opcode gives way first, as operands say more
 #pragma once
 
+#include "analysis/compare/renaming.h"
 #include "analysis/tokens.h"
 #include "gui/widgets/theme.h"
 #include "trace/walkthrough.h"
@@ -14,9 +15,11 @@ struct TokenLine {
   const Listing &listing;
   Row row{};
   TextStyle style = TextStyle::Compact;
-  /// Operands to mark as changed, and those to show in full even in compact text.
-  std::vector<bool> changed;
+  /// For each operand: how to mark it, whether to show it in full even in compact text, and whether
+  /// all else must give way before it is cut.
+  std::vector<Edited> edits;
   std::vector<bool> spelt;
+  std::vector<bool> essential;
   /// Whether it may take two lines, half a line above and below where one would stand.
   bool wraps = false;
   /// Registers that overlap this are highlighted.

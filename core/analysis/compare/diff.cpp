@@ -1,5 +1,6 @@
 #include "analysis/compare/diff.h"
 
+#include "align/align.h"
 #include "isa/opcode.h"
 #include "support/ascending.h"
 
@@ -45,14 +46,17 @@ std::vector<Entry> flatten(const Snapshot &snapshot) {
   return entries;
 }
 
-class Aligner {
+class DiffBuilder {
 public:
-  Aligner(const Snapshot &before, const Snapshot &after)
-      : before_(flatten(before)), after_(flatten(after)), partners_(after_.size(), noPartner),
-        survives_(before_.size()) {}
+  DiffBuilder(const Snapshot &before, const Snapshot &after, Across across = Across::Passes)
+      : later_(after), across_(across), before_(flatten(before)), after_(flatten(after)),
+        partners_(after_.size(), noPartner), survives_(before_.size()),
+        diff_{.renaming = Renaming(before, after, across)} {}
 
   Diff run() {
     pair();
+    if (across_ == Across::Runs)
+      matchRegisters();
     diff_.lines.reserve(before_.size() + after_.size());
     diff_.linesOfBefore.reserve(before_.size());
     diff_.linesOfAfter.reserve(after_.size());
@@ -60,19 +64,47 @@ public:
     std::size_t after = 0;
     for (const std::uint32_t anchor : anchors()) {
       addGap(before, partners_[anchor], after, anchor);
-      const bool changed = after_[anchor].differsFrom(before_[partners_[anchor]]);
-      if (changed)
-        count(after_[anchor], diff_.counts.changed);
+      const Edited edited = countEdit(anchor);
       add(idAt<Row>(partners_[anchor]), idAt<Row>(anchor),
-          changed ? Change::Changed : Change::Same);
+          edited == Edited::No ? Change::Same : Change::Changed);
+      diff_.lines.back().renamed = edited == Edited::Quietly;
       before = partners_[anchor] + 1;
       after = anchor + 1;
     }
     addGap(before, before_.size(), after, after_.size());
+    diff_.twins = {std::vector(before_.size(), Diff::noTwin),
+                   std::vector(after_.size(), Diff::noTwin)};
+    for (std::size_t row = 0; row < after_.size(); ++row)
+      if (partners_[row] != noPartner) {
+        diff_.twins[0][partners_[row]] = idAt<Row>(row);
+        diff_.twins[1][row] = idAt<Row>(partners_[row]);
+      }
     return std::move(diff_);
   }
 
 private:
+  void matchRegisters() {
+    for (const bool results : {true, false})
+      for (std::size_t row = 0; row < after_.size(); ++row)
+        if (partners_[row] != noPartner && !after_[row].isLabel())
+          diff_.renaming.match(*before_[partners_[row]].instr, *after_[row].instr, results);
+  }
+
+  /// Of a row of `after_` that has a partner.
+  Edited countEdit(std::size_t row) {
+    const Entry &is = after_[row];
+    const Entry &was = before_[partners_[row]];
+    if (across_ == Across::Passes && !is.differsFrom(was))
+      return Edited::No;
+    if (across_ == Across::Passes && !is.isLabel())
+      diff_.renaming.findSurvivors(later_);
+    const Edited edited = is.isLabel() ? diff_.renaming.compare(was.block->header, is.block->header)
+                                       : diff_.renaming.compare(*was.instr, *is.instr).whole;
+    if (edited != Edited::No)
+      count(is, edited == Edited::Really ? diff_.counts.changed : diff_.counts.renamed);
+    return edited;
+  }
+
   void pair() {
     // Rows from 1, by the ids of instructions and of blocks. Made when first needed.
     std::optional<std::array<NumberMap<std::uint32_t>, 2>> rows;
@@ -130,8 +162,8 @@ private:
       const Entry &entry = after_[after];
       const bool moved = partners_[after] != noPartner;
       count(entry, moved ? diff_.counts.moved : diff_.counts.inserted);
-      if (moved && entry.instr != nullptr && entry.differsFrom(before_[partners_[after]]))
-        count(entry, diff_.counts.changed);
+      if (moved && entry.instr != nullptr)
+        countEdit(after);
       add({}, idAt<Row>(after), moved ? Change::MovedHere : Change::Inserted);
     }
   }
@@ -150,6 +182,8 @@ private:
     diff_.lines.push_back({before, after, change});
   }
 
+  const Snapshot &later_;
+  Across across_;
   std::vector<Entry> before_;
   std::vector<Entry> after_;
   std::vector<std::uint32_t> partners_;
@@ -171,22 +205,45 @@ std::string DiffCounts::summary() const {
   for (const auto &[sign, count] : {std::pair('+', inserted), {'-', removed}, {'~', changed}})
     if (count > 0)
       text += fmt::format(" {}{}", sign, count);
-  if (moved > 0)
-    text += fmt::format("{} {} moved", text.empty() ? "" : ",", moved);
+  for (const auto &[word, count] : {std::pair("moved", moved), {"renamed", renamed}})
+    if (count > 0)
+      text += fmt::format("{} {} {}", text.empty() ? "" : ",", count, word);
   if (text.empty() && blocks > 0)
     text = fmt::format(" {} block{}", blocks, blocks == 1 ? "" : "s");
   return text.empty() ? text : text.substr(1);
 }
 
 Diff findDiff(const Listing &before, const Listing &after) {
-  return Aligner(before.snapshot(), after.snapshot()).run();
+  return DiffBuilder(before.snapshot(), after.snapshot()).run();
+}
+
+Diff findDiffAcrossRuns(const Listing &first, const Listing &second) {
+  const SnapshotRef aligned = alignTo(first.snapshotRef(), second.snapshot());
+  return DiffBuilder(first.snapshot(), *aligned, Across::Runs).run();
+}
+
+std::vector<LineRange> findQuietStretches(const Diff &diff) {
+  constexpr std::size_t context = 3;
+  constexpr std::size_t leastFolded = 6;
+  constexpr std::size_t shortFunction = 30;
+  std::vector<LineRange> stretches;
+  const std::size_t count = diff.lines.size();
+  for (std::size_t first = 0, end = 0; first < count && count > shortFunction; first = end + 1) {
+    for (end = first; end < count && diff.lines[end].isQuiet();)
+      ++end;
+    const std::size_t from = first == 0 ? 0 : first + context;
+    const std::size_t to = end == count ? end : end - std::min(end, context);
+    if (from + leastFolded <= to && end - first < count)
+      stretches.push_back({idAt<Line>(from), idAt<Line>(to)});
+  }
+  return stretches;
 }
 
 DiffCounts countChanges(const SnapshotRef &before, const SnapshotRef &after) {
   const Snapshot none;
   if (before == after)
     return {};
-  return Aligner(before ? *before : none, after ? *after : none).run().counts;
+  return DiffBuilder(before ? *before : none, after ? *after : none).run().counts;
 }
 
 std::vector<bool> changedOperands(const Instr &instr, const Instr &other) {

@@ -10,12 +10,27 @@
 /// Of instructions whose order changed, the fewest that explain it count as moved.
 #pragma once
 
+#include "analysis/compare/renaming.h"
 #include "mir/listing.h"
 
 namespace mirscope {
 
 /// One line of the side-by-side view.
 enum class Line : std::uint32_t {};
+
+constexpr Line &operator++(Line &line) { return line = idAt<Line>(indexOf(line) + 1); }
+
+/// Half open.
+struct LineRange {
+  Line first{};
+  Line end{};
+
+  bool operator==(const LineRange &) const = default;
+};
+
+enum class Side : std::uint8_t { Before, After };
+inline constexpr std::array bothSides{Side::Before, Side::After};
+constexpr Side otherSide(Side side) { return side == Side::Before ? Side::After : Side::Before; }
 
 enum class Change : std::uint8_t { Same, Changed, Inserted, Removed, MovedAway, MovedHere };
 
@@ -27,6 +42,11 @@ struct DiffLine {
   std::optional<Row> after;
   /// For a label, `Changed` means its number, successors or live-ins.
   Change change = Change::Same;
+  /// It is `Changed`, but only in names and flags.
+  bool renamed = false;
+
+  std::optional<Row> on(Side side) const { return side == Side::Before ? before : after; }
+  bool isQuiet() const { return change == Change::Same || renamed; }
 };
 
 /// Of instructions, but for `blocks`. One that moved and changed counts as both, and a debug
@@ -38,8 +58,10 @@ struct DiffCounts {
   std::size_t changed = 0;
   /// Blocks that were added, removed, moved or given a new header.
   std::size_t blocks = 0;
+  /// Changed only in names and flags, and not among the `changed`.
+  std::size_t renamed = 0;
 
-  /// `+2 -1 ~4`, `2 moved`; empty where all are 0.
+  /// `+2 -1 ~4`, `2 moved, 8 renamed`; empty where all are 0.
   std::string summary() const;
 };
 
@@ -49,7 +71,19 @@ struct Diff {
   /// Indexed by row.
   std::vector<Line> linesOfBefore;
   std::vector<Line> linesOfAfter;
+  /// By side and row: the same instruction's or block's row on the other side, or `noTwin`.
+  std::array<std::vector<Row>, 2> twins;
+  Renaming renaming;
 
+  static constexpr Row noTwin{~0U};
+
+  std::optional<Row> twinOf(Side side, Row row) const {
+    const Row twin = twins.at(indexOf(side))[indexOf(row)];
+    return twin == noTwin ? std::nullopt : std::optional(twin);
+  }
+  Line lineOf(Side side, Row row) const {
+    return side == Side::Before ? lineOfBefore(row) : lineOfAfter(row);
+  }
   const DiffLine &line(Line index) const { return lines[indexOf(index)]; }
   Line lineOfBefore(Row row) const { return linesOfBefore[indexOf(row)]; }
   Line lineOfAfter(Row row) const { return linesOfAfter[indexOf(row)]; }
@@ -57,7 +91,13 @@ struct Diff {
 
 Diff findDiff(const Listing &before, const Listing &after);
 
-/// The counts alone, without parsing an instruction. Either snapshot may be null.
+/// For the code of two runs, whose ids say nothing of each other. The pairing is inferred.
+Diff findDiffAcrossRuns(const Listing &first, const Listing &second);
+
+/// The stretches of quiet lines that are worth folding away, which leave a few around each change.
+std::vector<LineRange> findQuietStretches(const Diff &diff);
+
+/// The counts alone, parsing only what changed. Either snapshot may be null.
 DiffCounts countChanges(const SnapshotRef &before, const SnapshotRef &after);
 
 /// For each operand of `instr`, whether `other`, another version of it, lacks that operand.

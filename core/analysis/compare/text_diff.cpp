@@ -60,7 +60,7 @@ std::vector<Shape> shapesOf(const Lines &lines) {
   return shapes;
 }
 
-class Renaming {
+class Renumbering {
 public:
   /// Binds the two if both are free. Returns whether they are bound to each other.
   bool bind(Name a, Name b) {
@@ -171,7 +171,7 @@ LinePairs pairLines(const Lines &before, const Lines &after) {
 TextDiff findTextDiff(Lines before, Lines after, const LinePairs &pairs) {
   const std::vector<Shape> a = shapesOf(before);
   const std::vector<Shape> b = shapesOf(after);
-  Renaming renaming;
+  Renumbering renaming;
   // Definitions first, so that a use which now reads another value is the line that is marked.
   for (const auto &[i, j] : pairs)
     if (a[i].defines && b[j].defines)
@@ -196,7 +196,7 @@ TextDiff findTextDiff(Lines before, Lines after, const LinePairs &pairs) {
 }
 
 bool sameButForNumbering(const Lines &a, const Lines &b) {
-  Renaming renaming;
+  Renumbering renaming;
   return a == b || std::ranges::equal(a, b, [&](const std::string &x, const std::string &y) {
            return renaming.agree(shapeOf(x), shapeOf(y));
          });

@@ -1,27 +1,11 @@
 #include "analysis/copies/strands.h"
 
+#include "support/disjoint_sets.h"
+
 #include <algorithm>
-#include <numeric>
 
 namespace mirscope {
 namespace {
-
-class DisjointSets {
-public:
-  explicit DisjointSets(std::size_t count) : leaders_(count) {
-    std::iota(leaders_.begin(), leaders_.end(), 0);
-  }
-
-  std::uint32_t leader(std::uint32_t item) {
-    while (leaders_[item] != item)
-      item = leaders_[item] = leaders_[leaders_[item]];
-    return item;
-  }
-  void join(std::uint32_t a, std::uint32_t b) { leaders_[leader(b)] = leader(a); }
-
-private:
-  std::vector<std::uint32_t> leaders_;
-};
 
 struct Parts {
   /// For each node, its part or `Strands::none`.

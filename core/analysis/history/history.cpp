@@ -75,7 +75,8 @@ public:
 
 private:
   std::string textOf(const Instr &instr) const {
-    return compactText(instr, lookUp(run_.target->opcodes, instr.opcode()));
+    return compactText(instr, lookUp(run_.target->opcodes, instr.opcode()),
+                       function_.info.subtarget);
   }
 
   HistoryStep &add(PassIndex pass, HistoryEvent event, const Instr &instr, std::string sentence) {

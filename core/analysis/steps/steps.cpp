@@ -25,7 +25,7 @@ std::optional<Step> findRest(const SnapshotRef &replayed, const SnapshotRef &res
   mention(counts.inserted, "instruction", "inserted");
   mention(counts.removed, "instruction", "erased");
   mention(counts.moved, "instruction", "moved");
-  mention(counts.changed, "instruction", "edited in place");
+  mention(counts.changed + counts.renamed, "instruction", "edited in place");
   mention(counts.blocks, "block", "changed");
   if (sentence.empty())
     return std::nullopt;
@@ -34,8 +34,9 @@ std::optional<Step> findRest(const SnapshotRef &replayed, const SnapshotRef &res
 
 } // namespace
 
-PassSteps::PassSteps(SnapshotRef before, PassRef pass, TargetRef target)
-    : before_(std::move(before)), pass_(std::move(pass)), target_(std::move(target)) {
+PassSteps::PassSteps(SnapshotRef before, PassRef pass, TargetRef target, Subtarget subtarget)
+    : before_(std::move(before)), pass_(std::move(pass)), target_(std::move(target)),
+      subtarget_(std::move(subtarget)) {
   if (!pass_->mir || pass_->kind == PassKind::Input)
     return;
   subjects_ = findSubjects(before_, pass_->edits);
@@ -70,7 +71,9 @@ Step PassSteps::step(StepCount count) const {
   if (index >= orderedSteps())
     return rest_.value_or(Step{});
   if (!pass_->decisions.empty())
-    return {pass_->decisions[index].sentence, pass_->decisions[index].looksAt};
+    return {.sentence = pass_->decisions[index].sentence,
+            .looksAt = pass_->decisions[index].looksAt,
+            .source = pass_->decisions[index].source};
   const std::size_t lead = groups_[index].lead;
   Step step{describe(lead), {}, pass_->edits[lead].stack};
   if (subjects_[lead].instr != nullptr)
@@ -95,9 +98,10 @@ Step PassSteps::step(StepCount count) const {
 std::string PassSteps::describe(std::size_t edit) const {
   const auto &action = pass_->edits[edit].action;
   const Instr *subject = subjects_[edit].instr;
-  const std::string text = subject == nullptr
-                               ? "an instruction"
-                               : compactText(*subject, lookUp(target_->opcodes, subject->opcode()));
+  const std::string text =
+      subject == nullptr
+          ? "an instruction"
+          : compactText(*subject, lookUp(target_->opcodes, subject->opcode()), subtarget_);
   const auto blockName = [&](BlockId id) {
     const auto number = blockNumbers_.find(id);
     return number == blockNumbers_.end() ? "a temporary block"
@@ -119,14 +123,6 @@ SnapshotRef PassSteps::snapshotAfter(StepCount count) const {
   if (indexOf(count) >= size() || !pass_->mir)
     return pass_->mir;
   return replayEdits(before_, std::span(pass_->edits).first(editsDone(count)), *pass_->mir);
-}
-
-std::optional<StepCount> firstDifferentDecision(const PassRun &a, const PassRun &b) {
-  const auto [inA, inB] =
-      std::ranges::mismatch(a.decisions, b.decisions, {}, &Decision::key, &Decision::key);
-  if (inA == a.decisions.end() && inB == b.decisions.end())
-    return std::nullopt;
-  return idAt<StepCount>(static_cast<std::size_t>(inA - a.decisions.begin()) + 1);
 }
 
 std::string_view responsibleFunction(const CallStackRef &stack) {

@@ -21,11 +21,13 @@ struct Step {
   CallStackRef stack;
   /// False for the last step described above.
   bool orderKnown = true;
+  /// Of a decision.
+  std::optional<CodeLine> source;
 };
 
 class PassSteps {
 public:
-  PassSteps(SnapshotRef before, PassRef pass, TargetRef target);
+  PassSteps(SnapshotRef before, PassRef pass, TargetRef target, Subtarget subtarget = {});
 
   std::size_t size() const;
   /// The step that `count` ends, from 1 to `size()`.
@@ -42,6 +44,7 @@ private:
   SnapshotRef before_;
   PassRef pass_;
   TargetRef target_;
+  Subtarget subtarget_;
   std::vector<EditSubject> subjects_;
   /// Empty for a fix.
   std::vector<EditGroup> groups_;
@@ -49,9 +52,6 @@ private:
   /// The last step, where the edits leave something to do.
   std::optional<Step> rest_;
 };
-
-/// The first step at which two modes of a fix decide differently; empty if they never do.
-std::optional<StepCount> firstDifferentDecision(const PassRun &a, const PassRun &b);
 
 /// The innermost function of `stack` that is more than LLVM's instruction builders. Empty if none.
 std::string_view responsibleFunction(const CallStackRef &stack);

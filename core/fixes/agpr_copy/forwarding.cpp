@@ -12,10 +12,17 @@ Verdict judgeWriter(Context &context, const MachineInstr &writer, MCRegister ele
   const std::string name = context.name(element);
   const std::string opcode = context.opcodeName(writer);
   if (!writer.definesRegister(element, &context.regInfo)) {
-    const bool passes = context.mode == FixMode::Off;
-    context.tell({&writer}, "This {} changes {} without defining all of it: {}.", opcode, name,
-                 passes ? "walk past it" : "stop");
-    return passes ? Verdict::KeepLooking : Verdict::Stop;
+    const std::string seen =
+        fmt::format("This {} changes {} without defining all of it", opcode, name);
+    // mode: off
+    if (context.mode == FixMode::Off) {
+      context.tell({&writer}, "{}: walk past it.", seen);
+      return Verdict::KeepLooking;
+    }
+    // mode: on, review
+    context.tell({&writer}, "{}: stop.", seen);
+    return Verdict::Stop;
+    // mode: all
   }
   if (!context.is(writer, agprWrite)) {
     context.tell({&writer}, "{} comes from this {}, which has no input to forward: stop.", name,
@@ -29,14 +36,21 @@ Verdict judgeWriter(Context &context, const MachineInstr &writer, MCRegister ele
   }
   const std::string seen = fmt::format("This write to {} defines {} only implicitly",
                                        context.name(writer.getOperand(0)), name);
+  // mode: off
   if (context.mode == FixMode::Off) {
     context.tell({&writer}, "{}, but that counts: take {} for the value of {}.", seen,
                  context.name(writer.getOperand(1)), name);
     return Verdict::Accept;
   }
-  const bool skips = context.mode == FixMode::Review;
-  context.tell({&writer}, "{}: {}.", seen, skips ? "skip it and keep looking" : "stop");
-  return skips ? Verdict::KeepLooking : Verdict::Stop;
+  // mode: review
+  if (context.mode == FixMode::Review) {
+    context.tell({&writer}, "{}: skip it and keep looking.", seen);
+    return Verdict::KeepLooking;
+  }
+  // mode: on
+  context.tell({&writer}, "{}: stop.", seen);
+  return Verdict::Stop;
+  // mode: all
 }
 
 MachineInstr *findWriter(Context &context, MachineInstr &copy, MCRegister element) {
@@ -71,11 +85,13 @@ bool extendToCopy(Context &context, MachineInstr &writer, MachineInstr &copy) {
     const bool kills = any_of(instr.all_uses(), [&](const MachineOperand &use) {
       return use.isKill() && context.regInfo.regsOverlap(use.getReg(), input.getReg());
     });
-    if (!kills || context.mode == FixMode::Off)
-      continue;
-    instr.clearRegisterKills(input.getReg(), &context.regInfo);
-    if (&instr != &writer)
-      seen.push_back(&instr);
+    // mode: on, review
+    if (kills && context.mode != FixMode::Off) {
+      instr.clearRegisterKills(input.getReg(), &context.regInfo);
+      if (&instr != &writer)
+        seen.push_back(&instr);
+    }
+    // mode: all
   }
   context.tell(seen, "{} is unchanged since, so keep it alive as far as the copy.",
                context.name(input));

@@ -88,10 +88,21 @@ Candidates takeFree(const Context &context, MachineInstr &copy, unsigned wanted)
   const bool old = context.mode == FixMode::Off;
   const unsigned limit =
       context.regInfo.getRegPressureLimit(&context.regClass("VGPR_32"), context.function);
-  Candidates free = old ? freeByKillFlags(context, copy) : freeByLiveOuts(context, copy);
+  Candidates free;
+  // mode: off
+  if (old)
+    free = freeByKillFlags(context, copy);
+  // mode: on, review
+  else
+    free = freeByLiveOuts(context, copy);
+  // mode: all
   Candidates taken;
   while (taken.size() < wanted && !free.empty()) {
-    const MCRegister next = old ? unusedLongest(context, copy, free) : free.front();
+    MCRegister next = free.front();
+    // mode: off
+    if (old)
+      next = unusedLongest(context, copy, free);
+    // mode: all
     if (hardwareIndex(context, next) >= limit)
       break;
     taken.push_back(next);

@@ -98,7 +98,9 @@ private:
       const Register destination = cast<RegisterSDNode>(node.getOperand(1))->getReg();
       const SDValue value = node.getOperand(2);
       const std::size_t users = value->use_size();
+      // mode: off
       const bool oldRuleKeeps = mode_ == FixMode::Off && users > 1;
+      // mode: all
       emitted.copies.push_back({destination, value.getValueType().getEVTString(), users,
                                 destination.isPhysical() || oldRuleKeeps});
       if (oldRuleKeeps && destination.isVirtual())
@@ -134,18 +136,22 @@ void narrate(Context &context, const MachineInstr &instr, const UndefinedCopy &c
       "CopyToReg {} reads the undefined {} node, which has {} in {}", destination, copy.type,
       counted(copy.users, "user", "users"), Context::name(*instr.getParent()));
   if (!copy.keepsCopy) {
-    context.tellAfter(
-        &instr, {&instr},
-        fmt::format("{}. {}: define {} with IMPLICIT_DEF, and emit no copy.", node,
-                    copy.users == 1 ? "This is the only one" : "Their number does not matter",
-                    destination));
-    return;
+    const std::string outcome =
+        fmt::format("define {} with IMPLICIT_DEF, and emit no copy.", destination);
+    if (copy.users == 1)
+      return context.tellAfter(&instr, {&instr}, node + ". This is the only one: " + outcome);
+    // mode: on
+    return context.tellAfter(&instr, {&instr}, node + ". Their number does not matter: " + outcome);
+    // mode: all
   }
   const MachineInstr *source = undefinedSource(context, instr);
-  context.tellAfter(source, {source},
-                    fmt::format("{}. {}: give this use an IMPLICIT_DEF of its own.", node,
-                                copy.destination.isPhysical() ? "The destination is physical"
-                                                              : "That is more than one"));
+  const std::string outcome = "give this use an IMPLICIT_DEF of its own.";
+  if (copy.destination.isPhysical())
+    context.tellAfter(source, {source}, node + ". The destination is physical: " + outcome);
+  // mode: off
+  else
+    context.tellAfter(source, {source}, node + ". That is more than one: " + outcome);
+  // mode: all
   context.tellAfter(&instr, {&instr, source},
                     fmt::format("Emit the COPY of it to {}.", destination));
 }

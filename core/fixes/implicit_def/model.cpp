@@ -84,7 +84,12 @@ private:
   std::size_t usersOf(const MachineInstr &value) { return users_[sizeOf(value)]; }
 
   bool keepsCopy(const MachineInstr &value) {
-    return context_.mode == FixMode::Off && usersOf(value) > 1;
+    // mode: off
+    if (context_.mode == FixMode::Off)
+      return usersOf(value) > 1;
+    // mode: on
+    return false;
+    // mode: all
   }
 
   std::string estimate(const MachineInstr &value) {

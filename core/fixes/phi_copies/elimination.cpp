@@ -124,9 +124,11 @@ private:
     Instrs seen = seenIn(placed);
     if (variables_)
       killIncoming(phi, *placed.copy, seen);
-    context_.tell(seen, "Copy {} from {} {}, {}.", result,
-                  phi.shared ? "an identical PHI's" : "the new register",
-                  context_.name(phi.incoming), placed.where);
+    context_.tellAfter(nullptr, seen,
+                       fmt::format("Copy {} from {} {}, {}.", result,
+                                   phi.shared ? "an identical PHI's" : "the new register",
+                                   context_.name(phi.incoming), placed.where),
+                       placed.chosenAt);
   }
 
   static Instrs seenIn(const PlacedCopy &placed) {
@@ -196,7 +198,10 @@ private:
     Instrs seen = seenIn(placed);
     if (const MachineInstr *killer = killSource(source, usual); killer && killer != placed.copy)
       seen.push_back(killer);
-    context_.tell(seen, "Copy {} to {} {}.", name, context_.name(phi.incoming), placed.where);
+    context_.tellAfter(
+        nullptr, seen,
+        fmt::format("Copy {} to {} {}.", name, context_.name(phi.incoming), placed.where),
+        placed.chosenAt);
   }
 
   void deliverUndefined(const Phi &phi, const Source &source, const Place &usual) {

@@ -99,12 +99,17 @@ void lowerEndCf(MaskLowering &lowering, MachineInstr &pseudo) {
   auto before = block.begin();
   const MachineBasicBlock *lower = &block;
   std::string where = fmt::format("at the top of {}", Context::name(block));
-  if (writer && context.mode == FixMode::Off) {
+  // mode: off
+  if (writer && context.mode == FixMode::Off)
     where += ", though the mask is only written further down";
-  } else if (writer && context.mode == FixMode::Review) {
+  // mode: review
+  if (writer && context.mode == FixMode::Review) {
     before = std::next(Place(*writer).before);
     where = "just after the mask is written, in the middle of its block";
-  } else if (writer) {
+  }
+  // mode: on
+  const bool endsBlock = writer && context.mode == FixMode::On;
+  if (endsBlock) {
     before = pseudo;
     lower = block.splitAt(pseudo, /*UpdateLiveIns=*/true, lowering.upkeep.intervals());
     where = fmt::format("in place, as the mask is written above it. It ends {} as a terminator",
@@ -113,7 +118,7 @@ void lowerEndCf(MaskLowering &lowering, MachineInstr &pseudo) {
       where += fmt::format(", and the rest becomes {}, so that no spill gets above it",
                            Context::name(*lower));
   }
-  const bool endsBlock = writer && context.mode == FixMode::On;
+  // mode: all
   const auto restore = context
                            .build({block, before, pseudo.getDebugLoc()},
                                   context.forWave("S_OR", endsBlock ? "_term" : ""), context.exec())

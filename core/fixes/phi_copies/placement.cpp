@@ -31,12 +31,15 @@ PlacedCopy placeDestinationCopy(const Context &context, const Place &usual, Regi
   if (!reader || usual.before == reader)
     return {copyAt(usual.before), nullptr, "after the PHIs and the prologue"};
   const std::string opcode = context.opcodeName(*reader);
+  // mode: on, review
   if (context.mode != FixMode::Off)
     return {copyAt(reader), reader, fmt::format("just before {}, which reads it", opcode)};
+  // mode: off
   if (usual.before == usual.block.begin())
     return {copyAt(usual.before), nullptr, "at the top of the block"};
   return {copyAt(usual.before), reader,
           fmt::format("after the prologue, though {} there has already read it", opcode)};
+  // mode: all
 }
 
 Place usualSourcePlace(const Context &context, MachineBasicBlock &from, const MachineBasicBlock &to,
@@ -59,9 +62,14 @@ PlacedCopy placeSourceCopy(const Context &context, const Place &usual, Register 
   };
   const std::string block = Context::name(usual.block);
   const MachineInstr *next = usual.before == usual.block.end() ? nullptr : &*usual.before;
-  const bool definedThere =
-      next && next->definesRegister(source, nullptr) &&
-      (context.mode == FixMode::Review ? next->isPseudo() : makesMask(context, *next));
+  bool definedThere = next && next->definesRegister(source, nullptr);
+  // mode: review
+  if (context.mode == FixMode::Review)
+    definedThere = definedThere && next->isPseudo();
+  // mode: off, on
+  else
+    definedThere = definedThere && makesMask(context, *next);
+  // mode: all
   if (!definedThere)
     return {copyAt(usual.before, "COPY"), nullptr,
             fmt::format(fmt::runtime(next ? "before the terminators of {}" : "at the end of {}"),
@@ -69,16 +77,21 @@ PlacedCopy placeSourceCopy(const Context &context, const Place &usual, Register 
 
   const std::string opcode = context.opcodeName(*next);
   const auto after = std::next(usual.before);
+  // mode: off
   if (context.mode == FixMode::Off)
     return {copyAt(usual.before, "COPY"), next,
             fmt::format("before the terminators of {}, though {} there has yet to define it", block,
                         opcode)};
+  // mode: on, review
   const std::string where = fmt::format("just after the {} that defines it in {}", opcode, block);
+  // mode: review
   if (context.mode == FixMode::Review)
     return {copyAt(after, "COPY"), next, where + ", as a plain COPY"};
+  // mode: on
   return {copyAt(after, context.forWave("S_MOV", "_term"))
               .addReg(context.physical("EXEC"), RegState::Implicit),
           next, where + ", as a terminator"};
+  // mode: all
 }
 
 } // namespace mirscope::fixes

@@ -18,6 +18,12 @@ struct PlacedCopy {
   const llvm::MachineInstr *neighbour = nullptr;
   /// To follow "Copy A to B".
   std::string where;
+  /// The line that chose the place.
+  std::source_location chosenAt;
+
+  PlacedCopy(llvm::MachineInstr *made, const llvm::MachineInstr *by, std::string words,
+             std::source_location at = std::source_location::current())
+      : copy(made), neighbour(by), where(std::move(words)), chosenAt(at) {}
 };
 
 /// `usual` is the point after the PHIs, labels and prologue.

@@ -59,16 +59,19 @@ private:
     for (MachineOperand &operand : clone_.operands()) {
       if (!operand.isReg() || operand.getReg() != destination_ || operand.getSubReg() != index)
         continue;
+      // mode: off
       if (context_.mode == FixMode::Off) {
         context_.tell({&clone_},
                       "Operand {} names {} too, but only the result is looked at: it keeps an "
                       "index that {} does not have.",
                       operand.getOperandNo(), part, className());
-      } else {
-        operand.setSubReg(0);
-        context_.tell({&clone_}, "Operand {} names {} too: drop its index as well.",
-                      operand.getOperandNo(), part);
+        continue;
       }
+      // mode: on
+      operand.setSubReg(0);
+      context_.tell({&clone_}, "Operand {} names {} too: drop its index as well.",
+                    operand.getOperandNo(), part);
+      // mode: all
     }
   }
 

@@ -260,6 +260,8 @@ struct Decoder::RunState {
       run.notes.push_back(textOf(record.at("text")));
     else if (kind == "gap")
       run.gap = textOf(record.at("text"));
+    else if (kind == "source")
+      run.sources[textOf(record.at("file"))] = textOf(record.at("text"));
     else if (kind == "output")
       run.output = textOf(record.at("text"));
     else if (kind == "end")

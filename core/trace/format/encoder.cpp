@@ -56,6 +56,10 @@ void Encoder::addNote(std::string_view note) { sink_(dump("note", {{"text", note
 
 void Encoder::markGap(std::string_view note) { sink_(dump("gap", {{"text", note}})); }
 
+void Encoder::addSource(std::string_view file, std::string_view text) {
+  sink_(dump("source", {{"file", file}, {"text", text}}));
+}
+
 void Encoder::addOutput(std::string_view output) {
   JsonWriter out;
   out.object([&] { out.field("record", "output").field("text", output); });
@@ -78,6 +82,8 @@ void encodeTrace(const Trace &trace, const RecordSink &sink) {
       encoder.addNote(note);
     if (!run.gap.empty())
       encoder.markGap(run.gap);
+    for (const auto &[file, text] : run.sources)
+      encoder.addSource(file, text);
     for (const FunctionTrace &function : run.functions) {
       const FunctionIndex index = encoder.addFunction(function.info);
       for (const PassRef &pass : function.passes)

@@ -40,6 +40,7 @@ public:
   void addNote(std::string_view note);
   /// Marks a note as `Run::gap`.
   void markGap(std::string_view note);
+  void addSource(std::string_view file, std::string_view text);
   void addOutput(std::string_view output);
   void endRun(const Outcome &outcome);
   void walkthrough(const std::vector<Stop> &stops);

@@ -139,7 +139,8 @@ MIRSCOPE_JSON(Outcome, status, message, function, pass, diagnostics)
 MIRSCOPE_JSON(Position, run, function, pass, step)
 MIRSCOPE_JSON(Selection, instr, reg)
 MIRSCOPE_JSON(Stop, position, selection, columns, title, note)
-MIRSCOPE_JSON_STREAMED(Decision, sentence, looksAt, editsDone, key)
+MIRSCOPE_JSON_STREAMED(CodeLine, file, line)
+MIRSCOPE_JSON_STREAMED(Decision, sentence, looksAt, editsDone, key, source)
 MIRSCOPE_JSON_STREAMED(Complaint, message, detail, instr)
 
 void writeJson(JsonWriter &out, const AssemblyLine &value) { out.row(value.text, value.instr); }

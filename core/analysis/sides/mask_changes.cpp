@@ -1,0 +1,102 @@
+#include "analysis/sides/mask_changes.h"
+
+#include "isa/opcode.h"
+#include "support/text.h"
+
+#include <algorithm>
+
+namespace mirscope {
+namespace {
+
+bool dependsOnExec(const Listing &listing, Row row) {
+  const Instr *instr = listing.instr(row);
+  if (instr == nullptr || listing.has(row, Trait::Terminator) || isa::isPhi(instr->opcode()) ||
+      isa::isImplicitDef(instr->opcode()) ||
+      isa::describe(*instr).form == isa::Form::EndControlFlow)
+    return false;
+  return std::ranges::any_of(instr->operands(), [&](const Operand &operand) {
+    if (!operand.isReg())
+      return false;
+    const Bank bank = listing.regInfo(operand.reg()).bank;
+    return (bank == Bank::Vgpr || bank == Bank::Agpr || bank == Bank::Av) &&
+           isa::describe(*instr).form != isa::Form::ReadLane &&
+           isa::describe(*instr).form != isa::Form::WriteLane;
+  });
+}
+
+/// What a pass that lowers control flow keeps of a region's kind.
+RegionKind familyOf(RegionKind kind) {
+  if (kind == RegionKind::Masked || kind == RegionKind::Else)
+    return RegionKind::If;
+  return kind == RegionKind::Waterfall ? RegionKind::Loop : kind;
+}
+
+class RegionMatcher {
+public:
+  RegionMatcher(const ExecRegions &was, const ExecRegions &is, const Diff &diff)
+      : was_(was), is_(is) {
+    std::map<std::pair<RegionIndex, RegionIndex>, std::size_t> shared;
+    auto last = shared.end();
+    for (Row row{}; indexOf(row) < is.rows.size(); ++row)
+      if (const std::optional<Row> twin = diff.twinOf(Side::After, row)) {
+        const std::pair regions(was.rows[indexOf(*twin)], is.rows[indexOf(row)]);
+        if (last == shared.end() || last->first != regions)
+          last = shared.try_emplace(regions).first;
+        ++last->second;
+      }
+    std::array<std::vector<std::size_t>, 2> most{std::vector<std::size_t>(was.regions.size()),
+                                                 std::vector<std::size_t>(is.regions.size())};
+    for (const auto &[regions, rows] : shared) {
+      most[0][indexOf(regions.first)] = std::max(most[0][indexOf(regions.first)], rows);
+      most[1][indexOf(regions.second)] = std::max(most[1][indexOf(regions.second)], rows);
+    }
+    for (const auto &[regions, rows] : shared)
+      if (!areAlike(regions.first, regions.second,
+                    rows == most[0][indexOf(regions.first)] ||
+                        rows == most[1][indexOf(regions.second)]))
+        different_.insert(regions);
+  }
+
+  bool differ(Row before, Row after) const {
+    return different_.contains({was_.rows[indexOf(before)], is_.rows[indexOf(after)]});
+  }
+  bool allAlike() const { return different_.empty(); }
+
+private:
+  bool areAlike(RegionIndex earlier, RegionIndex later, bool shareMost) const {
+    const ExecRegion &a = was_.region(earlier);
+    const ExecRegion &b = is_.region(later);
+    if (contains(a.mask, "unknown") || contains(b.mask, "unknown"))
+      return true;
+    const auto namesNoRegister = [](const std::string &mask) {
+      return mask.find_first_of("%$[&") == std::string::npos;
+    };
+    if (namesNoRegister(a.mask) || namesNoRegister(b.mask))
+      return a.mask == b.mask || (shareMost && a.kind == b.kind);
+    const bool sameShape = familyOf(a.kind) == familyOf(b.kind) && a.depth == b.depth;
+    return shareMost ? sameShape || a.kind == RegionKind::Join || b.kind == RegionKind::Join ||
+                           a.mask == b.mask
+                     : false;
+  }
+
+  const ExecRegions &was_;
+  const ExecRegions &is_;
+  std::set<std::pair<RegionIndex, RegionIndex>> different_;
+};
+
+} // namespace
+
+std::vector<Row> findMaskChanges(const PassView &before, const PassView &after, const Diff &diff) {
+  const Listing &listing = after.after();
+  std::vector<Row> rows;
+  if (before.after().size() == 0)
+    return rows;
+  const RegionMatcher matcher(before.exec(), after.exec(), diff);
+  for (Row row{}; row != listing.end() && !matcher.allAlike(); ++row)
+    if (const std::optional<Row> twin = diff.twinOf(Side::After, row);
+        twin && matcher.differ(*twin, row) && dependsOnExec(listing, row))
+      rows.push_back(row);
+  return rows;
+}
+
+} // namespace mirscope
