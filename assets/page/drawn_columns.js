@@ -28,7 +28,8 @@ function headOf(look, width, name, below) {
 function gaugesOf(at, {views, samePressureScope}) {
   const earlier = drawsBoth(at) && samePressureScope ? views[0].pressure : null;
   const own = views[mainSide(at)].pressure;
-  const gone = (earlier || []).filter(({name}) => !own.some((it) => it.name === name));
+  const gone = (earlier || []).filter(
+    ({name}) => name !== "AV" && !own.some((it) => it.name === name));
   return [...own, ...gone.map((it) => ({...it, peak: 0, rows: []}))].map((gauge) => ({
     ...gauge,
     caption: gauge.limit === null ? `${gauge.peak}` : `${gauge.peak}/${gauge.limit}`,
@@ -81,20 +82,22 @@ function pressureColumn(at, span, contrast) {
     body: canvasFor(at.widths.pressure - 1, span, shapes)};
 }
 
-/** Those of the selection; else the costliest in sight, those that the pass changed first.
+/** Those of the selection; else the costliest in sight, those that the pass changed first. A ghost
+ * has only those of the selection, where there is one.
  * @param {Scene} at @param {Span} span @param {number} side @param {ChainNode[][]} chains */
 function chooseChains(at, {first, end}, side, chains) {
   const reg = regOn(at, side);
   const lineOf = (/** @type {ChainNode} */ node) => at.lineOf[side][node.row];
   const isShown = (/** @type {ChainNode} */ node) =>
     lineOf(node) >= first && lineOf(node) < end && !at.lines[lineOf(node)].folded;
-  const among = (/** @type {ChainNode[][]} */ all, /** @type {(node: ChainNode) => boolean} */ has) =>
-    all.filter((chain) => chain.some(has));
+  /** @param {ChainNode[][]} all @param {(node: ChainNode) => boolean} has */
+  const among = (all, has) => all.filter((chain) => chain.some(has));
   const inSight = among(chains, isShown);
   const through = among(chains, (node) => at.lines[lineOf(node)].index === at.picked);
   const holds = (/** @type {ChainNode} */ node) => isShown(node) && regsOverlap(node.reg, reg);
-  const edited = among(inSight, (node) => node.role === "move" && isChanged(at.lines[lineOf(node)]));
-  const shown = [among(through, holds), among(inSight, holds), through, edited, inSight]
+  const edited = among(inSight, (it) => it.role === "move" && isChanged(at.lines[lineOf(it)]));
+  const others = side === mainSide(at) ? [edited, inSight] : at.picked < 0 ? [edited] : [];
+  const shown = [among(through, holds), among(inSight, holds), through, ...others]
     .find((it) => it.length > 0) || [];
   return {shown: shown.slice(0, mostChains), inSight: Math.max(inSight.length, shown.length)};
 }
@@ -103,8 +106,9 @@ function chooseChains(at, {first, end}, side, chains) {
 function linkShape([fromX, fromY], [x, y], look) {
   // A link that goes back up, around a loop, bows out to clear those that come down.
   const bend = fromY > y ? 10 : 0;
+  const middle = (fromY + y) / 2;
   return svg("path", {class: look,
-    d: `M${fromX} ${fromY}C${fromX - bend} ${(fromY + y) / 2} ${x - bend} ${(fromY + y) / 2} ${x} ${y}`});
+    d: `M${fromX} ${fromY}C${fromX - bend} ${middle} ${x - bend} ${middle} ${x} ${y}`});
 }
 
 /** @param {Scene} at @param {Span} span @param {Contrast} contrast @returns {Column} */
@@ -146,7 +150,8 @@ function chainsColumn(at, span, {views, ownLinks}) {
   const any = views.some((it) => it.chains.length > 0);
   return {
     name: "copies",
-    title: shown.length < inSight ? `Chains ${shown.length}/${inSight}` : any ? "Chains" : "No copy chain",
+    title: shown.length < inSight ? `Chains ${shown.length}/${inSight}` :
+      any ? "Chains" : "No copy chain",
     legend: el("span", "", ...banks.map((bank) => el("span", bank,
       `${bank === "stack" ? bank : bank.toUpperCase().slice(0, banks.length > 2 ? 1 : 4)} `))),
     body: canvasFor(at.widths.copies - 1, span, shapes),

@@ -44,8 +44,8 @@ function unpackLines(packed) {
     const later = rows[1] === null ? null : after.next().value;
     const earlier = rows[0] === null ? null : change === "=" ? later : before.next().value;
     const side = rows[1] === null ? 0 : 1;
-    return {index, change, kind: states[side].kinds[near[side]], texts: [earlier, later], rows, near,
-      ids: rows.map((row, each) => (row === null ? null : ids[each][row])), folded: 0};
+    return {index, change, kind: states[side].kinds[near[side]], texts: [earlier, later], rows,
+      near, ids: rows.map((row, each) => (row === null ? null : ids[each][row])), folded: 0};
   });
 }
 

@@ -1,5 +1,5 @@
-// Live intervals: a lane each where they fit, and else a map of the register files, beside the lanes
-// of what is selected. The earlier range is an outline.
+// Live intervals: a lane each where they fit, and else a map of the register files, beside the
+// lanes of what is selected. The earlier range is an outline.
 "use strict";
 
 /** Pairs of ends in half lines, of the segments that reach into the span.
@@ -19,7 +19,8 @@ function segmentsIn(at, side, ends, {first, end}) {
 /** @param {number[][]} pairs @param {number} x @param {number} width @param {string} look */
 function barsOf(pairs, x, width, look) {
   return pairs.map(([from, to]) => svg("rect", {
-    class: look, x, width, y: from * rowHeight / 2, height: Math.max(to - from, 0.5) * rowHeight / 2,
+    class: look, x, width, y: from * rowHeight / 2,
+    height: Math.max(to - from, 0.5) * rowHeight / 2,
   }));
 }
 
@@ -107,8 +108,9 @@ function registerMap(at, span, lanes, files, left, right) {
     const {width} = extents[file];
     const fits = (/** @type {string} */ text) => 6.7 * text.length < width;
     const last = `0–${sizes[file] - 1}`;
-    return width > 0 ? [titled(name, headOf(`${bank} file`, width,
-      fits(name) ? name : name.slice(0, name[0] === "%" ? 2 : 1), placed && fits(last) ? last : ""))] : [];
+    const brief = fits(name) ? name : name.slice(0, name[0] === "%" || bank === "stack" ? 2 : 1);
+    const head = headOf(`${bank} file`, width, brief, placed && fits(last) ? last : "");
+    return width > 0 ? [titled(name, head)] : [];
   });
   return {shapes, heads};
 }
@@ -143,8 +145,9 @@ function intervalsColumn(at, span, contrast) {
     const {reg, source} = namedIn(at, lane);
     const look = lane.intervals[mainSide(at)] ? regBank(reg) : "dim";
     const [name, place] = namesOf(lane);
-    names.append(fill(headOf(look + (isChosen(at, lane) ? " chosen" : ""), widthOf(lane), name, place),
-      {"title": source, "data-reg": reg, "data-side": lane.intervals.indexOf(namedIn(at, lane))}, []));
+    const head = headOf(look + (isChosen(at, lane) ? " chosen" : ""), widthOf(lane), name, place);
+    const side = lane.intervals.indexOf(namedIn(at, lane));
+    names.append(fill(head, {"title": source, "data-reg": reg, "data-side": side}, []));
     return laneShapes(at, span, lane, 4 + total(shown.slice(0, i)), widthOf(lane));
   });
   const left = Math.max(laneRoom, total(shown));

@@ -1,8 +1,10 @@
 // Which lines of a frame are on show, and how wide the columns are.
 "use strict";
 
-const rowHeight = 24;
-const narrowestText = 270;
+/** Of the listing that was drawn last. */
+let rowHeight = 24;
+const tallRow = 38;
+const narrowestText = 250;
 /** A column with nothing to show is only its title, upright. */
 const idleWidth = 26;
 
@@ -42,13 +44,15 @@ function idOn(at, line, side) {
 
 /** @param {Scene} at @param {Line} line */
 function isLookedAt(at, line) {
-  return [0, 1].some((side) => momentOf(at, side).step?.looksAt.includes(idOn(at, line, side) ?? -1));
+  return [0, 1].some(
+    (side) => momentOf(at, side).step?.looksAt.includes(idOn(at, line, side) ?? -1));
 }
 
 /** What is said of a pass holds for its result, not for the steps on the way.
  * @param {Scene} at @returns {(line: Line) => Finding | undefined} */
 function faultFinder(at) {
-  const faults = [0, 1].map((side) => momentOf(at, side)).map((it) => (it.step ? [] : findingsIn(it)));
+  const faults = [0, 1].map((side) => momentOf(at, side))
+    .map((it) => (it.step ? [] : findingsIn(it)));
   return (line) => faults.flatMap((all, side) => all.filter(
     ({instruction}) => instruction && instruction.id === idOn(at, line, side)))[0];
 }
@@ -93,17 +97,18 @@ function splitLine(line) {
 
 /** Call after each change to the scene, the settings or the room. A fold that holds what the scene
  * is about opens, and stays open.
- * @param {Scene} at @param {number} room the width in pixels */
-function layOut(at, room) {
+ * @param {Scene} at @param {number} room @param {number} height both in pixels */
+function layOut(at, room, height) {
   const all = at.frame.lines;
   at.widths = widthsOf(at, room);
   const pictures = Object.values(at.widths).reduce((sum, width) => sum + width, 0);
   at.stacked = hasBefore(at) && room - pictures < 2 * narrowestText;
   const faultOf = faultFinder(at);
   const folds = new Map(state.foldsQuiet ? at.frame.contrast?.folds : []);
+  const matters = (/** @type {Line} */ it) =>
+    it.index === at.picked || isLookedAt(at, it) || faultOf(it);
   for (const [first, end] of folds)
-    if (all.slice(first, end).some((it) => it.index === at.picked || isLookedAt(at, it) || faultOf(it)))
-      at.opened.add(first);
+    if (all.slice(first, end).some(matters)) at.opened.add(first);
   at.lines = [];
   at.lineOf = [[], []];
   for (let index = 0; index < all.length;) {
@@ -119,6 +124,11 @@ function layOut(at, room) {
       at.lines.push(...(at.stacked && line.change === "~" ? splitLine(line) : [line]));
     index = end || index + 1;
   }
+  // A short function takes two lines a row where one would cut its text.
+  const letters = (room - pictures) / (at.stacked || !hasBefore(at) ? 1 : 2) / 7.2 - 4;
+  const wraps = at.lines.length * tallRow <= height && at.lines.some(
+    ({texts}) => texts.some((text) => plainText(text, state.exact).length > letters));
+  rowHeight = wraps ? tallRow : 24;
 }
 
 /** Where a line of the frame is shown.

@@ -49,6 +49,8 @@ function drawListing(listing, at, span) {
   if (listing.dataset.columns !== names)
     replace(listing, el("div", ""), ...columns.map((it) => el("div", `column column-${it.name}`)));
   listing.dataset.columns = names;
+  listing.style.setProperty("--row", `${rowHeight}px`);
+  listing.classList.toggle("wraps", rowHeight === tallRow);
   listing.children[0].replaceWith(stripesOf(at, span));
   columns.forEach(({name, title, legend, body}, index) => {
     const width = at.widths[name];
@@ -78,7 +80,7 @@ let drawnFrom = 0;
  * @param {boolean} isNewScene */
 function layOutScreen(isNewScene = false) {
   const top = isNewScene ? undefined : scene.lines[drawnFrom];
-  layOut(scene, byId("scroller").offsetWidth - 14);
+  layOut(scene, byId("scroller").offsetWidth - 14, byId("scroller").offsetHeight - headHeight);
   byId("extent").style.height = `${headHeight + (scene.lines.length + 1) * rowHeight}px`;
   if (top && scene.lines[drawnFrom]?.index !== top.index)
     byId("scroller").scrollTop = shownAt(scene, top.index) * rowHeight;

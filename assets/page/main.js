@@ -95,7 +95,8 @@ const keyTable = [
   {keys: ["i"], shown: "i", title: "All intervals",
     run: () => change({allIntervals: !state.allIntervals})},
   {keys: ["s"], shown: "s", title: "The code of the fix", run: () => chooseTab("source")},
-  {keys: ["d"], shown: "d", title: "Scroll the panel below by keys", run: () => byId("tab").focus()},
+  {keys: ["d"], shown: "d", title: "Scroll the panel below by keys",
+    run: () => byId("tab").focus()},
   {keys: ["Escape"], shown: "Esc", title: "Leave that, or unselect the register", run: () => {
     scene.reg = null;
     showSelection(false);
@@ -174,6 +175,7 @@ async function start() {
   addEventListener("keydown", onKey);
   addEventListener("click", onClick);
   addEventListener("beforeprint", drawPaper);
+  addEventListener("afterprint", () => change({}));
   searchBox.addEventListener("input", () => {
     findHits();
     drawSearchCount();

@@ -16,7 +16,7 @@ function spanOnPaper(at) {
 /** @param {Scene | null} at @param {Stop | null} stop */
 function sheetOf(at, stop) {
   if (!at) return null;
-  layOut(at, paperWidth);
+  layOut(at, paperWidth, linesOnPaper * 24);
   const span = spanOnPaper(at);
   const listing = el("div", "listing");
   drawListing(listing, at, span);

@@ -25,7 +25,8 @@ function drawHeader() {
     stepper("Pass", nearPass, "[ ]"),
     stepper("Step", nearStep, ", ."),
     titled("The side that EXEC, intervals, pressure and chains show (b)", button("control sides",
-      flipSides, state.drawn === "both" ? "both" : sideName(scene, state.drawn === "after" ? 1 : 0))),
+      flipSides,
+      state.drawn === "both" ? "both" : sideName(scene, state.drawn === "after" ? 1 : 0))),
     el("span", "search", searchBox, searchCount),
     button("control", toggleTheme, "Theme"));
 }
@@ -42,7 +43,8 @@ function entry(address, current, ...children) {
 
 /** @param {string} title @param {string} remark @param {Child[]} entries */
 function sidebarList(title, remark, entries, keepsRoom = false) {
-  return (keepsRoom || entries.length > 0) && el("section", `list list-${title.split(" ")[0].toLowerCase()}`,
+  return (keepsRoom || entries.length > 0) && el("section",
+    `list list-${title.split(" ")[0].toLowerCase()}`,
     el("div", "list-head", el("h2", "", title), el("span", "dim small", remark)),
     el("div", "entries", ...entries));
 }

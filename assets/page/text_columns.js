@@ -22,9 +22,10 @@ function tokensOf(text, exact, chosen) {
 function tightened(tokens) {
   const opcode = tokens.findIndex((it) => it.matches(".op"));
   const kept = tokens.slice(0, opcode + 1);
+  const essential = tokens.some((it) => it.matches(".edited")) ? ".edited" : ".chosen";
   for (const token of tokens.slice(opcode + 1)) {
     const last = kept[kept.length - 1];
-    if (token.matches(".edited, .chosen") || token.textContent === " " && !last?.matches(".gap"))
+    if (token.matches(essential) || token.textContent === " " && !last?.matches(".gap"))
       kept.push(token);
     else if (last?.matches(".gap")) last.append(token);
     else kept.push(el("span", "gap", token));
@@ -51,7 +52,8 @@ function codeCell(at, line, side, chosen) {
   const [look, mark] = changeLooks[at.stacked && line.change === "~" ? "-+"[side] : line.change] ||
     ["", ""];
   const tokens = tokensOf(text, state.exact, chosen);
-  const tight = !state.exact && (line.change === "~" || line.index === at.picked) &&
+  const tight = !state.exact && rowHeight !== tallRow &&
+    (line.change === "~" || line.index === at.picked) &&
     tokens.some((it) => it.matches(".edited, .chosen"));
   const words = el("span", `words kind-${line.kind}${tight ? " tight" : ""}`,
     ...(tight ? tightened(tokens) : tokens));
@@ -112,8 +114,9 @@ function execColumn(at, span, contrast) {
     const names = region !== named && row !== null && !remark && line.kind !== "l";
     if (names) named = region;
     const bands = chain.map((it) => el("i", `band band-${it.kind}`));
+    const look = names ? "mask exec" : earlier ? "mask" : "mask dim";
     const cell = el("div", earlier ? "cell changed" : "cell", ...bands,
-      el("span", `mask ${names ? "exec" : earlier ? "" : "dim"}`, names ? region.mask : remark || ""));
+      el("span", look, names ? region.mask : remark || ""));
     return titled(`${region.kind}: ${region.mask}${remark ? `\n${remark}` : ""}`, cell);
   });
   return {name: "exec", title: "EXEC", legend: at.other || side === 0 ? sideName(at, side) : "",
@@ -132,7 +135,8 @@ function insertedColumn(at, span, contrast) {
     if (!copy) return el("div", "cell");
     const words = `${copy.kind} · ${counted(copy.dwords, "dword")}`;
     return titled(`${words}, loop depth ${copy.depth}${copy.by && `, by ${copy.by}`}`,
-      el("div", "cell inserted", el("span", "words", at.widths.inserted > 120 ? words : copy.kind)));
+      el("div", "cell inserted",
+        el("span", "words", at.widths.inserted > 120 ? words : copy.kind)));
   });
   const any = contrast.inserted.some((it) => it.size > 0);
   return {name: "inserted", title: any ? "Inserted" : "No inserted copy", legend: "copies",

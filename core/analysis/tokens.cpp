@@ -1,5 +1,6 @@
 #include "analysis/tokens.h"
 
+#include "isa/opcode.h"
 #include "isa/waits.h"
 #include "support/text.h"
 
@@ -99,7 +100,10 @@ std::string compactValue(const Instr &instr, const Operand &operand, const Subta
 std::string compactClass(const Syntax &syntax, const Operand &operand, bool kept) {
   const std::string_view regClass = operand.isReg() ? syntax.regClass(operand) : "";
   const std::string_view type = operand.isReg() ? syntax.type(operand) : "";
-  if (type.empty() || !(kept || operand.isDef))
+  // A class says more than a type, which some arguments keep after selection.
+  const bool selected =
+      regClass.size() > 1 && contains(regClass, "_") && !isa::isGeneric(syntax.opcode);
+  if (type.empty() || !(kept || (operand.isDef && !selected)))
     return kept && !regClass.empty() ? fmt::format(":{}", regClass) : "";
   return regClass.empty() || regClass == "_" ? fmt::format("({})", type)
                                              : fmt::format(":{}({})", regClass, type);

@@ -228,7 +228,7 @@ private:
         trace_.run(at.run).header.fix ? partnerOf(trace_, at.run) : std::nullopt;
     const std::optional<Position> other =
         partner ? counterpart(trace_, at, *partner) : std::nullopt;
-    if (!other || !isMachineCode(at) || !isMachineCode(*other) ||
+    if (!other || at.step == StepCount{} || !isMachineCode(at) || !isMachineCode(*other) ||
         !story_.passes.contains(wholePass(*other)))
       return {};
     besideSides_ = Sides::ofPass(trace_, {*other}, besideSides_.get());

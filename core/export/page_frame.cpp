@@ -157,8 +157,9 @@ int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
 int PageFrames::addState(const Sides &sides, Side side) {
   constexpr std::size_t remembered = 4;
   const PassViewRef &view = sides.view(side);
-  const auto known = std::ranges::find(recent_, &view->liveness(),
-                                       [](const auto &it) { return &it.first->liveness(); });
+  const auto known = std::ranges::find_if(recent_, [&](const auto &it) {
+    return &it.first->after() == &view->after() && &it.first->liveness() == &view->liveness();
+  });
   const int state =
       known != recent_.end() ? known->second : intern(states_, stateJson(sides, side, tables_));
   recent_.emplace_front(view, state);

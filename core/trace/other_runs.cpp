@@ -12,6 +12,22 @@ std::optional<PassIndex> passNamed(const FunctionTrace &function, const PassName
   return std::nullopt;
 }
 
+std::optional<PassIndex> firstFix(const FunctionTrace &function) {
+  const auto fix = std::ranges::find(function.passes, PassKind::Fix, &PassRun::kind);
+  return fix == function.passes.end()
+             ? std::nullopt
+             : std::optional(idAt<PassIndex>(fix - function.passes.begin()));
+}
+
+/// Up to and with `pass`, in whatever order: a fix may move a pass.
+bool haveRunTheSame(const FunctionTrace &a, const FunctionTrace &b, PassIndex pass) {
+  const std::size_t count = indexOf(pass) + 1;
+  return count <= b.passes.size() &&
+         std::ranges::is_permutation(std::span(a.passes).first(count),
+                                     std::span(b.passes).first(count), {}, &PassRun::name,
+                                     &PassRun::name);
+}
+
 } // namespace
 
 std::optional<RunIndex> partnerOf(const Trace &trace, RunIndex run) {
@@ -48,6 +64,10 @@ std::optional<Position> counterpart(const Trace &trace, const Position &position
     return std::nullopt;
 
   Position found{run, idAt<FunctionIndex>(other - functions.begin()), {}, {}};
+  if (!position.step && haveRunTheSame(own, *other, position.pass)) {
+    found.pass = position.pass;
+    return found;
+  }
   for (std::size_t i = indexOf(position.pass) + 1; i-- > 0;) {
     const auto pass = passNamed(*other, own.passes[i]->name);
     if (!pass)
@@ -59,6 +79,8 @@ std::optional<Position> counterpart(const Trace &trace, const Position &position
       found.step = position.step;
     break;
   }
+  if (!position.step && firstFix(own) && firstFix(own) <= position.pass)
+    found.pass = std::max(found.pass, firstFix(*other).value_or(found.pass));
   return found;
 }
 

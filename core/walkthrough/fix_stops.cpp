@@ -64,7 +64,7 @@ std::vector<Stop> offStops(const FixInfo &fix, const FixedFunction &off,
        opening.selection,
        {},
        fmt::format("Off: {}", fix.offShows),
-       fmt::format("{}\n{}\n{}", fix.bug, opening.finding->message, fix.symptom)}};
+       fmt::format("{}\n{}", opening.showsBug ? fix.bug : fix.symptom, opening.finding->message)}};
   if (result.position.pass > finding->position.pass) {
     result.note = fmt::format("What {} makes of it.", off.function->label(result.position.pass));
     stops.push_back(result);

@@ -182,9 +182,9 @@ TEST(Exec, ASavedMaskIsFollowedThroughVgprLanes) {
   EXPECT_EQ(regionOf(view, "S_ENDPGM").mask, "entry");
 }
 
-TEST(Exec, ARestoreFromSwappedHalvesIsUnknownAndNoRestore) {
+TEST(Exec, ARestoreFromSwappedHalvesIsNoRestore) {
   Recorded recorded = Recorded::body(spilledMask("4", "3"));
-  EXPECT_EQ(regionOf(recorded.after(), "S_ENDPGM").kind, RegionKind::Unknown);
+  EXPECT_EQ(regionOf(recorded.after(), "S_ENDPGM").kind, RegionKind::Widened);
   EXPECT_THAT(regionOf(recorded.after(), "S_GETPC").restores, testing::IsEmpty());
 }
 

@@ -1,9 +1,10 @@
 """Uses a page in headless Chromium as a reader would, by the commands on standard input.
 
     open FILE#HASH    key KEY    click TEXT    scheme dark    shot FILE.png    pdf FILE.pdf
-    press SELECTOR    clicks what matches     drag SELECTOR PIXELS    size 1366x768    back    reload
+    press SELECTOR    clicks what matches     drag SELECTOR PIXELS
+    size 1366x768     media print     back     reload
     text SELECTOR     prints the text of what matches, as one line
-    eval SCRIPT       prints its value
+    eval SCRIPT       prints its value, which `do SCRIPT` does not
 
 It ends by printing each console message and each request for anything but the page itself.
 """
@@ -98,13 +99,16 @@ class Browser:
                          awaitPromise=True)["result"].get("value")
 
     def do_open(self, name):
-        self.path, _, place = name.partition("#")
-        for url in ("about:blank", pathlib.Path(self.path).resolve().as_uri() + "#" + place):
+        path, _, place = name.partition("#")
+        for url in ("about:blank", pathlib.Path(path).resolve().as_uri() + "#" + place):
             self.call("Page.navigate", url=url)
         self.value(READY)
 
     def do_reload(self, _):
-        self.do_open(self.path + self.value("location.hash"))
+        self.call("Page.reload")
+        while self.receive().get("method") != "Page.loadEventFired":
+            pass
+        self.value(READY)
 
     def do_back(self, _):
         self.value("new Promise((done) => { addEventListener('popstate', () => setTimeout(done));"
@@ -143,6 +147,9 @@ class Browser:
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
 
+    def do_media(self, media):
+        self.call("Emulation.setEmulatedMedia", media=media)
+
     def do_shot(self, path):
         pathlib.Path(path).write_bytes(
             base64.b64decode(self.call("Page.captureScreenshot")["data"]))
@@ -154,6 +161,9 @@ class Browser:
     def do_text(self, selector):
         self.do_eval(f"[...document.querySelectorAll({json.dumps(selector)})]"
                      ".map((it) => it.textContent).join('|')")
+
+    def do_do(self, script):
+        self.value(script)
 
     def do_eval(self, script):
         print(str(self.value(script)).replace("\n", " "))

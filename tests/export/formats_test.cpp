@@ -150,5 +150,20 @@ TEST(ExportCommand, RefusesBadUsageAndLeavesFilesAsTheyWere) {
   EXPECT_EQ(readFile(output), "earlier");
 }
 
+TEST(Markdown, AStopAtAStepHasItsDecisionItsCodeAndAMarkedLineAndKeepsCodeSpans) {
+  Trace trace = fixTrace("agpr-copy");
+  Position at = positionOf(trace, "agpr-copy");
+  at.step = StepCount{3};
+  trace.walkthrough = {
+      {at, {}, {}, "Here", "See `a_b<c>` and (``x`y``)\nnot `this\nor http://h/`<b>`"}};
+  const std::string text = exported(trace, "markdown").bytes;
+  EXPECT_THAT(text, HasSubstr("> This write to a10 defines a11 only implicitly: stop."));
+  EXPECT_THAT(text, HasSubstr("stop.\", seen);   // <- here"));
+  EXPECT_THAT(text,
+              HasSubstr("a10 = V_ACCVGPR_WRITE_B32_e64 v4, implicit-def a[10:11]   ; <- here"));
+  EXPECT_THAT(text,
+              HasSubstr("See `a_b<c>` and (``x`y``)  \nnot \\`this  \nor http://h/\\`\\<b\\>\\`"));
+}
+
 } // namespace
 } // namespace mirscope::test

@@ -11,8 +11,10 @@ namespace mirscope::test {
 namespace {
 
 using testing::AllOf;
+using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
+using testing::StartsWith;
 
 /// Commands for `browser.py`, each with what it should print.
 class Visit {
@@ -46,15 +48,14 @@ private:
 
 void stepThroughAFix(Visit &visit) {
   visit.open(fixTrace("agpr-copy"));
-  visit.expect("text #banner h3", "The input");
-  visit.act("key ArrowRight");
   visit.expect("text #banner h3", "Off: a neighbour's value is forwarded");
   visit.expect("eval document.querySelectorAll('#listing .fault-wrong').length", "1");
   visit.act("click Stop →");
   visit.expect("text #banner h3", "The decision that differs: off");
   visit.expect("eval location.hash", "#stop=3");
   visit.act("key m");
-  visit.expect("text #header .current", "review");
+  visit.expect("text #header a.current", "review");
+  visit.act("click Beside");
   visit.act("click before the first step");
   visit.expect("text .column-after .mark", Not(HasSubstr("+")));
   visit.act("key .");
@@ -70,7 +71,7 @@ void stepThroughAFix(Visit &visit) {
   visit.act("click Input");
   visit.expect("text #tab pre", HasSubstr("name: wrong_lane"));
   visit.print();
-  visit.expect("text #paper h3", AllOf(HasSubstr("The input|"), HasSubstr("The result when on")));
+  visit.expect("text #paper h3", AllOf(HasSubstr("The input|"), HasSubstr("Why on is right")));
 }
 
 void openOnAFinding(Visit &visit) {
@@ -108,6 +109,118 @@ TEST(Page, StepsByKeysAndLinksWithNoErrorOrRequestAndKeepsTextAsText) {
   stepThroughAFix(visit);
   openOnAFinding(visit);
   readHostileText(visit);
+  visit.run();
+}
+
+TEST(Page, AnAddressHoldsTheLineAndRegisterThroughReloadAndBack) {
+  const std::string selected = "eval [scene.pass.label, scene.picked, regName(scene.reg), "
+                               "document.querySelectorAll('#listing .selected').length].join()";
+  Visit visit;
+  visit.act("size 1366x768");
+  visit.open(miscompiledTrace());
+  visit.act("click greedy,2");
+  visit.act("key z");
+  visit.act("key PageDown");
+  visit.act("do new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
+  visit.act("press .column-after .cell:nth-child(4) [data-reg]");
+  visit.act("do sessionStorage.place = " + selected.substr(5));
+  const std::string isThere = selected + " === sessionStorage.place && drawnFrom > 0";
+  visit.expect("eval location.hash", ContainsRegex("&pass=[0-9]+&instr=[0-9]+&reg="));
+  visit.expect(selected, ContainsRegex("^greedy,2,[1-9][0-9]+,.+,1$"));
+  visit.expect("eval document.querySelectorAll('.column-intervals g.chosen').length > 0", "True");
+  visit.act("key ArrowDown");
+  visit.act("key ArrowUp");
+  visit.expect(isThere, "True");
+  visit.act("click input");
+  visit.act("back");
+  visit.expect(selected + " === sessionStorage.place", "True");
+  visit.act("reload");
+  visit.expect(selected + " === sessionStorage.place", "True");
+  visit.run();
+}
+
+TEST(Page, ShowsOffBesideOnWithTheCodeThatDecides) {
+  Visit visit;
+  visit.act("size 1366x768");
+  visit.open(fixTrace("agpr-copy"));
+  visit.expect("text .column-before h2, .column-after h2", "off|on");
+  visit.expect("text .column-before .edited", StartsWith("v4"));
+  visit.expect("text .column-after .edited", "v32");
+  visit.expect("text .column-intervals .names .chosen", "a21");
+  visit.expect("text .column-copies .chosen text", HasSubstr("a21"));
+  visit.expect("eval ['.went', '.came', '.ghost'].every((it) => document.querySelector(it))",
+               "True");
+  visit.act("key b");
+  visit.expect("eval ['.went', '.came', '.ghost'].some((it) => document.querySelector(it))",
+               "False");
+  visit.expect("text .column-intervals .names", Not(HasSubstr("v32")));
+  visit.act("key s");
+  visit.expect("text #tab .here.removed", HasSubstr("but that counts"));
+  visit.expect("text #tab .there.inserted", HasSubstr("stop."));
+  visit.expect("eval document.querySelector('#tab a').href", "https://reviews.llvm.org/D140708");
+
+  visit.act("key /");
+  for (const char *key : {"v", "4"})
+    visit.act(std::string("key ") + key);
+  visit.expect("text .count", "2 of 3");
+  visit.expect("text .column-before mark", "v4|v4|v4");
+  visit.run();
+}
+
+TEST(Page, KeepsItsButtonsInPlaceAndItsPanelWithinReach) {
+  const std::string places = "[...document.querySelectorAll('#header .control, #tabs button')]"
+                             ".map((it) => it.getBoundingClientRect().x).join()";
+  Visit visit;
+  visit.act("size 1366x768");
+  visit.open(fixTrace("init-exec"), {}, "pass=9999");
+  visit.expect("text .unknown", HasSubstr("does not hold #pass=9999"));
+  visit.expect("eval [...document.querySelectorAll('.ranges')].every((it) => it.scrollWidth <= "
+               "it.clientWidth && it.getBoundingClientRect().right <= "
+               "byId('tab').getBoundingClientRect().right)",
+               "True");
+  visit.expect("text .ranges", HasSubstr("40-41"));
+  visit.act("do sessionStorage.places = " + places);
+  for (const char *target : {"input", "Pass →", "Step →"}) {
+    visit.act(std::string("click ") + target);
+    visit.expect("eval sessionStorage.places === " + places, "True");
+  }
+  visit.act("do sessionStorage.height = byId('bottom').offsetHeight");
+  visit.act("drag #divider -100");
+  visit.expect("eval byId('bottom').offsetHeight - sessionStorage.height >= 100", "True");
+  visit.act("click Input");
+  visit.act("drag #divider 150");
+  visit.act("key d");
+  visit.act("key PageDown");
+  visit.expect("eval new Promise((done) => { const poll = () => byId('tab').scrollTop > 0 ? "
+               "done(true) : setTimeout(poll, 20); poll(); })",
+               "True");
+  visit.run();
+}
+
+TEST(Page, LightColoursHaveAContrastOf4Point5AndPrintIsAtLeast8Points) {
+  // WCAG's formula, for each ink on each ground, with and without the tint of a removed line.
+  const std::string leastContrast = R"(eval (() => {
+    const style = getComputedStyle(document.documentElement);
+    const rgb = (name) => { const hex = style.getPropertyValue('--' + name).slice(1);
+      return (hex.length > 3 ? hex.match(/../g) : [...hex].map((it) => it + it)).map((it) => parseInt(it, 16) / 255); };
+    const light = (colour) => colour.map((it) => it <= 0.04045 ? it / 12.92 : ((it + 0.055) / 1.055) ** 2.4)
+      .reduce((sum, it, i) => sum + it * [0.2126, 0.7152, 0.0722][i], 0.05);
+    const grounds = ['canvas', 'surface', 'control', 'selected'].map(rgb).flatMap(
+      (it) => [it, it.map((part, i) => 0.89 * part + 0.11 * rgb('removed')[i])]);
+    return 'text dim accent sgpr vgpr agpr stack exec inserted removed changed moved'.split(' ').filter(
+      (ink) => grounds.some((ground) => light(ground) / light(rgb(ink)) < 4.5)).join() || 'none';
+  })())";
+  Visit visit;
+  visit.act("size 965x740");
+  visit.open(fixTrace("phi-copies"));
+  visit.expect(replaceAll(leastContrast, "\n", " "), "none");
+  visit.print();
+  visit.act("media print");
+  visit.expect("eval [...document.querySelectorAll('#paper, #paper *')].every((it) => { const { "
+               "fontSize, zoom } = "
+               "getComputedStyle(it); return parseFloat(fontSize) * zoom * 0.75 >= 8; })",
+               "True");
+  visit.expect("eval byId('paper').scrollWidth <= byId('paper').clientWidth", "True");
   visit.run();
 }
 

@@ -125,7 +125,8 @@ TEST(GeneratedWalkthrough, OfEachFixShowsTheInputTheFaultTheDecisionAndTheResult
     EXPECT_EQ(trace.run(stops[1].position.run).header.fix->mode, FixMode::Off);
     EXPECT_THAT(stops, Contains(Field(&Stop::title, "The decision that differs: off")));
     EXPECT_THAT(stops, Contains(Field(&Stop::title, "The decision that differs: on")));
-    EXPECT_EQ(stops.back().title, "The result when on");
+    EXPECT_EQ(stops.back().title, "Why on is right");
+    EXPECT_THAT(stops.back().note, HasSubstr(fix.cure));
     EXPECT_THAT(stops.back().note, testing::Not(HasSubstr("The checker, after"))) << "a finding";
     for (const Stop &stop : stops)
       EXPECT_EQ(locateStop(trace, anchorStop(trace, stop)).position, stop.position);
@@ -141,7 +142,7 @@ TEST(GeneratedWalkthrough, ClaimsNoFaultOnAnInputThatDoesNotNeedTheFix) {
   const std::vector<Stop> stops = exports::findStory({trace}).stops;
   ASSERT_FALSE(stops.empty());
   EXPECT_THAT(stops, testing::Not(Contains(Field(&Stop::title, HasSubstr("Off:")))));
-  EXPECT_THAT(stops.back().note, HasSubstr("make the same decisions"));
+  EXPECT_THAT(stops.back().note, HasSubstr("off and on do the same"));
 }
 
 TEST(GeneratedWalkthrough, OfAFindingBeginsAtTheInstructionAtFault) {

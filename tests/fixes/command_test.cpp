@@ -1,4 +1,5 @@
 // What holds for every fix: the command, the trace that it saves, and the flags that it runs with.
+#include "analysis/steps/parting.h"
 #include "analysis/steps/steps.h"
 #include "comparison.h"
 #include "fix_catalog/catalog.h"
@@ -12,11 +13,6 @@
 namespace mirscope::test {
 namespace {
 
-const PassRun &firstFixPass(const Run &run) {
-  const auto &passes = run.functions.at(0).passes;
-  return *passes.at(std::ranges::find(passes, PassKind::Fix, &PassRun::kind) - passes.begin());
-}
-
 TEST(FixCommand, EachSampleSavesEveryModeAndTheModesPartAtSomeStep) {
   for (const FixInfo &fix : fixCatalog()) {
     SCOPED_TRACE(fix.name);
@@ -24,8 +20,7 @@ TEST(FixCommand, EachSampleSavesEveryModeAndTheModesPartAtSomeStep) {
     ASSERT_EQ(trace.runs.size(), fix.modes.size());
     EXPECT_EQ(trace.run().header.fix, (FixChoice{std::string(fix.name), FixMode::Off}));
     for (std::size_t mode = 1; mode < trace.runs.size(); ++mode)
-      EXPECT_TRUE(firstDifferentDecision(firstFixPass(trace.runs[mode - 1]),
-                                         firstFixPass(trace.runs[mode])));
+      EXPECT_TRUE(findParting(trace, {idAt<RunIndex>(mode - 1)}, idAt<RunIndex>(mode)));
   }
 }
 
@@ -44,9 +39,7 @@ TEST(FixCommand, ModesThatMakeTheSameCodeDecideTheSame) {
        {std::pair{"agpr-copy", "overlap.mir"}, std::pair{"implicit-def", "single-use.ll"},
         std::pair{"remat-subreg", "unaffected.mir"}, std::pair{"phi-copies", "unaffected.mir"}}) {
     const Trace trace = traceOfFix(fix, "off", fixInput(fix, input));
-    EXPECT_EQ(firstDifferentDecision(firstFixPass(trace.runs[0]), firstFixPass(trace.runs[1])),
-              std::nullopt)
-        << fix;
+    EXPECT_EQ(findParting(trace, {}, RunIndex{1}), std::nullopt) << fix;
   }
 }
 

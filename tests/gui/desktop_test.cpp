@@ -63,9 +63,9 @@ TEST(Desktop, TheLayoutThemeAndRecentFilesAreThereAtTheNextLaunch) {
   {
     RealWindow window(spillArguments(), home.path());
     window.press("Alt+7");
-    const gui::Spot before = window.find("divider exec");
+    const gui::Spot before = window.find("divider pressure");
     window.drag(before, {before.x - 60, before.y});
-    divider = window.find("divider exec").x;
+    divider = window.find("divider pressure").x;
     EXPECT_NEAR(divider, before.x - 60, 2);
     window.press("Ctrl+T");
     EXPECT_EQ(window.quit(), 0);
@@ -74,7 +74,7 @@ TEST(Desktop, TheLayoutThemeAndRecentFilesAreThereAtTheNextLaunch) {
   RealWindow window({}, home.path());
   window.click("spill_above_restore.before.mir");
   EXPECT_EQ(window.state("columns"), "before exec after inserted intervals pressure");
-  EXPECT_NEAR(window.find("divider exec").x, divider, 2);
+  EXPECT_NEAR(window.find("divider pressure").x, divider, 2);
 }
 
 TEST(Desktop, TypedTextSearchesAndCopiedMirOpensWhenPasted) {

@@ -60,7 +60,8 @@ class RealWindow : public Driver {
 public:
   /// `home` holds the settings and other state, for a test that starts the program twice.
   explicit RealWindow(const std::vector<std::string> &arguments,
-                      const std::filesystem::path &home = {});
+                      const std::filesystem::path &home = {},
+                      const std::vector<std::string> &environment = {});
   ~RealWindow() override;
 
   void press(const std::string &key) override;
@@ -69,6 +70,9 @@ public:
   void moveTo(gui::Spot spot) override;
   void drag(gui::Spot from, gui::Spot to) override;
   void scroll(int notches) override;
+
+  /// Of the X server, as `setxkbmap` names it. Windows that are open already do not notice.
+  static void setKeyboard(const std::string &layout);
 
   /// For what happens without input. Throws, with the screen, after a long time.
   void waitUntil(const std::function<bool()> &condition);

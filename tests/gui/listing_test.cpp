@@ -158,7 +158,7 @@ TEST(Listing, TheSelectedRowKeepsItsPlaceOnTheScreenFromPassToPass) {
   window.press("PageUp");
   const auto selectedRow = [&] {
     const gui::Viewport &viewport =
-        window.headless().shell().workbench().listing().focused().viewport();
+        window.headless().shell().workbench().listing().pane().viewport();
     return static_cast<double>(viewport.map().shownAt(viewport.cursor().value())) -
            viewport.scroll();
   };

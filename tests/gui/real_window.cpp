@@ -89,7 +89,7 @@ void xdotool(std::vector<std::string> arguments) {
 std::string keysym(const std::string &chord) {
   static const std::map<std::string, std::string> names{
       {"PageUp", "Prior"},        {"PageDown", "Next"}, {"Enter", "Return"}, {"Space", "space"},
-      {"Backspace", "BackSpace"}, {"=", "equal"},       {"-", "minus"}};
+      {"Backspace", "BackSpace"}, {"=", "equal"},       {"-", "minus"},      {".", "period"}};
   auto [key, held] = gui::KeyPress::parse(chord);
   if (names.contains(key))
     key = names.at(key);
@@ -105,8 +105,8 @@ struct RealWindow::Process : Child {
   using Child::Child;
 };
 
-RealWindow::RealWindow(const std::vector<std::string> &arguments,
-                       const std::filesystem::path &home) {
+RealWindow::RealWindow(const std::vector<std::string> &arguments, const std::filesystem::path &home,
+                       const std::vector<std::string> &environment) {
   const std::filesystem::path folder = home.empty() ? scratch_.path() : home;
   // Mesa's driver leaks as it is unloaded; the tests with no display look for our own leaks.
   std::vector<std::string> command{"env",
@@ -118,6 +118,7 @@ RealWindow::RealWindow(const std::vector<std::string> &arguments,
                                    "XDG_STATE_HOME=" + (folder / "state").string(),
                                    "MIRSCOPE_FRAME_REPORT=" + (scratch_ / "frame.json").string(),
                                    workerPath().replace_filename("mirscope")};
+  command.insert(command.end() - 1, environment.begin(), environment.end());
   command.insert(command.end(), arguments.begin(), arguments.end());
   // With no window manager, keys go to the window under the mouse. This corner of it is blank.
   xdotool({"mousemove", "1", "1"});
@@ -126,6 +127,12 @@ RealWindow::RealWindow(const std::vector<std::string> &arguments,
 }
 
 RealWindow::~RealWindow() = default;
+
+void RealWindow::setKeyboard(const std::string &layout) {
+  if (const ProgramResult result = runProgram({"env", displaySetting(), "setxkbmap", layout});
+      result.status != 0)
+    throw std::runtime_error("setxkbmap failed: " + result.err);
+}
 
 void RealWindow::waitUntil(const std::function<bool()> &condition) {
   const auto limit = std::chrono::steady_clock::now() + 180s;

@@ -50,34 +50,34 @@ float headerLine(const Sheet &sheet, unsigned line) {
 
 const std::array<ColumnRow, columnNames.size()> &columnTable() {
   static const std::array<ColumnRow, columnNames.size()> table{{
-      {Column::Before, "Before", "Before", "The function that the pass was given.", 210, 520, 0,
-       makeBeforeColumn},
+      {Column::Before, "Before", "Before", "The function that the pass was given.", 210, 520, 210,
+       0, makeBeforeColumn},
       {Column::Exec, "EXEC", "EXEC",
        "Which lanes are on, as a formula over the entry mask, with a band for each region. ≠ marks "
        "an instruction whose mask differs between the sides. Recomputed from the MIR.",
-       76, 210, 50, makeExecColumn},
+       76, 210, 96, 50, makeExecColumn},
       {Column::After, "After", "After",
        "The function after the pass: + inserted, − removed, ~ changed, ↑ ↓ moved, ≈ only renamed "
        "or reflagged.",
-       210, 520, 0, makeAfterColumn},
+       210, 520, 210, 0, makeAfterColumn},
       {Column::Inserted, "Inserted copies", "Added",
        "The copies that this pass added: kind, size, loop depth and the LLVM function that made "
        "each.",
-       58, 250, 56, makeInsertedColumn},
+       58, 250, 58, 56, makeInsertedColumn},
       {Column::Intervals, "Live intervals", "Intervals",
        "Where each register in view is live: a dot is a def, a bar a use, and an outline the range "
        "on the other side. Where they do not all fit, a map of the register files. B flips between "
        "the sides.",
-       120, 560, 92, makeIntervalsColumn},
+       120, 560, 120, 92, makeIntervalsColumn},
       {Column::Pressure, "Pressure", "Regs",
        "Live dwords of each bank and their change, under their peak and the function's limit. A "
        "red line is the limit. Recomputed from the MIR.",
-       72, 250, 72, makePressureColumn},
+       72, 250, 160, 72, makePressureColumn},
       {Column::Copies, "Copy chains", "Chains",
        "The path of the selected value through copies and spills, or else the costliest in view. A "
        "diamond crosses banks, and a ring is a round trip. A green link came, and a dashed red one "
        "went. Recomputed from the MIR.",
-       64, 150, 60, makeCopiesColumn},
+       64, 150, 64, 60, makeCopiesColumn},
   }};
   return table;
 }

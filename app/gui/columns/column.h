@@ -128,6 +128,8 @@ struct ColumnRow {
   /// It is as wide as its content wants, between these, as far as there is room.
   float narrowest;
   float widest;
+  /// How wide it may grow before the others get more than their `narrowest`.
+  float preferred;
   /// Its width until it first `hasContent`, which it gives up where others want more.
   float idle;
   std::unique_ptr<ColumnView> (*make)();

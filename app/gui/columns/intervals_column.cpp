@@ -156,8 +156,8 @@ public:
       const Interval &interval = namedIn(sheet, *lane.ranges);
       const std::string name = laneName(interval.reg);
       const std::string place = interval.assigned ? laneName(*interval.assigned) : "";
-      const ImU32 colour =
-          lane.ranges->on(sheet.mainSide()) != nullptr ? rangeColour(interval) : sheet.ghostColour();
+      const ImU32 colour = lane.ranges->on(sheet.mainSide()) != nullptr ? rangeColour(interval)
+                                                                        : sheet.ghostColour();
       if (upright_) {
         const float room = sheet.top - sheet.headerTop - px(22);
         const float x = lane.middle() - px(place.empty() ? 7 : 13);

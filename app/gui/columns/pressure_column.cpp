@@ -34,11 +34,13 @@ std::vector<Gauge> gaugesOf(const Sheet &sheet, const Strip &strip) {
   const Limits limits = limitsOf(sheet.mainView().after().subtarget());
   std::vector<Gauge> gauges;
   for (const Bank bank : pressureBanks)
-    if (pressure.peak[bank] != 0 || other.peak[bank] != 0 || (bank == Bank::Vgpr && gauges.empty()))
-      gauges.push_back({.bank = bank,
-                        .peak = pressure.peak[bank] != 0 ? pressure.load[bank] : 0,
-                        .earlierPeak = other.peak[bank] != 0 ? other.load[bank] : 0,
-                        .limit = limits[bank]});
+    if (pressure.peak[bank] != 0 || (other.peak[bank] != 0 && bank != Bank::Av) ||
+        (bank == Bank::Vgpr && gauges.empty()))
+      gauges.push_back(
+          {.bank = bank,
+           .peak = pressure.peak[bank] != 0 ? pressure.load[bank] : 0,
+           .earlierPeak = other.peak[bank] != 0 || bank == Bank::Av ? other.load[bank] : 0,
+           .limit = limits[bank]});
   const float pitch = std::floor((strip.width() - px(4)) / static_cast<float>(gauges.size()));
   float left = strip.left + px(5);
   for (Gauge &gauge : gauges) {
@@ -82,7 +84,7 @@ public:
       const std::string peak = fmt::format("{}{}", gauge.peak, atLeast);
       const std::string earlier = fmt::format("{}→", gauge.earlierPeak);
       const bool both =
-          gauge.earlierPeak != gauge.peak && textWidth(earlier + peak) <= gauge.width + px(2);
+          gauge.earlierPeak != gauge.peak && textWidth(earlier + peak) <= gauge.width - px(3);
       drawText({both ? drawText({x, headerLine(sheet, 1)}, sheet.ghostColour(), earlier) : x,
                 headerLine(sheet, 1)},
                over ? palette().error : palette().text, peak);
@@ -95,7 +97,16 @@ public:
     const Pressure &pressure = sheet.mainView().pressure();
     const std::vector<Gauge> gauges = gaugesOf(sheet, strip);
     const UseFont font(Font::SmallCode);
+    for (const Gauge &gauge : gauges)
+      if (gauge.showsLimit() && !sheet.lines.empty())
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            {gauge.xOf(*gauge.limit), sheet.top},
+            {gauge.xOf(*gauge.limit) + 1, sheet.lines.back().top + sheet.rowHeight},
+            fade(palette().error, 0.55F));
     float widest = textWidth("VGPR");
+    for (const Gauge &gauge : gauges)
+      if (gauge.earlierPeak != gauge.peak)
+        widest = std::max(widest, textWidth(fmt::format("{}→{}", gauge.earlierPeak, gauge.peak)));
     for (const SheetLine &line : sheet.lines) {
       const std::optional<Row> row = line.rows.on(sheet.mainSide());
       for (const Gauge &gauge : gauges) {
@@ -108,12 +119,6 @@ public:
         explain(pressure, gauges, *row);
     }
     strip.wanted = ((widest + px(8)) * static_cast<float>(gauges.size())) + px(4);
-    for (const Gauge &gauge : gauges)
-      if (gauge.showsLimit() && !sheet.lines.empty())
-        ImGui::GetWindowDrawList()->AddRectFilled(
-            {gauge.xOf(*gauge.limit), sheet.top},
-            {gauge.xOf(*gauge.limit) + 1, sheet.lines.back().top + sheet.rowHeight},
-            fade(palette().error, 0.75F));
   }
 
 private:

@@ -100,11 +100,11 @@ void RegisterFiles::drawHeader(const Sheet &sheet) const {
     const float width = extent.perDword * static_cast<float>(extent.dwords);
     const ImU32 colour = palette().bank(files[i].bank);
     std::string name = files[i].name();
-    if (textWidth(name) > width + px(4))
+    if (textWidth(name) > width + px(1))
       name.resize(name.starts_with('%') || files[i].bank == Bank::Stack ? 2 : 1);
     drawText({extent.left, headerLine(sheet, 1)}, colour, name);
     if (const std::string last = fmt::format("0–{}", extent.dwords - 1);
-        files[i].placed && textWidth(last) <= width + px(4))
+        files[i].placed && textWidth(last) <= width + px(1))
       drawText({extent.left, headerLine(sheet, 0)}, palette().faint, last);
     ImGui::GetWindowDrawList()->AddRectFilled({extent.left, sheet.top - px(3)},
                                               {extent.left + width, sheet.top - px(1)},

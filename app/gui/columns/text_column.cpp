@@ -139,15 +139,17 @@ private:
   void drawStretch(const Sheet &sheet, const Strip &strip, const SheetLine &line) const {
     const UseFont font(Font::Small);
     const Listing &listing = sheet.sides.listing(side_);
-    const Row last =
-        *sheet.sides.diff().line(idAt<Line>(indexOf(line.line) + line.folded - 1)).on(side_);
-    const ImVec2 arrow(strip.left + px(8), line.top + (sheet.rowHeight / 2));
-    drawFoldArrow(arrow, true, line.hovered ? palette().text : palette().faint);
+    const auto blockAt = [&](std::size_t offset) {
+      return listing.blockOf(
+          *sheet.sides.diff().line(idAt<Line>(indexOf(line.line) + offset)).on(side_));
+    };
+    std::string text = fmt::format("{} lines unchanged or renamed", line.folded);
+    if (const BlockIndex last = blockAt(line.folded - 1); last != blockAt(0) || line.line == Line{})
+      text += fmt::format(", into {}", listing.block(last).name());
+    drawFoldArrow({strip.left + px(8), line.top + (sheet.rowHeight / 2)}, true,
+                  line.hovered ? palette().text : palette().faint);
     drawText({strip.left + px(22), sheet.textTop(line.top)},
-             line.hovered ? palette().text : palette().dim,
-             elide(fmt::format("{} lines unchanged or renamed, up to {}", line.folded,
-                               listing.block(listing.blockOf(last)).name()),
-                   strip.width() - px(26)));
+             line.hovered ? palette().text : palette().dim, elide(text, strip.width() - px(26)));
   }
 
   void drawCell(Sheet &sheet, const Strip &strip, const SheetLine &line, const LineSide &cell) {

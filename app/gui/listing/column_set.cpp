@@ -98,7 +98,7 @@ ColumnSet::Widths ColumnSet::widthsFor(const Sheet &sheet, const std::vector<Slo
     } else if (!used_[i] && !row.isText()) {
       idle[i] = px(row.idle);
     } else {
-      least[i] = px(row.narrowest);
+      least[i] = std::clamp(wanted, px(row.narrowest), px(row.preferred));
       more[i] = std::clamp(wanted, least[i], px(row.widest)) - least[i];
     }
   }

@@ -157,7 +157,7 @@ void ListingArea::addJumps() {
            std::move(run)});
     };
     for (const auto &[name, key, rows] :
-         {std::tuple("use", "R", &Interval::uses), {"def", "D", &Interval::defs}})
+         {std::tuple("use", "R", &Interval::uses), {"def", "O", &Interval::defs}})
       jump(name, key, [this, linesOf, forward, name, rows] {
         if (!app_.selection().reg)
           return app_.messages.inform("Click a register first");

@@ -49,7 +49,7 @@ public:
   void update() override {
     if (std::exchange(generation_, app_.document.generation()) != app_.document.generation()) {
       other_.reset();
-      aligned_ = wantsParting_ = false;
+      asText_ = wantsParting_ = false;
     }
     const Compared *compared = wantsParting_ && app_.hasPass() ? current() : nullptr;
     if (compared == nullptr)
@@ -60,7 +60,7 @@ public:
   }
 
   bool wantsMainArea() const override {
-    return aligned_ && app_.settings.panel == "compare" && pairing();
+    return asText_ && app_.settings.panel == "compare" && pairing();
   }
 
   void drawMain() override {
@@ -126,9 +126,25 @@ private:
 
   void goTo(const FunctionComparison &function, std::size_t row) {
     row_ = row;
-    aligned_ = true;
-    app_.commands.defer(
-        [this, at = app_.at(ownPass(function.passes[row]))] { app_.navigation.go(at); });
+    const Pairing runs = *pairing();
+    Position own{runs.runA, runs.a, function.passes[row].a};
+    Position other{runs.runB, runs.b, function.passes[row].b};
+    if (own.run != app_.position().run)
+      std::swap(own, other);
+    const auto hasMachineCode = [&](const Position &at) {
+      const PassRun &pass = app_.trace().run(at.run).function(at.function).pass(at.pass);
+      return pass.mir && pass.kind != PassKind::Assembly;
+    };
+    // A pass that only the other run has is seen from that run.
+    if (counterpart(app_.trace(), own, other.run) != other &&
+        counterpart(app_.trace(), other, own.run) == own)
+      std::swap(own, other);
+    asText_ = !hasMachineCode(own) || !hasMachineCode(other) ||
+              counterpart(app_.trace(), own, other.run) != other;
+    app_.commands.defer([this, own, other] {
+      app_.navigation.go(own);
+      app_.navigation.setBeside(other.run);
+    });
   }
 
   void showParting() {
@@ -183,13 +199,13 @@ private:
 
   void drawViewChoice() {
     const bool beside = app_.navigation.beside().has_value();
-    if (chip("Aligned diff", aligned_))
-      aligned_ = !aligned_;
-    ImGui::SameLine();
-    if (chip("Both listings", beside && !aligned_)) {
-      app_.navigation.setBeside(beside && !aligned_ ? std::nullopt : std::optional(otherRun()));
-      aligned_ = false;
+    if (chip("Shared rows", beside && !asText_)) {
+      app_.navigation.setBeside(beside && !asText_ ? std::nullopt : std::optional(otherRun()));
+      asText_ = false;
     }
+    ImGui::SameLine();
+    if (chip("Text diff", asText_))
+      asText_ = !asText_;
     drawRunChoice();
   }
 
@@ -248,7 +264,7 @@ private:
       ImGui::PushID(static_cast<int>(i));
       if (ImGui::Selectable(function.label(pass).c_str(), baseline == pass)) {
         app_.navigation.setBaseline(pass);
-        aligned_ = false;
+        asText_ = false;
       }
       ImGui::PopID();
     }
@@ -259,7 +275,7 @@ private:
   Generation generation_{};
   std::string flags_;
   std::optional<RunIndex> other_;
-  bool aligned_ = false;
+  bool asText_ = false;
   bool wantsParting_ = false;
   /// The row of the comparison that the user last went to.
   std::size_t row_ = 0;

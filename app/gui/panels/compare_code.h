@@ -1,4 +1,5 @@
-/// The code of two runs after one pair of passes, aligned, in the place of the listing.
+/// The text of two runs after one pair of passes, as a diff in the place of the listing. IR and
+/// assembly have no other form.
 #pragma once
 
 #include "analysis/compare/pass_compare.h"
@@ -12,16 +13,8 @@ public:
   void draw(App &app, const Position &a, const Position &b);
 
 private:
-  struct Result {
-    PassComparison comparison;
-    /// For MIR, the instruction on each line of each side; empty on a label.
-    std::array<std::vector<std::optional<InstrId>>, 2> ids;
-  };
-
-  static Result compute(const Trace &trace, const Position &a, const Position &b, bool exact);
-
-  Async<std::tuple<Generation, Position, Position, bool>, Result> result_;
-  std::shared_ptr<const Result> shown_;
+  Async<std::tuple<Generation, Position, Position>, PassComparison> result_;
+  std::shared_ptr<const PassComparison> shown_;
   ComparedLines lines_;
 };
 

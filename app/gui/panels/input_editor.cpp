@@ -47,7 +47,7 @@ public:
     app.commands.add({.id = "input.edit",
                       .title = "Open the input at this line in the editor",
                       .menu = Menu::File,
-                      .keys = {"Ctrl+E"},
+                      .keys = {"Ctrl+Shift+E"},
                       .run = [this] { open(); },
                       .enabled = [this] { return hasTextFile(); }});
   }

@@ -43,7 +43,8 @@ void goToSubject(Headless &window, const Shot &shot) {
   if (shot.reg && !selection.reg)
     throw UserError(
         fmt::format("--register: '{}' is no register; write it as MIR does", *shot.reg));
-  window.go(app.position(), selection);
+  if (shot.position || shot.step || selection != Selection{})
+    window.go(app.position(), selection);
 }
 
 void perform(Headless &window, std::string_view action) {

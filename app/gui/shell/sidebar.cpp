@@ -18,15 +18,17 @@ float passHeight() { return px(24); }
 float stepHeight() { return px(40); }
 float margin() { return px(12); }
 
-/// `+2 −1 ~4 ↕7`: inserted, removed, changed and moved.
+/// `+2 −1 ~4 ↕7`: inserted, removed, changed and moved. Only where there is none of those, `≈8`:
+/// renamed.
 std::string briefCounts(const DiffCounts &counts) {
   std::string text;
   for (const auto &[sign, count] : {std::pair("+", counts.inserted), std::pair("−", counts.removed),
-                                    std::pair("~", counts.changed), std::pair("↕", counts.moved),
-                                    std::pair("≈", counts.renamed)})
+                                    std::pair("~", counts.changed), std::pair("↕", counts.moved)})
     if (count != 0)
       text += fmt::format("{}{}{}", text.empty() ? "" : " ", sign, count);
-  return text.empty() ? "~" : text;
+  if (text.empty())
+    return counts.renamed > 0 ? fmt::format("≈{}", counts.renamed) : "~";
+  return text;
 }
 
 /// Drops whole counts from the end until the rest fits, but keeps the first.

@@ -144,13 +144,13 @@ void Workbench::drawTrace(ImVec2 corner, ImVec2 size) {
   drawPanels(plus(corner, {0, grip}), {size.x, below - grip});
 }
 
-/// Until the user sets it, no more than the front panel needs. The tabs never move under the mouse.
+/// Until the user sets it, no more than the front panel needs. They do not shrink under the mouse.
 float Workbench::heightOfPanels(float total) {
   const float most = std::floor(total * std::clamp(app_.settings.panelShare, 0.1F, 0.85F));
   if (app_.settings.panelShare != Settings().panelShare)
     return most;
   if (const float wanted = std::min(std::max(panelWants_, px(150)), most);
-      !overTabs_ && std::exchange(panelHeight_, wanted) != wanted)
+      (!inUse_ || wanted > panelHeight_) && std::exchange(panelHeight_, wanted) != wanted)
     app_.host.redrawAfter({});
   return std::min(panelHeight_, most);
 }
@@ -182,7 +182,8 @@ void Workbench::drawPanels(ImVec2 corner, ImVec2 size) {
   const float tabs = px(34);
   const float inset = px(14);
   region("tabs", corner, {left, tabs}, [this] { drawTabs(); });
-  overTabs_ = ImGui::IsMouseHoveringRect(corner, plus(corner, {left, tabs}), false);
+  inUse_ = ImGui::IsMouseHoveringRect(corner, plus(corner, size), false) ||
+           ImGui::IsAnyItemActive() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   const auto drawFront = [&](Panel &panel) {
     drawPanel(panel);
     // A panel that fills what it is given wants all that it can have.

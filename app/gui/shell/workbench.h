@@ -41,7 +41,7 @@ private:
   App &app_;
   float panelWants_ = FLT_MAX;
   float panelHeight_ = FLT_MAX;
-  bool overTabs_ = false;
+  bool inUse_ = false;
   ListingArea listing_;
   Sidebar sidebar_;
   std::vector<Placed> panels_;

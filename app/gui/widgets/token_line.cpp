@@ -60,8 +60,12 @@ void shorten(std::vector<Token> &tokens, const std::vector<bool> &essential, flo
   auto last = tokens.begin();
   for (; textWidth(last->text) <= left; ++last)
     left -= textWidth(last->text);
-  // A register or a number that is cut would read as another, so it goes whole.
-  if (last->kind == TokenKind::Register || last->kind == TokenKind::Value)
+  // A register or a number that is cut would read as another, so it goes whole, or all but its
+  // subregister does.
+  if (const std::string head = last->text.substr(0, last->text.find(".sub"));
+      last->kind == TokenKind::Register && textWidth(head + ".") <= left)
+    last->text = head + ".…";
+  else if (last->kind == TokenKind::Register || last->kind == TokenKind::Value)
     *last = {.text = "…"};
   else
     last->text = elide(last->text + "…", left + character);

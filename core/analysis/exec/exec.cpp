@@ -198,7 +198,19 @@ private:
       return *narrowed;
     if (const auto parent = holding(current, write.mask))
       restore(current, *parent, write);
+    else if (const auto widened = openWidened(current, *how))
+      return *widened;
     return openUnexplained(current, write.mask, write.row);
+  }
+
+  std::optional<RegionIndex> openWidened(RegionIndex current, const MaskComputation &how) {
+    const Mask own = facts(current).mask;
+    const MaskReading &added = how.inputs[how.inputs[0].mask == own ? 1 : 0];
+    if (added.operand.reg.file == RegFile::None || contains(region(current).mask, unknownMask) ||
+        how.op.logic != Logic::Or || flow_.algebra.apply(Logic::Or, own, added.mask) != how.result)
+      return std::nullopt;
+    return open(current, RegionKind::Widened, how.result,
+                fmt::format("({} | {})", region(current).mask, nameOf(added, how.row)), how.row);
   }
 
   std::string formulaOf(RegionIndex from, Mask mask) {
@@ -359,9 +371,9 @@ private:
 } // namespace
 
 std::string_view regionKindName(RegionKind kind) {
-  constexpr auto names =
-      std::to_array<std::string_view>({"entry", "if", "else", "loop", "waterfall", "wwm", "wqm",
-                                       "exact", "kill", "masked", "set", "join", "unknown"});
+  constexpr auto names = std::to_array<std::string_view>(
+      {"entry", "if", "else", "loop", "waterfall", "wwm", "wqm", "exact", "kill", "masked", "set",
+       "join", "widened", "unknown"});
   return names.at(indexOf(kind));
 }
 

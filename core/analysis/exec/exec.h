@@ -38,11 +38,13 @@ enum class RegionKind : std::uint8_t {
   Set,
   /// Paths with different known masks meet, and the mask is that of the path taken.
   Join,
+  /// Lanes were turned on from a mask that is no saved one.
+  Widened,
   Unknown
 };
 
 /// "entry", "if", "else", "loop", "waterfall", "wwm", "wqm", "exact", "kill", "masked", "set",
-/// "join" or "unknown".
+/// "join", "widened" or "unknown".
 std::string_view regionKindName(RegionKind kind);
 
 struct ExecRegion {

@@ -66,7 +66,7 @@ private:
   bool areAlike(RegionIndex earlier, RegionIndex later, bool shareMost) const {
     const ExecRegion &a = was_.region(earlier);
     const ExecRegion &b = is_.region(later);
-    if (contains(a.mask, "unknown") || contains(b.mask, "unknown"))
+    if (containsAny(a.mask, {"unknown", "|"}) || containsAny(b.mask, {"unknown", "|"}))
       return true;
     const auto namesNoRegister = [](const std::string &mask) {
       return mask.find_first_of("%$[&") == std::string::npos;

@@ -57,7 +57,7 @@ std::optional<Position> findParting(const Trace &trace, const Position &at, RunI
   const FunctionTrace &function = trace.run(at.run).function(at.function);
   for (std::size_t i = 1; i < function.passes.size(); ++i) {
     const PassRun &own = *function.passes[i];
-    Position here{at.run, at.function, idAt<PassIndex>(i)};
+    Position here{at.run, at.function, idAt<PassIndex>(i), StepCount{}};
     const auto there = own.kind == PassKind::Fix ? counterpart(trace, here, other) : std::nullopt;
     if (!there)
       continue;
