@@ -16,9 +16,9 @@ Term liveLanes(const Reader &reader) {
   return Term::of(Term::Kind::LiveLanes, reader.decoder().maskDwords());
 }
 
-Term maskResult(const Reader &reader) {
-  const Term mask = reader.mask(0);
-  if (mask.isBoolean || (!mask.isVector && reader.term(0, mask.dwords).dwords == mask.dwords))
+Term maskResult(const Reader &reader, unsigned index = 0) {
+  const Term mask = reader.mask(index);
+  if (mask.isBoolean || (!mask.isVector && reader.term(index, mask.dwords).dwords == mask.dwords))
     return mask;
   reader.out().obstacle = "a lane mask does not have the size of the wave";
   return spare(reader, 1);
@@ -59,34 +59,40 @@ bool jumpToSuccessor(Reader &reader) {
 
 bool structured(Reader &reader) {
   const Term exec = reader.exec();
+  // An intrinsic has its name between results and inputs, and leaves the branch to a G_BRCOND.
+  const bool isIntrinsic = isGeneric(reader.syntax().opcode);
+  const auto results = static_cast<unsigned>(std::ranges::count_if(
+      reader.syntax().operands, [](const Operand &it) { return it.isDef && !it.isImplicit; }));
+  const unsigned input = results + (isIntrinsic ? 1 : 0);
   switch (reader.opcode().form) {
   case Form::If:
-    reader.logic(Logic::AAndNotB, spare(reader), exec, reader.mask(1));
-    reader.logic(Logic::And, exec, exec, reader.mask(1)).purpose = Purpose::If;
+    reader.logic(Logic::AAndNotB, spare(reader), exec, reader.mask(input));
+    reader.logic(Logic::And, exec, exec, reader.mask(input)).purpose = Purpose::If;
     reader.makeMain();
-    reader.move(maskResult(reader), spare(reader));
+    reader.move(maskResult(reader, results - 1), spare(reader));
     break;
   case Form::Else:
     reader.move(spare(reader, thenLanes), exec).atBlockTop = true;
-    reader.logic(Logic::Or, exec, reader.mask(1), exec).atBlockTop = true;
+    reader.logic(Logic::Or, exec, reader.mask(input), exec).atBlockTop = true;
     reader.makeMain();
-    reader.logic(Logic::And, maskResult(reader), exec, spare(reader, thenLanes));
-    reader.logic(Logic::Xor, exec, exec, maskResult(reader)).purpose = Purpose::Else;
+    reader.logic(Logic::And, maskResult(reader, results - 1), exec, spare(reader, thenLanes));
+    reader.logic(Logic::Xor, exec, exec, maskResult(reader, results - 1)).purpose = Purpose::Else;
     break;
   case Form::IfBreak:
-    reader.logic(Logic::And, spare(reader), exec, reader.mask(1));
+    reader.logic(Logic::And, spare(reader), exec, reader.mask(input));
     reader.makeMain();
-    reader.logic(Logic::Or, maskResult(reader), spare(reader), reader.mask(2));
+    reader.logic(Logic::Or, maskResult(reader, results - 1), spare(reader), reader.mask(input + 1));
     return true;
   case Form::Loop:
-    reader.logic(Logic::AAndNotB, exec, exec, reader.mask(0));
+    reader.logic(Logic::AAndNotB, exec, exec, reader.mask(input));
     reader.makeMain();
     break;
   default:
-    reader.logic(Logic::Or, exec, exec, reader.mask(0));
+    reader.logic(Logic::Or, exec, exec, reader.mask(input));
     return reader.makeMain();
   }
-  jumpToOperand(reader).isDeferred = true;
+  if (!isIntrinsic)
+    jumpToOperand(reader).isDeferred = true;
   return true;
 }
 

@@ -168,7 +168,8 @@ struct Opcode {
 
 /// Valid for the life of the calling thread.
 const Opcode &describe(std::string_view opcode);
-inline const Opcode &describe(const Instr &instr) { return describe(instr.opcode()); }
+/// A generic intrinsic of structured control flow counts as the pseudo that it becomes.
+const Opcode &describe(const Instr &instr);
 
 /// What a walk over every instruction asks, with no look-up.
 inline bool isGeneric(std::string_view opcode) { return opcode.starts_with("G_"); }

@@ -268,6 +268,20 @@ const Opcode &describe(std::string_view opcode) {
   return known.emplace(opcode, classify(opcode)).first->second;
 }
 
+const Opcode &describe(const Instr &instr) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> pseudos{
+      {{"amdgcn.if)", "SI_IF"},
+       {"amdgcn.else)", "SI_ELSE"},
+       {"amdgcn.if.break)", "SI_IF_BREAK"},
+       {"amdgcn.loop)", "SI_LOOP"},
+       {"amdgcn.end.cf)", "SI_END_CF"}}};
+  if (instr.opcode().starts_with("G_INTRINSIC"))
+    for (const auto &[intrinsic, pseudo] : pseudos)
+      if (contains(instr.text(), intrinsic))
+        return describe(pseudo);
+  return describe(instr.opcode());
+}
+
 bool startsLikeOpcode(std::string_view text) {
   const std::string_view word = text.substr(0, text.find(' '));
   return fits(word, unexpanded) || fits(word, "SI_* G_*") || firstFit(moveForms, word).has_value();

@@ -74,7 +74,7 @@ bool Sources::arePlain(std::size_t count) const {
 
 Reader::Reader(Decoder &decoder, Row row, Decoded &out)
     : decoder_(decoder), row_(row), out_(out), syntax_(listing().instr(row)->syntax()),
-      info_(listing().opcodeInfo(row)), whole_(describe(syntax_.opcode)) {
+      info_(listing().opcodeInfo(row)), whole_(describe(*listing().instr(row))) {
   while (explicitCount_ < syntax_.operands.size() && !syntax_.operands[explicitCount_].isImplicit)
     ++explicitCount_;
   endOperand_ = explicitCount_;

@@ -1,4 +1,6 @@
 #include "analysis/recorded.h"
+#include "recordings.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 
@@ -186,6 +188,38 @@ TEST(Exec, ARestoreFromSwappedHalvesIsNoRestore) {
   Recorded recorded = Recorded::body(spilledMask("4", "3"));
   EXPECT_EQ(regionOf(recorded.after(), "S_ENDPGM").kind, RegionKind::Widened);
   EXPECT_THAT(regionOf(recorded.after(), "S_GETPC").restores, testing::IsEmpty());
+}
+
+TEST(Exec, GenericCodeHasTheRegionsThatItsSelectionWillHave) {
+  const mirscope::Run run = recordText(
+      "k.ll", R"(
+define amdgpu_ps void @f(i32 %a, i32 %n) {
+  %c = icmp eq i32 %a, 0
+  br i1 %c, label %then, label %other
+then:
+  store volatile i32 %a, ptr addrspace(3) null
+  br label %end
+other:
+  store volatile i32 7, ptr addrspace(3) null
+  br label %end
+end:
+  store volatile i32 %n, ptr addrspace(3) null
+  ret void
+})",
+      {"-mtriple=amdgcn", "-mcpu=gfx900", "-global-isel", "-stop-after=instruction-select"});
+  const auto kindsAfter = [&](const std::string &pass) {
+    const PassView view(run, {}, passNamed(run, pass));
+    std::vector<std::string_view> kinds;
+    for (Row row{}; row != view.after().end(); ++row)
+      if (const Instr *instr = view.after().instr(row);
+          instr != nullptr && contains(instr->text(), "volatile store"))
+        kinds.push_back(regionKindName(view.exec().regionAt(row).kind));
+    return kinds;
+  };
+  const auto selected = kindsAfter("instruction-select");
+  EXPECT_THAT(selected, testing::UnorderedElementsAre("if", "else", "entry"));
+  for (const char *pass : {"irtranslator", "legalizer", "regbankselect"})
+    EXPECT_EQ(kindsAfter(pass), selected) << pass;
 }
 
 TEST(Exec, AWriteThatIsNoMaskLogicIsUnknownUntilTheRestore) {

@@ -104,7 +104,8 @@ TEST(FiguresOnRealCode, FewExecRegionsAreUnknownAndNoPassThatOnlyMovesValuesAdds
         continue;
       const PassView view(compiled.run, compiled.index, idAt<PassIndex>(i));
       const std::size_t now =
-          std::ranges::count(view.exec().regions, RegionKind::Unknown, &ExecRegion::kind);
+          std::ranges::count(view.exec().regions, RegionKind::Unknown, &ExecRegion::kind) +
+          std::ranges::count(view.exec().regions, RegionKind::Widened, &ExecRegion::kind);
       regions += view.exec().regions.size();
       unknown += now;
       if (earlier && hasRole(pass.name.argument, PassRole::OnlyMoves)) {

@@ -33,12 +33,12 @@ TEST(Sides, TheAllocatorsNewNumbersAreRenamesAndItsCopiesAreChanges) {
 TEST(Sides, AnOperandThatNamesAnotherValueIsNoRename) {
   const Recorded recorded = Recorded::body(R"(
   bb.0:
-    liveins: $vgpr0
-    $vgpr1 = COPY renamable $vgpr0
-    $vgpr2 = V_ADD_U32_e32 1, renamable $vgpr1, implicit $exec
-    S_ENDPGM 0, implicit $vgpr1, implicit $vgpr2)",
-                                           "gfx900", "machine-cp");
-  const SidesRef sides = sidesOf(recorded.run(), "machine-cp");
+    %0:vgpr_32 = IMPLICIT_DEF
+    %1:vgpr_32 = COPY %0
+    %2:vgpr_32 = V_ADD_U32_e32 1, %1, implicit $exec
+    S_ENDPGM 0, implicit %1, implicit %2)",
+                                           "gfx900", "si-fold-operands");
+  const SidesRef sides = sidesOf(recorded.run(), "si-fold-operands");
   EXPECT_EQ(sides->diff().counts.changed, 1U);
   EXPECT_EQ(sides->diff().counts.renamed, 0U);
 }

@@ -301,5 +301,17 @@ TEST(DebugInstructions, AreHiddenByDefaultAndNameTheirVariableWhenShown) {
   EXPECT_THAT(shownText(trace, "mir", shown), HasSubstr(" ; doubled\n"));
 }
 
+TEST(Show, TheSideBeforeAPassIsTheResultOfThePassBeforeIt) {
+  const std::filesystem::path input = sample("sink_pressure.real.ll");
+  const json before = shownJson(input, "pressure", {"--pass", "machine-sink", "--side", "before"});
+  EXPECT_EQ(before["pass"], "machine-sink");
+  EXPECT_EQ(before["side"], "before");
+  EXPECT_EQ(before["peak"]["vgpr"], 10);
+  EXPECT_EQ(shownJson(input, "pressure", {"--pass", "machine-sink"})["peak"]["vgpr"], 97);
+  const ProgramResult refused = runMirscope({"show", input, "--view", "steps", "--side", "before"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("--side before"));
+}
+
 } // namespace
 } // namespace mirscope::test

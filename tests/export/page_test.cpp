@@ -117,7 +117,7 @@ TEST(Page, AnAddressHoldsTheLineAndRegisterThroughReloadAndBack) {
                                "document.querySelectorAll('#listing .selected').length].join()";
   Visit visit;
   visit.act("size 1366x768");
-  visit.open(miscompiledTrace());
+  visit.open(load({.input = sample("sink_pressure.real.ll")}));
   visit.act("click greedy,2");
   visit.act("key z");
   visit.act("key PageDown");

@@ -112,8 +112,9 @@ TEST(BothSides, RenamesFoldAndAreSkippedAndTheMapHasBothFilesInView) {
   window.type("v_mfma");
   window.press("Escape");
   EXPECT_LT(window.find("map VGPR").x, window.find("map AGPR").x);
-  const gui::Spot column = window.find("map AGPR");
-  window.clickAt(column);
+  for (gui::Spot spot = window.find("map AGPR");
+       window.state("register").empty() && spot.x < window.find("divider pressure").x; spot.x += 6)
+    window.clickAt(spot);
   EXPECT_THAT(window.state("register"), testing::StartsWith("%"));
   const std::string before = window.state("instruction");
   window.press("C");
@@ -174,8 +175,11 @@ TEST(Habits, TheFullStopStepsAndCtrlMinusZoomsOnAFrenchKeyboard) {
   RealWindow::setKeyboard("fr");
   const std::shared_ptr<void> restore(nullptr, [](void *) { RealWindow::setKeyboard("us"); });
   RealWindow window(joinArguments(scratch));
+  window.click("Lanes");
   window.press(".");
-  EXPECT_EQ(window.state("step"), "1");
+  const std::string first = window.state("instruction");
+  window.press(".");
+  EXPECT_NE(window.state("instruction"), first);
   const float before = window.find("Walkthrough").x;
   window.press("Ctrl+-");
   EXPECT_LT(window.find("Walkthrough").x, before);

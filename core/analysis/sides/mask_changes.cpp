@@ -34,7 +34,7 @@ RegionKind familyOf(RegionKind kind) {
 class RegionMatcher {
 public:
   RegionMatcher(const ExecRegions &was, const ExecRegions &is, const Diff &diff)
-      : was_(was), is_(is) {
+      : was_(was), is_(is), diff_(diff) {
     std::map<std::pair<RegionIndex, RegionIndex>, std::size_t> shared;
     auto last = shared.end();
     for (Row row{}; indexOf(row) < is.rows.size(); ++row)
@@ -60,9 +60,26 @@ public:
   bool differ(Row before, Row after) const {
     return different_.contains({was_.rows[indexOf(before)], is_.rows[indexOf(after)]});
   }
+  /// Whether the row, and all the writes to EXEC that bound its regions, are as they were. Then
+  /// only what is known of the masks can differ.
+  bool standsStill(Row before, Row after) const {
+    return isStill(Side::After, after) && isBoundedAsBefore(Side::Before, was_, before) &&
+           isBoundedAsBefore(Side::After, is_, after);
+  }
   bool allAlike() const { return different_.empty(); }
 
 private:
+  bool isStill(Side side, Row row) const { return diff_.line(diff_.lineOf(side, row)).isQuiet(); }
+
+  bool isBoundedAsBefore(Side side, const ExecRegions &exec, Row row) const {
+    return std::ranges::all_of(exec.bandsAt(row), [&](RegionIndex index) {
+      const ExecRegion &region = exec.region(index);
+      return (!region.opened || isStill(side, *region.opened)) &&
+             std::ranges::all_of(region.restores,
+                                 [&](Row restore) { return isStill(side, restore); });
+    });
+  }
+
   bool areAlike(RegionIndex earlier, RegionIndex later, bool shareMost) const {
     const ExecRegion &a = was_.region(earlier);
     const ExecRegion &b = is_.region(later);
@@ -81,6 +98,7 @@ private:
 
   const ExecRegions &was_;
   const ExecRegions &is_;
+  const Diff &diff_;
   std::set<std::pair<RegionIndex, RegionIndex>> different_;
 };
 
@@ -94,7 +112,8 @@ std::vector<Row> findMaskChanges(const PassView &before, const PassView &after, 
   const RegionMatcher matcher(before.exec(), after.exec(), diff);
   for (Row row{}; row != listing.end() && !matcher.allAlike(); ++row)
     if (const std::optional<Row> twin = diff.twinOf(Side::After, row);
-        twin && matcher.differ(*twin, row) && dependsOnExec(listing, row))
+        twin && matcher.differ(*twin, row) && dependsOnExec(listing, row) &&
+        !matcher.standsStill(*twin, row))
       rows.push_back(row);
   return rows;
 }
