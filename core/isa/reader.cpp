@@ -197,6 +197,14 @@ Term Reader::scalar(unsigned index, unsigned dwords) const {
   return result;
 }
 
+Term Reader::mask(unsigned index) const {
+  Term result = scalar(index, decoder_.maskDwords());
+  // Generic code has no banks at first, and a saved mask can only get the scalar one.
+  if (isGeneric(syntax_.opcode) && !result.isBoolean)
+    result.isVector = false;
+  return result;
+}
+
 Operation &Reader::emit(Action action, Terms inputs, Terms results, std::size_t variant) {
   out_.allInputs.insert(out_.allInputs.end(), inputs);
   out_.allResults.insert(out_.allResults.end(), results);

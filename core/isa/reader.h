@@ -57,7 +57,7 @@ public:
   Term result(unsigned dwords = 1) const { return term(resultIndex_, dwords); }
   /// Exactly `dwords`, for a scalar instruction, to which a `vreg_1` is a mask.
   Term scalar(unsigned index, unsigned dwords) const;
-  Term mask(unsigned index) const { return scalar(index, decoder_.maskDwords()); }
+  Term mask(unsigned index) const;
   Term named(Reg reg, unsigned dwords = 1) const;
   Term exec() const { return named(Reg::physical(RegFile::Exec, 0, decoder_.maskDwords())); }
   Term scc() const { return named(Reg::physical(RegFile::Scc, 0)); }

@@ -27,17 +27,19 @@ void analyse(const Sides &sides, const std::stop_token &stop) {
   start(after, &PassView::inserted);
   if (sides.isOfRuns())
     start(before, &PassView::inserted);
+  // A task that has begun cannot be cancelled, so each stage is one of its own.
   tasks.run([&] {
     after.exec();
-    before.exec();
-    sides.maskChanges();
+    tasks.run([&] { sides.maskChanges(); });
   });
   tasks.run_and_wait([&] {
-    for (const PassView *view : {&after, &before}) {
-      view->recomputedLiveness();
-      start(*view, &PassView::pressure);
-    }
-    sides.lanes();
+    after.recomputedLiveness();
+    start(after, &PassView::pressure);
+    tasks.run([&] {
+      before.recomputedLiveness();
+      start(before, &PassView::pressure);
+      tasks.run([&] { sides.lanes(); });
+    });
   });
 }
 
