@@ -103,7 +103,7 @@ std::string compactClass(const Syntax &syntax, const Operand &operand, bool kept
   // A class says more than a type, which some arguments keep after selection.
   const bool selected =
       regClass.size() > 1 && contains(regClass, "_") && !isa::isGeneric(syntax.opcode);
-  if (type.empty() || !(kept || (operand.isDef && !selected)))
+  if (type.empty() || (!kept && (!operand.isDef || selected)))
     return kept && !regClass.empty() ? fmt::format(":{}", regClass) : "";
   return regClass.empty() || regClass == "_" ? fmt::format("({})", type)
                                              : fmt::format(":{}({})", regClass, type);

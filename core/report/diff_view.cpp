@@ -29,17 +29,20 @@ std::vector<bool> linesToShow(const PassView &view, bool onlyRenames) {
   return shown;
 }
 
+std::string markedLine(char mark, const Listing &listing, Row row) {
+  const Instr *instr = listing.instr(row);
+  const std::string_view variable = instr != nullptr ? instr->variable() : std::string_view();
+  return fmt::format("{} {}{}{}\n", mark, indentedText(listing, row, TextStyle::Exact),
+                     variable.empty() ? "" : " ; ", variable);
+}
+
 std::string machineDiff(const PassView &view) {
   const std::vector<DiffLine> &lines = view.diff().lines;
   const bool onlyRenames = std::ranges::all_of(lines, &DiffLine::isQuiet);
   const std::vector<bool> shown = linesToShow(view, onlyRenames);
   std::string out;
   const auto add = [&](char mark, const Listing &listing, Row row) {
-    const Instr *instr = listing.instr(row);
-    out += fmt::format("{} {}", mark, indentedText(listing, row, TextStyle::Exact));
-    out += instr == nullptr || instr->variable().empty()
-               ? "\n"
-               : fmt::format(" ; {}\n", instr->variable());
+    out += markedLine(mark, listing, row);
   };
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const DiffLine &line = lines[i];

@@ -107,6 +107,7 @@ public:
     const UseFont font(Font::SmallCode);
     const std::vector<Row> rows = rowsUnder(sheet);
     std::vector<Label> labels;
+    labels.reserve(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i)
       labels.push_back(labelOf(sheet, sheet.lines[i]));
     std::optional<RegionIndex> captioned;

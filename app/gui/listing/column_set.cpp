@@ -64,7 +64,7 @@ std::vector<ColumnSet::Slot> ColumnSet::slotsOf(const Settings &settings, bool m
   if (twoMasks)
     slots.push_back({&columnTable()[indexOf(Column::Exec)], Side::Before});
   for (const ColumnRow &row : columnTable())
-    if (visible(row.column) && !(merged && row.column == Column::Before))
+    if (visible(row.column) && (!merged || row.column != Column::Before))
       slots.push_back({&row, twoMasks && row.column == Column::Exec ? std::optional(Side::After)
                                                                     : std::nullopt});
   return slots;

@@ -9,7 +9,7 @@ namespace mirscope {
 namespace {
 
 std::size_t lineNumberOf(std::string_view text, std::string_view part) {
-  return 1 + std::count(text.data(), part.data(), '\n');
+  return 1 + std::ranges::count(text.substr(0, part.data() - text.data()), '\n');
 }
 
 /// Returns whether the body has exactly the blocks and opcodes of `read`.

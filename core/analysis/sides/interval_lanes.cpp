@@ -1,7 +1,5 @@
 #include "analysis/sides/interval_lanes.h"
 
-#include "support/disjoint_sets.h"
-
 #include <algorithm>
 #include <numeric>
 #include <queue>
@@ -88,7 +86,7 @@ IntervalLanes::IntervalLanes(const PassView &before, const PassView &after, cons
     for (const Bank bank : mapBanks)
       files_.push_back({bank, placed});
   pairIntervals();
-  groupRenamed(before.after(), after.after());
+  group(findFamilies(before.after(), after.after()));
   place(Side::Before, before);
   place(Side::After, after);
   index();
@@ -118,7 +116,7 @@ void IntervalLanes::pairIntervals() {
   anyChanged_ = std::ranges::any_of(lanes_, &IntervalLane::changed);
 }
 
-void IntervalLanes::groupRenamed(const Listing &before, const Listing &after) {
+DisjointSets IntervalLanes::findFamilies(const Listing &before, const Listing &after) const {
   DisjointSets families(lanes_.size());
   const auto laneOf = [&](Side side, const Operand &operand) {
     const Liveness &liveness = *liveness_.at(indexOf(side));
@@ -141,6 +139,10 @@ void IntervalLanes::groupRenamed(const Listing &before, const Listing &after) {
           families.join(now, old);
     }
   }
+  return families;
+}
+
+void IntervalLanes::group(DisjointSets families) {
   // A family stands where its leader would, and a register that is gone before those that are not.
   std::vector<std::uint32_t> order(lanes_.size());
   std::iota(order.begin(), order.end(), 0);

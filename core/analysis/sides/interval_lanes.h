@@ -9,6 +9,7 @@
 #pragma once
 
 #include "analysis/pass_view.h"
+#include "support/disjoint_sets.h"
 
 namespace mirscope {
 
@@ -61,7 +62,9 @@ public:
 
 private:
   void pairIntervals();
-  void groupRenamed(const Listing &before, const Listing &after);
+  /// Joins each register that is gone to those that took its place.
+  DisjointSets findFamilies(const Listing &before, const Listing &after) const;
+  void group(DisjointSets families);
   void place(Side side, const PassView &view);
   void index();
   bool reaches(const IntervalLane &lane, LineRange range) const;
