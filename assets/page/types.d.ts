@@ -56,7 +56,7 @@ interface Stop {
 interface Run {
   name: string;
   /** `release` says where LLVM behaved as this mode does. */
-  fix: { release: string; rule: string; change: string; review: string } | null;
+  fix: { release: string; change: string; review: string } | null;
   compiler: string;
   command: string;
   /** Null where it is that of the first run. */

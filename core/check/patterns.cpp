@@ -22,14 +22,6 @@ const std::vector<Complaint> *complaintsAfter(const FunctionTrace &function, Pas
   return nullptr;
 }
 
-const Instr *findInstr(const Snapshot &snapshot, InstrId id) {
-  for (const BlockRef &block : snapshot.blocks)
-    if (const auto found = std::ranges::find(block->instrs, id, &Instr::id);
-        found != block->instrs.end())
-      return *found;
-  return nullptr;
-}
-
 bool isRestore(const Program &program, const Op &op) {
   const auto writes = program.writes(op);
   const auto reads = program.reads(op);
@@ -77,7 +69,7 @@ std::vector<Finding> findNewComplaints(const FunctionTrace &function, PassIndex 
     if (const auto count = std::ranges::count_if(*complaints, isAlike); count > 1)
       finding.note = fmt::format("It says so {} times.", count);
     const SnapshotRef &mir = function.pass(pass).mir;
-    if (const Instr *instr = complaint.instr && mir ? findInstr(*mir, *complaint.instr) : nullptr)
+    if (const Instr *instr = complaint.instr && mir ? mir->find(*complaint.instr) : nullptr)
       finding.instr = siteOf(*instr);
   }
   return findings;

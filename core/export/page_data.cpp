@@ -35,10 +35,7 @@ Json fixJson(const RunHeader &header) {
   const FixModeInfo *mode = fix != nullptr ? fix->find(header.fix->mode) : nullptr;
   if (mode == nullptr)
     return {};
-  return {{"release", mode->release},
-          {"rule", mode->rule},
-          {"change", fix->change},
-          {"review", fix->reviewAddress()}};
+  return {{"release", mode->release}, {"change", fix->change}, {"review", fix->reviewAddress()}};
 }
 
 Json markedSourceJson(std::string_view file, std::string_view text) {
@@ -218,8 +215,7 @@ private:
   }
 
   bool isMachineCode(const Position &at) const {
-    const PassRun &pass = functionAt(trace_, at).pass(at.pass);
-    return pass.mir && pass.kind != PassKind::Assembly;
+    return functionAt(trace_, at).pass(at.pass).givesMir();
   }
 
   /// The current moment on shared lines with that of the other mode, where the page holds that.
@@ -231,10 +227,15 @@ private:
     if (!other || at.step == StepCount{} || !isMachineCode(at) || !isMachineCode(*other) ||
         !story_.passes.contains(wholePass(*other)))
       return {};
-    besideSides_ = Sides::ofPass(trace_, {*other}, besideSides_.get());
     const bool isLeft = standsLeftOf(trace_, at.run, *partner);
-    return {{"frame", frames_.add(*(isLeft ? Sides::ofRuns(*sides_, *besideSides_)
-                                           : Sides::ofRuns(*besideSides_, *sides_)))},
+    const auto [pair, isNew] =
+        pairFrames_.try_emplace(isLeft ? std::pair(at, *other) : std::pair(*other, at));
+    if (isNew) {
+      besideSides_ = Sides::ofPass(trace_, {*other}, besideSides_.get());
+      pair->second = frames_.add(*(isLeft ? Sides::ofRuns(*sides_, *besideSides_)
+                                          : Sides::ofRuns(*besideSides_, *sides_)));
+    }
+    return {{"frame", pair->second},
             {"place", positionJson(*other)},
             {"own", isLeft ? Side::Before : Side::After}};
   }
@@ -306,6 +307,8 @@ private:
   PageTables tables_;
   PageFrames frames_{tables_};
   Interned sources_;
+  /// Off beside on is on beside off.
+  std::map<std::pair<Position, Position>, int> pairFrames_;
   /// Of the function that is being written.
   std::optional<Position> parting_;
   SidesRef sides_;

@@ -264,7 +264,7 @@ Reproduction reproduce(const Subject &subject, const Position &position) {
     throw UserError(fmt::format("{}: a log holds no MIR that llc can read, so no test can be made "
                                 "of it; open the IR or MIR that was compiled",
                                 header.input.name));
-  if (position.pass == PassIndex{} || !pass.mir || pass.kind == PassKind::Assembly)
+  if (position.pass == PassIndex{} || !pass.givesMir())
     throw UserError(
         fmt::format("a lit test is of a machine pass, and '{}' is none; choose one with "
                     "--pass, or run one with -- -run-pass=NAME",

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace mirscope {
@@ -48,6 +49,14 @@ void printInstrs(const std::vector<const Instr *> &instrs, bool annotated, std::
 std::optional<Reg> FunctionState::registerOf(std::string_view key) const {
   const auto entry = info->find(key);
   return entry == info->end() ? std::nullopt : parseListedReg(entry->second);
+}
+
+const Instr *Snapshot::find(InstrId id) const {
+  for (const BlockRef &block : blocks)
+    if (const auto found = std::ranges::find(block->instrs, id, &Instr::id);
+        found != block->instrs.end())
+      return *found;
+  return nullptr;
 }
 
 std::size_t Snapshot::instrCount() const {

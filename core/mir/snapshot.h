@@ -70,6 +70,8 @@ struct Snapshot {
   std::shared_ptr<const InstrPool> pool;
 
   std::size_t instrCount() const;
+  /// Walks the function; a `Listing` has an index. Null where there is none.
+  const Instr *find(InstrId id) const;
 };
 using SnapshotRef = std::shared_ptr<const Snapshot>;
 

@@ -109,6 +109,9 @@ struct PassRun {
   std::vector<AssemblyLine> assembly;
   /// Sentences that qualify this pass, such as "a model of the emitter, not the emitter itself".
   std::vector<std::string> notes;
+
+  /// Whether its result is MIR, and neither IR nor assembly.
+  bool givesMir() const { return mir && kind != PassKind::Assembly; }
 };
 using PassRef = std::shared_ptr<const PassRun>;
 

@@ -7,14 +7,6 @@
 namespace mirscope {
 namespace {
 
-const Instr *findInstr(const SnapshotRef &snapshot, InstrId id) {
-  for (const BlockRef &block : snapshot->blocks)
-    if (const auto found = std::ranges::find(block->instrs, id, &Instr::id);
-        found != block->instrs.end())
-      return *found;
-  return nullptr;
-}
-
 /// Of those in the pass of `first`, one that names an instruction of its result.
 const Finding *mostTelling(const FixedFunction &off, const Finding &first) {
   const std::vector<Finding> &all = off.checks->find(first.position)->findings;
@@ -25,7 +17,7 @@ const Finding *mostTelling(const FixedFunction &off, const Finding &first) {
 
 /// The register that the instruction reads too early, or else the one that it gets wrong.
 std::optional<Reg> registerAtFault(const SnapshotRef &snapshot, InstrId id) {
-  const Instr *instr = findInstr(snapshot, id);
+  const Instr *instr = snapshot->find(id);
   if (instr == nullptr || instr->operands().empty())
     return std::nullopt;
   const Operand &operand = instr->operands()[isa::isPlainCopy(instr->opcode()) ? 1 : 0];

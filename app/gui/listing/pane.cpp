@@ -41,7 +41,7 @@ Position Pane::positionOf(Side side) const {
 
 std::optional<InstrId> Pane::instrAt(Side side, Line line) const {
   const Sides &sides = *viewport_.sides();
-  const Instr *instr = sides.instrAt(sides.isOfRuns() ? side : sides.subjectOf(line).first, line);
+  const Instr *instr = sides.isOfRuns() ? sides.instrAt(side, line) : sides.instrAt(line);
   return instr != nullptr ? std::optional(instr->id()) : std::nullopt;
 }
 
@@ -253,7 +253,7 @@ Sheet Pane::layOut(const PaneContent &content, bool hovered, bool merged) {
       continue;
     }
     shown.rows = sides.diff().line(line);
-    shown.isLabel = sides.instrAt(sides.subjectOf(line).first, line) == nullptr;
+    shown.isLabel = sides.instrAt(line) == nullptr;
     if (sheet.ranges.empty() || sheet.ranges.back().end != line)
       sheet.ranges.push_back({line, line});
     ++sheet.ranges.back().end;

@@ -29,8 +29,7 @@ void Viewport::show(SidesRef sides, Side own, const Selection &selection) {
   const auto anchor = anchorIn(*sides, selection);
   sides_ = std::move(sides);
   setCursor(selection.instr ? sides_->lineOf(own, *selection.instr) : std::nullopt);
-  stretches_ = foldsStretches_ ? sides_->quietStretches() : std::vector<LineRange>();
-  std::erase_if(stretches_, [&](LineRange it) { return cursor_ >= it.first && cursor_ < it.end; });
+  chooseStretches();
   map_ = LineMap(*sides_, folded_, stretches_);
   scrollTo(anchor ? static_cast<double>(map_.shownAt(anchor->first)) - anchor->second : scroll_);
 }
@@ -38,9 +37,13 @@ void Viewport::show(SidesRef sides, Side own, const Selection &selection) {
 void Viewport::foldStretches(bool fold) {
   if (std::exchange(foldsStretches_, fold) == fold || !sides_)
     return;
-  stretches_ = fold ? sides_->quietStretches() : std::vector<LineRange>();
-  std::erase_if(stretches_, [&](LineRange it) { return cursor_ >= it.first && cursor_ < it.end; });
+  chooseStretches();
   remap();
+}
+
+void Viewport::chooseStretches() {
+  stretches_ = foldsStretches_ ? sides_->quietStretches() : std::vector<LineRange>();
+  std::erase_if(stretches_, [&](LineRange it) { return cursor_ >= it.first && cursor_ < it.end; });
 }
 
 void Viewport::unfoldStretch(Line line) {

@@ -43,6 +43,7 @@ private:
   /// A line of `next`, and how far below the top it should stand.
   std::optional<std::pair<Line, double>> anchorIn(const Sides &next,
                                                   const Selection &selection) const;
+  void chooseStretches();
   void remap();
 
   SidesRef sides_;

@@ -132,8 +132,7 @@ private:
     if (own.run != app_.position().run)
       std::swap(own, other);
     const auto hasMachineCode = [&](const Position &at) {
-      const PassRun &pass = app_.trace().run(at.run).function(at.function).pass(at.pass);
-      return pass.mir && pass.kind != PassKind::Assembly;
+      return app_.trace().run(at.run).function(at.function).pass(at.pass).givesMir();
     };
     // A pass that only the other run has is seen from that run.
     if (counterpart(app_.trace(), own, other.run) != other &&

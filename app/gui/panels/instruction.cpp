@@ -42,14 +42,6 @@ CallStackRef findEditor(const PassView &view, InstrId id) {
   return nullptr;
 }
 
-/// The listing and row that stand for a line: the later where it has both.
-std::pair<const Listing &, Row> subjectOf(const PassView &view, Line line) {
-  const DiffLine &rows = view.diff().line(line);
-  if (rows.after)
-    return {view.after(), *rows.after};
-  return {view.before(), *rows.before};
-}
-
 std::string_view verbOf(Change change) {
   constexpr std::array<std::string_view, 6> verbs{"left it alone", "changed it", "inserted it",
                                                   "removed it",    "moved it",   "moved it"};
@@ -80,12 +72,13 @@ public:
     if (selection.reg)
       drawRegister(*view, *selection.reg);
     if (line)
-      drawOperands(*view, *line);
+      drawOperands(*app_.scene.sides(), *line);
   }
 
 private:
   void drawInstruction(const PassViewRef &view, Line line) {
-    const auto [listing, row] = subjectOf(*view, line);
+    const auto [side, row] = app_.scene.sides()->subjectOf(line);
+    const Listing &listing = app_.scene.sides()->listing(side);
     const Instr &instr = *listing.instr(row);
     const DiffLine &rows = view->diff().line(line);
     exactText(instr.text());
@@ -180,9 +173,10 @@ private:
     }
   }
 
-  static void drawOperands(const PassView &view, Line line) {
+  static void drawOperands(const Sides &sides, Line line) {
     constexpr std::size_t mostOperands = 64;
-    const auto [listing, row] = subjectOf(view, line);
+    const auto [side, row] = sides.subjectOf(line);
+    const Listing &listing = sides.listing(side);
     const Syntax &syntax = listing.instr(row)->syntax();
     ImGui::Spacing();
     fact("Opcode", explainOpcode(listing, row));

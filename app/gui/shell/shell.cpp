@@ -57,10 +57,8 @@ std::map<std::string, std::string> stateOf(const App &app) {
   if (app.navigation.baseline())
     state["baseline"] = app.function().label(*app.navigation.baseline());
   if (app.selection().instr && app.scene.listed())
-    if (const auto line = app.scene.sides()->lineOf(Side::After, *app.selection().instr)) {
-      const Sides &sides = *app.scene.sides();
-      state["instruction"] = sides.instrAt(sides.subjectOf(*line).first, *line)->text();
-    }
+    if (const auto line = app.scene.sides()->lineOf(Side::After, *app.selection().instr))
+      state["instruction"] = app.scene.sides()->instrAt(*line)->text();
   return state;
 }
 

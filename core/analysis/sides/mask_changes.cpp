@@ -10,18 +10,15 @@ namespace {
 
 bool dependsOnExec(const Listing &listing, Row row) {
   const Instr *instr = listing.instr(row);
-  if (instr == nullptr || listing.has(row, Trait::Terminator) || isa::isPhi(instr->opcode()) ||
-      isa::isImplicitDef(instr->opcode()) ||
-      isa::describe(*instr).form == isa::Form::EndControlFlow)
+  if (instr == nullptr || listing.has(row, Trait::Terminator))
     return false;
-  return std::ranges::any_of(instr->operands(), [&](const Operand &operand) {
-    if (!operand.isReg())
-      return false;
-    const Bank bank = listing.regInfo(operand.reg()).bank;
-    return (bank == Bank::Vgpr || bank == Bank::Agpr || bank == Bank::Av) &&
-           isa::describe(*instr).form != isa::Form::ReadLane &&
-           isa::describe(*instr).form != isa::Form::WriteLane;
-  });
+  using enum isa::Form;
+  constexpr std::array indifferent{Phi, ImplicitDef, EndControlFlow, ReadLane, WriteLane};
+  return std::ranges::count(indifferent, isa::describe(*instr).form) == 0 &&
+         std::ranges::any_of(instr->operands(), [&](const Operand &operand) {
+           const Bank bank = operand.isReg() ? listing.regInfo(operand.reg()).bank : Bank::Unknown;
+           return bank == Bank::Vgpr || bank == Bank::Agpr || bank == Bank::Av;
+         });
 }
 
 /// What a pass that lowers control flow keeps of a region's kind.
@@ -91,9 +88,8 @@ private:
     if (namesNoRegister(a.mask) || namesNoRegister(b.mask))
       return a.mask == b.mask || (shareMost && a.kind == b.kind);
     const bool sameShape = familyOf(a.kind) == familyOf(b.kind) && a.depth == b.depth;
-    return shareMost ? sameShape || a.kind == RegionKind::Join || b.kind == RegionKind::Join ||
-                           a.mask == b.mask
-                     : false;
+    return shareMost && (sameShape || a.kind == RegionKind::Join || b.kind == RegionKind::Join ||
+                         a.mask == b.mask);
   }
 
   const ExecRegions &was_;

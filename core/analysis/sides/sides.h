@@ -43,6 +43,8 @@ public:
   std::pair<Side, Row> subjectOf(Line line) const;
   /// Null on a label, and where the side lacks the line.
   const Instr *instrAt(Side side, Line line) const;
+  /// Of the side that stands for the line.
+  const Instr *instrAt(Line line) const { return instrAt(subjectOf(line).first, line); }
   /// Ids hold for one run, which is that of `side`. In a pass, where the instruction is on that
   /// side, or else on the other.
   std::optional<Line> lineOf(Side side, InstrId id) const;
