@@ -102,7 +102,8 @@ void Pane::followSelection(const PaneContent &content) {
 
   const Reveal &reveal = app_.navigation.reveal();
   const bool needsIntervals = !reveal.block && !selection.instr && selection.reg;
-  if (reveal.serial == revealed_ || (needsIntervals && !content.scene.analysed()))
+  // Until the first draw it is not known how many lines fit.
+  if (reveal.serial == revealed_ || height_ == 0 || (needsIntervals && !content.scene.analysed()))
     return;
   revealed_ = reveal.serial;
   std::optional<Line> target = viewport_.cursor();
