@@ -6,6 +6,7 @@
 #include "load/load.h"
 #include "load/source.h"
 #include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -69,6 +70,17 @@ Request pairRequest(Request request, const Path &file) {
   return request;
 }
 
+/// The passes that made the second file, as the flags say or else the RUN line of the first.
+std::vector<std::string> passesOfPair(Request request, const Input &before) {
+  if (request.flags && !namesPasses(*request.flags))
+    request.flags.reset();
+  const std::optional<RunLine> line = chosenRunLine(request, before);
+  const auto flags = line ? line->flags : request.flags.value_or(std::vector<std::string>());
+  const std::string names = flagValue(flags, "run-pass").value_or("");
+  const std::vector<std::string_view> passes = split(names, ',');
+  return {passes.begin(), passes.end()};
+}
+
 Run loadPair(const CheckSettings &settings) {
   std::array requests{pairRequest(settings.request, *settings.before),
                       pairRequest(settings.request, *settings.after)};
@@ -80,7 +92,7 @@ Run loadPair(const CheckSettings &settings) {
     request.flags->emplace_back("-run-pass=none");
     runs.push_back(load(request).run());
   }
-  Run joined = joinPair(runs[0], runs[1]);
+  Run joined = joinPair(runs[0], runs[1], passesOfPair(settings.request, *requests[0].content));
   for (const Run &run : runs) {
     joined.notes.insert(joined.notes.end(), run.notes.begin(), run.notes.end());
     if (run.outcome.status != Outcome::Status::Done)

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <llvm/IR/Instruction.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>
+#include <llvm/IR/Constants.h>
 
 namespace mirscope::capture {
 namespace {
@@ -78,6 +79,11 @@ FunctionInfo describeFunction(const llvm::Function &function) {
   for (const llvm::Attribute &attribute : function.getAttributes().getFnAttrs())
     if (attribute.isStringAttribute())
       info.attributes.emplace(attribute.getKindAsString(), attribute.getValueAsString());
+  if (const llvm::MDNode *size = function.getMetadata("reqd_work_group_size");
+      size != nullptr && size->getNumOperands() > 0)
+    if (const auto *width = llvm::mdconst::dyn_extract<llvm::ConstantInt>(size->getOperand(0)))
+      info.groupWidth = width->getZExtValue();
+  info.isLocal = function.hasLocalLinkage();
   info.subtarget.triple = function.getParent()->getTargetTriple().str();
   info.subtarget.cpu = function.getFnAttribute("target-cpu").getValueAsString();
   return info;
@@ -124,6 +130,17 @@ FunctionState stateOf(const llvm::MachineFunction &function) {
       state.stack.push_back({static_cast<std::uint32_t>(index),
                              static_cast<std::uint64_t>(frame.getObjectSize(index)),
                              frame.isSpillSlotObjectIndex(index)});
+  for (int entry = 0; entry < frame.getLocalFrameObjectCount(); ++entry) {
+    const auto [index, offset] = frame.getLocalFrameObjectMap(entry);
+    if (const auto object = std::ranges::lower_bound(state.stack, index, {}, &StackObject::number);
+        object != state.stack.end() && std::cmp_equal(object->number, index))
+      object->localOffset = offset;
+  }
+  for (int index = frame.getObjectIndexBegin(); index < 0; ++index)
+    if (!frame.isDeadObjectIndex(index))
+      state.fixedStack.push_back({static_cast<std::uint32_t>(index - frame.getObjectIndexBegin()),
+                                  static_cast<std::uint64_t>(frame.getObjectSize(index)),
+                                  frame.getObjectOffset(index)});
   return state;
 }
 
@@ -135,8 +152,9 @@ Fingerprint stateFingerprint(const llvm::MachineFunction &function) {
   for (const auto &liveIn : function.getRegInfo().liveins())
     print.add(liveIn.first.id());
   const llvm::MachineFrameInfo &frame = function.getFrameInfo();
-  for (int index = 0; index < frame.getObjectIndexEnd(); ++index)
+  for (int index = frame.getObjectIndexBegin(); index < frame.getObjectIndexEnd(); ++index)
     print.add(frame.getObjectSize(index));
+  print.add(frame.getLocalFrameObjectCount());
   return print;
 }
 

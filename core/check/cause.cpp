@@ -29,9 +29,12 @@ public:
       return *cause;
     if (const auto cause = turnedBranch(limit))
       return *cause;
+    if (difference.reads)
+      return follow(spotsOf({*difference.before, difference.reads->first}, {*difference.after, difference.reads->second}, firstLane(difference.lanes)));
     if (difference.kind == Difference::Kind::Changed) {
-      const auto spots = firstDiffering(*difference.before, *difference.after, 0);
-      return spots ? follow(*spots) : Cause{Kind::OtherSource, *difference.after};
+      const auto spots = firstDiffering(*difference.before, *difference.after, firstLane(difference.lanes));
+      const bool stores = trial_.after().op(*difference.after).action == Action::Store;
+      return spots ? follow(*spots) : Cause{stores ? Kind::OtherAddress : Kind::OtherSource, *difference.after};
     }
     if (const auto spots = switchedLanes(difference))
       return follow(*spots);
@@ -40,7 +43,7 @@ public:
     if (difference.before && !pairing_.successor(trial_.before().step(*difference.before).op))
       return {Kind::EffectMissing, *difference.before, true};
     if (difference.after && isDisplaced(*difference.after))
-      return {Kind::EffectAdded, *difference.after};
+      return {trial_.launch().isReal && trial_.after().op(*difference.after).action == Action::Store ? Kind::OtherAddress : Kind::EffectAdded, *difference.after};
 
     if (difference.before)
       return {Kind::EffectMissing, *difference.before, true};
@@ -55,6 +58,10 @@ private:
   bool isNew(StepIndex after) const { return change(after) == Change::Inserted; }
   bool isDisplaced(StepIndex after) const {
     return isNew(after) || change(after) == Change::MovedHere;
+  }
+  bool isRewritten(StepIndex after) const {
+    const Link *link = pairing_.link(trial_.after().step(after).op);
+    return link != nullptr && link->kind == Link::Kind::Rewritten;
   }
   bool isRemoved(StepIndex before) const {
     return !pairing_.after().listing->rowOf(before_.instr(before).id());
@@ -85,10 +92,19 @@ private:
     return !isSame(access);
   }
 
+  /// Follows the half that differs.
+  SpotPair spotsOf(std::pair<StepIndex, std::size_t> before, std::pair<StepIndex, std::size_t> after, unsigned lane) const {
+    SpotPair spots{before_.readSpot(before.first, before.second, lane), after_.readSpot(after.first, after.second, lane)};
+    const bool lowAgrees = refines(extract(before_.word(spots.first), Part::Low), extract(after_.word(spots.second), Part::Low));
+    for (Spot *spot : {&spots.first, &spots.second})
+      if (!spot->isHalf)
+        spot->half = lowAgrees ? Part::High : Part::Low;
+    return spots;
+  }
+
   std::optional<SpotPair> differingRead(StepIndex before, StepIndex after, unsigned lane,
                                         bool isSwapped, unsigned &count) const {
     const Link *link = pairing_.link(trial_.after().step(after).op);
-    const bool isRewritten = link != nullptr && link->kind == Link::Kind::Rewritten;
     const Op &op = trial_.after().op(after);
     const LaneMask lanes = op.isVector
                                ? trial_.after().step(after).exec & trial_.before().step(before).exec
@@ -98,23 +114,15 @@ private:
       std::optional<std::size_t> other =
           isSwapped ? swappedRead(trial_.before().op(before), read) : read;
       const Value value = trial_.after().in(after)[read];
-      if (isRewritten && (link->reads[read] || !isSuspect(value, lanes)))
+      if (isRewritten(after) && (link->reads[read] || !isSuspect(value, lanes)))
         other = link->reads[read];
       if (!other)
         continue;
       other = std::min<std::size_t>(*other, trial_.before().op(before).reads - 1);
       const Value recorded = trial_.before().in(before)[*other];
       const LaneMask wrong = trial_.wrongLanes(recorded, after, read, lanes);
-      if (wrong != 0 && count++ == 0) {
-        const unsigned chosen = hasLane(wrong, lane) ? lane : firstLane(wrong);
-        first = {before_.readSpot(before, *other, chosen), after_.readSpot(after, read, chosen)};
-        const auto low = [&](Value of) {
-          return extract(trial_.store().at(of, chosen), Part::Low);
-        };
-        for (Spot *spot : {&first->first, &first->second})
-          if (!spot->isHalf)
-            spot->half = refines(low(recorded), low(value)) ? Part::High : Part::Low;
-      }
+      if (wrong != 0 && count++ == 0)
+        first = spotsOf({before, *other}, {after, read}, hasLane(wrong, lane) ? lane : firstLane(wrong));
     }
     return first;
   }
@@ -150,7 +158,7 @@ private:
     for (std::size_t i = 0; i < indexOf(limit); ++i) {
       const auto step = idAt<StepIndex>(i);
       const Action action = trial_.after().op(step).action;
-      const auto partner = trial_.replay().partner(step);
+      const auto partner = trial_.partner(step);
       if (!partner || (action != Action::Compare && action != Action::Logic))
         continue;
       const auto spots = firstDiffering(*partner, step, 0);
@@ -180,7 +188,7 @@ private:
     const Recording &after = trial_.after();
     for (std::size_t i = 0; i < indexOf(limit); ++i) {
       const auto step = idAt<StepIndex>(i);
-      const auto partner = trial_.replay().partner(step);
+      const auto partner = trial_.partner(step);
       if (after.op(step).action != Action::Branch || !partner ||
           nextBlock(trial_.before(), *partner) == nextBlock(after, step))
         continue;
@@ -233,6 +241,10 @@ private:
       auto earlier = commonOrigin(was, is);
       std::optional<Cause> cause;
       if (!earlier)
+        cause = explainLoad(was, is);
+      if (cause && cause->kind == Kind::OtherAddress)
+        earlier = differingAddress(cause->culprit, spots.second.lane);
+      if (!earlier && !cause)
         cause = explain(was, is);
       if (cause && cause->kind == Kind::LanesOff && !isDisplaced(cause->culprit))
         earlier = execOfSkipped(was, *cause);
@@ -253,14 +265,54 @@ private:
       return std::nullopt;
     const StepIndex before = was.back().writer->step;
     const StepIndex after = is.back().writer->step;
-    const auto partner = trial_.replay().partner(after);
+    const auto partner = trial_.partner(after);
     const bool areTwins =
         trial_.before().op(before).signature == trial_.after().op(after).signature &&
         (isSameInstr(before, after) || (isRemoved(before) && isNew(after)));
+    // With real values, what a changed instruction reads says nothing of what it should give.
     if (was.back().writer->index != is.back().writer->index ||
+        (trial_.launch().isReal && trial_.before().op(before).signature != trial_.after().op(after).signature) ||
         (partner ? partner != before : !areTwins))
       return std::nullopt;
     return firstDiffering(before, after, is.back().spot.lane);
+  }
+
+  std::optional<SpotPair> differingAddress(StepIndex after, unsigned lane) const {
+    const auto before = trial_.partner(after);
+    for (std::size_t read = 0; before && trial_.before().op(*before).action == trial_.after().op(after).action && read < 2; ++read)
+      if (hasLane(trial_.wrongLanes(trial_.before().in(*before)[read], after, read, allLanes), lane))
+        return spotsOf({*before, read}, {after, read}, lane);
+    return std::nullopt;
+  }
+
+  /// For a load that no longer finds what a store, or a spill, had put there for it.
+  std::optional<Cause> explainLoad(const Chain &was, const Chain &is) const {
+    const auto load = std::ranges::find_if(is, [&](const Hop &hop) {
+      return hop.writer && trial_.after().op(hop.writer->step).action == Action::Load;
+    });
+    const auto kept = std::ranges::find_if(was, [&](const Hop &hop) {
+      const Op &op = trial_.before().op(hop.spot.step);
+      return &hop != was.data() && (op.action == Action::Store || op.moveKind == isa::MoveKind::Spill);
+    });
+    if (load == is.end() || kept == was.end())
+      return std::nullopt;
+    const Word wanted = before_.word(kept->spot);
+    const auto isCounterpart = [&](const Stored *stored) {
+      return isSameInstr(kept->spot.step, stored->step) ||
+             (isRemoved(kept->spot.step) && isNew(stored->step) && refines(wanted, stored->word));
+    };
+    const StepIndex reader = load->writer->step;
+    const std::vector<const Stored *> stores = after_.storesRead(*load->writer, load->spot.lane);
+    if (!stores.empty() && isCounterpart(stores.front()))
+      return std::nullopt;
+    if (const auto older = std::ranges::find_if(stores, isCounterpart); older != stores.end())
+      return Cause{Kind::StoredOver, stores.front()->step, false, (*older)->step, after_.readSpot(reader, 0, load->spot.lane)};
+    for (const Stored &stored : trial_.after().memory.stored)
+      if (isCounterpart(&stored) && stored.step > reader && isDisplaced(stored.step) != isDisplaced(reader))
+        return Cause{Kind::TooLate, isDisplaced(reader) ? reader : stored.step, false, stored.step, after_.readSpot(reader, 0, load->spot.lane)};
+      else if (isCounterpart(&stored) && (change(reader) == Change::Same || differingAddress(stored.step, load->spot.lane)))
+        return Cause{Kind::OtherAddress, stored.step};
+    return Cause{Kind::OtherAddress, reader};
   }
 
   std::optional<SpotPair> execOfSkipped(const Chain &was, const Cause &cause) const {
@@ -324,7 +376,7 @@ private:
   }
 
   std::optional<Cause> lostWrite(const Hop &hop, const Chain &was) const {
-    const bool isReplaced = hop.writer && isNew(hop.writer->step);
+    const bool isReplaced = hop.writer && (isNew(hop.writer->step) || (trial_.launch().isReal && isRewritten(hop.writer->step)));
     // Then a copy in between was rightly removed, and the fault lies further back.
     const bool isOnChain = hop.writer && std::ranges::any_of(was, [&](const Hop &old) {
                              return old.writer && isSameInstr(old.writer->step, hop.writer->step) &&
@@ -387,6 +439,9 @@ private:
     for (const Hop &hop : hops)
       if (const auto cause = skippedWrite(hop, was))
         return *cause;
+    // The reader may have been pointed at it, but its result is what is new.
+    if (const auto &origin = is.back().writer; trial_.launch().isReal && origin && isRewritten(origin->step))
+      return Cause{Kind::OtherSource, origin->step, false, std::nullopt, is.back().spot};
     const auto isStray = [&](const Hop &hop) {
       return hop.spot.read && isRedirected(hop.spot.step, *hop.spot.read);
     };

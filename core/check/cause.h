@@ -29,6 +29,10 @@ struct Cause {
     OtherSource,
     /// Nothing writes what `victim` reads.
     Unwritten,
+    /// A load or a store goes elsewhere.
+    OtherAddress,
+    /// `other` had stored the value, and the load `victim` no longer finds it.
+    StoredOver,
     OtherWay,
     EffectMissing,
     EffectAdded,
@@ -47,7 +51,7 @@ struct Cause {
   std::optional<Spot> readBefore;
 };
 
-/// `trial` was last run as a `Replay`, and found `difference`.
+/// `trial` last ran with every step recorded, and found `difference`.
 Cause findCause(const Trial &trial, const Difference &difference);
 
 } // namespace mirscope::check

@@ -6,6 +6,8 @@
 #include "check/simulation.h"
 #include "passes/passes.h"
 #include "support/text.h"
+#include "check/coverage.h"
+#include "check/stand_in_trial.h"
 
 #include <fmt/format.h>
 
@@ -46,11 +48,14 @@ public:
       compare(before, after, result);
 
     std::ranges::move(findNewComplaints(function_, pass), std::back_inserter(result.findings));
+    if (auto survivor = after->obstacle.empty() && result.findings.empty() ? findSurvivingPseudo(function_.pass(pass)) : std::nullopt)
+      result.findings.push_back(std::move(*survivor));
     if (!result.findings.empty()) {
       result.verdict = Verdict::Differs;
       result.reason.clear();
     } else if (after->obstacle.empty()) {
       result.findings = findWritesAboveRestore(*before->listing, *after);
+      std::ranges::move(findReversedShuffles(*before->listing, *after->listing), std::back_inserter(result.findings));
       std::ranges::move(
           findCopiesOfUndefined(*before->listing, *after->listing, function_.irBefore(pass)),
           std::back_inserter(result.findings));
@@ -68,18 +73,59 @@ private:
     return idAt<PassIndex>(found - function_.passes.begin());
   }
 
-  void compare(const ProgramRef &before, const ProgramRef &after, PassCheck &result) const {
-    const Pairing pairing(before, after, toleranceOf(function_.pass(position_.pass).name));
-    Simulation simulation =
-        simulate(pairing, [&](unsigned seed) { return agreesWithEarlierCode(after, seed); });
+  /// Where there is no effect, tries again with the registers that are left at the end.
+  template <class Simulate>
+  Simulation observing(const Pairing &pairing, Simulate simulateOn) {
+    Simulation simulation = simulateOn(pairing);
+    if (simulation.reason != hasNoEffect || !results_.empty())
+      return simulation;
+    results_ = findResultRegisters(pairing.before(), pairing.after());
+    return results_.empty() ? simulation : simulateOn(pairAgain(pairing, pairing.before().depth));
+  }
+
+  Pairing pairAgain(const Pairing &pairing, isa::Depth depth) {
+    ProgramRef before = sides_.again(pairing.before(), depth, results_);
+    return {std::move(before), sides_.again(pairing.after(), depth, results_), rules_.tolerance};
+  }
+
+  Simulation onRealValues(const Pairing &flow) {
+    const Pairing pairing = pairAgain(flow, isa::Depth::Values);
+    if (const std::string_view obstacle = pairing.before().obstacle.empty() ? pairing.after().obstacle : pairing.before().obstacle; !obstacle.empty())
+      return {Verdict::NotChecked, obstacle};
+    return observing(pairing, [&](const Pairing &it) { return simulateOnRealValues(it, rules_); });
+  }
+
+  /// Stand-ins go first, and real values decide what they leave open.
+  Simulation judge(const Pairing &pairing, const ProgramRef &after) {
+    if (pairing.before().isGeneric || pairing.after().isGeneric)
+      return onRealValues(pairing);
+    Simulation flow = observing(pairing, [&](const Pairing &it) {
+      return simulate(it, rules_, [&](unsigned seed) { return agreesWithEarlierCode(after, seed); });
+    });
+    if (!flow.isOpen && !flow.finding)
+      return flow;
+    Simulation real = onRealValues(pairing);
+    if (!flow.finding)
+      return real.verdict > Verdict::PartlyChecked && real.verdict >= flow.verdict ? flow : real;
+    if (real.finding)
+      flow.finding->witness->example = real.finding->witness->example;
+    else if (flow.isOpen && real.verdict == Verdict::NoDifference)
+      return {Verdict::PartlyChecked, "arithmetic reads other values, with the same results on all that were tried"};
+    return flow;
+  }
+
+  void compare(const ProgramRef &before, const ProgramRef &after, PassCheck &result) {
+    rules_ = rulesOf(run_, function_, position_.pass);
+    results_.clear();
+    const Pairing pairing(before, after, rules_.tolerance);
+    Simulation simulation = judge(pairing, after);
     result.verdict = simulation.verdict;
     result.reason = simulation.reason;
     if (simulation.finding)
       result.findings.push_back(std::move(*simulation.finding));
-    if (result.verdict != Verdict::NoDifference && result.reason != reordersMemory)
+    if (result.verdict != Verdict::NoDifference)
       return;
-    if (const std::string_view blindSpot = findBlindSpot(pairing); !blindSpot.empty())
-      result.reason = blindSpot;
+    result.reason = findBlindSpot(pairing, rules_);
     if (result.reason.empty() && sides_.guessesWaveSize())
       result.reason = "the wave size is inferred, as the processor is unknown";
     if (!result.reason.empty())
@@ -99,10 +145,10 @@ private:
         continue;
       ++tried;
       const ProgramRef before = earlier.before(pass);
-      if (!before->obstacle.empty())
+      if (!before->obstacle.empty() || before->isGeneric)
         return false;
       const Pairing pairing(before, after, Tolerance::Strict);
-      const TrialResult result = Trial(pairing).run(seed, Trial::Depth::Effects);
+      const TrialResult result = StandInTrial(pairing).run(seed, StandInTrial::Depth::Effects);
       if (!result.difference)
         return true;
     }
@@ -130,6 +176,9 @@ private:
   Position position_;
   Sides sides_;
   PassIndex firstError_;
+  /// These two are of the pass at hand.
+  PassRules rules_;
+  ResultRegisters results_;
 };
 
 } // namespace

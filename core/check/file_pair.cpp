@@ -43,7 +43,7 @@ void renumber(std::vector<Complaint> &complaints, const Snapshot &own, const Sna
 }
 
 std::optional<FunctionTrace> joinFunctions(const FunctionTrace &before,
-                                           const FunctionTrace &after) {
+const FunctionTrace &after, const std::vector<std::string> &passes) {
   PassRun first = lastState(before);
   PassRun second = lastState(after);
   if (first.mir == nullptr || second.mir == nullptr)
@@ -52,6 +52,7 @@ std::optional<FunctionTrace> joinFunctions(const FunctionTrace &before,
   first.kind = PassKind::Input;
   second.name = {std::string(pairPassName)};
   second.title = "The second file";
+  second.standsFor = passes;
   second.identity = Provenance::Inferred;
   second.changed = printBody(*first.mir) != printBody(*second.mir);
   const SnapshotRef aligned = alignTo(first.mir, *second.mir);
@@ -71,7 +72,7 @@ const FunctionTrace *findNamed(const Run &run, const std::string &name) {
 
 } // namespace
 
-Run joinPair(const Run &before, const Run &after) {
+Run joinPair(const Run &before, const Run &after, const std::vector<std::string> &passes) {
   Run joined{.header = after.header, .target = mergeTargets(*before.target, *after.target)};
   joined.outcome.status = Outcome::Status::Done;
   // A pasted body has no name to go by.
@@ -87,7 +88,7 @@ Run joinPair(const Run &before, const Run &after) {
         areSingle ? after.functions.data() : findNamed(after, function.info.name);
     if (other == nullptr)
       noteLone(function, before);
-    else if (auto both = joinFunctions(function, *other))
+    else if (auto both = joinFunctions(function, *other, passes))
       joined.functions.push_back(std::move(*both));
   }
   for (const FunctionTrace &function : after.functions)

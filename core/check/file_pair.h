@@ -12,6 +12,6 @@ inline constexpr std::string_view pairPassName = "before-after";
 /// One pass named `pairPassName` for each function that both runs have, from the last MIR of the
 /// first to the last MIR of the second. Instructions are paired by their text. Functions pair by
 /// name, or with each other where each run has only one. Throws `UserError` where none pair.
-Run joinPair(const Run &before, const Run &after);
+Run joinPair(const Run &before, const Run &after, const std::vector<std::string> &passes = {});
 
 } // namespace mirscope

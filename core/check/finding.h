@@ -7,7 +7,7 @@
 ///     EXEC at the reload   ########
 ///     wrong at the store   ....####
 ///
-/// Values in a witness are symbolic stand-ins, not the GPU's arithmetic. No verdict is a proof.
+/// No verdict is a proof.
 #pragma once
 
 #include "trace/pass.h"
@@ -46,6 +46,29 @@ struct WitnessMask {
   bool faulty = false;
 };
 
+/// What some lanes of one dword of a register hold when a function begins.
+struct LaneInput {
+  Reg reg;
+  std::uint32_t bits = 0;
+  LaneMask lanes = ~LaneMask{0};
+  /// The bits that it sets.
+  std::uint32_t mask = ~0U;
+
+  bool operator==(const LaneInput &) const = default;
+};
+
+/// Real inputs on which a function goes wrong.
+struct Example {
+  unsigned seed = 0;
+  unsigned lane = 0;
+  /// Every lane holds the inputs of that one.
+  bool isUniform = false;
+  /// Those that the wrong value comes from, by name: `v2`, `global memory at 0x1000`.
+  std::vector<std::pair<std::string, std::uint32_t>> inputs;
+  /// `With v2 = 0x80000000 and v3 = 0, lane 0 stores 0 instead of 0xff00.`
+  std::string sentence;
+};
+
 /// One simulated wave on which the function behaves differently after the pass.
 struct Witness {
   unsigned seed = 0;
@@ -65,6 +88,8 @@ struct Witness {
   /// The store, call, export or return that the difference reaches.
   std::optional<Site> effect;
   std::vector<WitnessMask> masks;
+  /// Empty where only stand-ins show the difference.
+  std::optional<Example> example;
 };
 
 struct Finding {

@@ -3,6 +3,7 @@
 #include "analysis/tokens.h"
 
 #include <fmt/format.h>
+#include <ranges>
 
 namespace mirscope::check {
 
@@ -57,7 +58,27 @@ Word History::word(const Spot &spot) const {
   if (spot.read)
     return store_.at(recording_.in(spot.step)[*spot.read], spot.lane);
   const auto write = writer(spot);
-  return write ? written(*write, spot.lane) : initialValue(program().cell(spot.cell), launch_).word;
+  return write ? written(*write, spot.lane) : store_.at(recording_.initial[indexOf(spot.cell)], spot.lane);
+}
+
+std::optional<Location> History::locationOf(StepIndex step, unsigned lane) const {
+  for (const Touch &touch : std::ranges::equal_range(recording_.memory.touches, step, {}, &Touch::step))
+    if (hasLane(touch.lanes, lane))
+      return touch.location;
+  return std::nullopt;
+}
+
+std::vector<const Stored *> History::storesRead(const Write &write, unsigned lane) const {
+  std::vector<const Stored *> stores;
+  const auto start = locationOf(write.step, lane);
+  if (!start)
+    return stores;
+  const Location first = *start + static_cast<std::int64_t>(4 * write.index);
+  const std::uint64_t wanted = isa::lowBits(8 * (recording_.op(write.step).detail - (4 * write.index))) << (8 * (first.address % 4));
+  for (const Stored &stored : std::views::reverse(recording_.memory.stored))
+    if (stored.step < write.step && stored.location.key() / 4 == first.key() / 4 && (stored.written & wanted) != 0 && hasLane(stored.lanes, lane))
+      stores.push_back(&stored);
+  return stores;
 }
 
 std::optional<Spot> History::source(const Write &write, const Spot &spot) const {
@@ -74,6 +95,14 @@ std::optional<Spot> History::source(const Write &write, const Spot &spot) const 
       from.half = movesHalf ? Part::Low : spot.half;
       from.isHalf = movesHalf || spot.isHalf;
     }
+    return from;
+  }
+  case Action::Load: {
+    const std::vector<const Stored *> stores = storesRead(write, lane);
+    if (stores.empty())
+      return std::nullopt;
+    Spot from = readSpot(stores.front()->step, stores.front()->read, lane);
+    from.half = from.isHalf ? from.half : spot.half;
     return from;
   }
   case Action::ReadLane:
@@ -101,6 +130,8 @@ std::vector<Hop> History::trace(Spot spot) const {
 }
 
 std::string History::name(StepIndex step) const {
+  if (recording_.op(step).effect == Effect::Result)
+    return "the end of the function";
   const auto main = program().mainOps[indexOf(recording_.op(step).row)];
   const Op &op = main && !recording_.op(step).isMain ? program().op(*main) : recording_.op(step);
   const Instr &own = instr(step);
@@ -164,11 +195,12 @@ std::string History::describe(const Hop &origin, Detail detail) const {
 std::string History::describe(const Spot &spot, Detail detail) const {
   const Hop origin = trace(spot).back();
   std::string value = describe(origin, detail);
+  const Word made = origin.writer ? written(*origin.writer, origin.spot.lane) : word(origin.spot);
   const bool isMadeAsHalf =
       origin.writer &&
       program().writes(recording_.op(origin.writer->step))[origin.writer->index].part !=
           Part::Whole;
-  if (!origin.spot.isHalf || isMadeAsHalf || value.starts_with("an undefined") ||
+  if (!origin.spot.isHalf || isMadeAsHalf || made.undefined == allBits ||
       (program().cell(origin.spot.cell).isConstant && origin.spot.half == Part::Low))
     return value;
   return fmt::format("the {} half of {}", origin.spot.half == Part::High ? "high" : "low", value);

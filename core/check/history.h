@@ -58,7 +58,13 @@ public:
   Word written(const Write &write, unsigned lane) const;
   /// What the spot reads, or holds if it is no read.
   Word word(const Spot &spot) const;
-  /// From the spot back through moves, to the computation or the input that made its value.
+  /// The stores to the dword that a load gives in that write, the latest first.
+  std::vector<const Stored *> storesRead(const Write &write, unsigned lane) const;
+  /// Where a load or a store went in that lane.
+  std::optional<Location> locationOf(StepIndex step, unsigned lane) const;
+  const ValueStore &store() const { return store_; }
+  const Launch &launch() const { return launch_; }
+  /// From the spot back through moves and memory, to the computation or the input that made its value.
   std::vector<Hop> trace(Spot spot) const;
 
   /// `the spill of %4`, `the copy to v2`, `V_ADD_U32_e32`.

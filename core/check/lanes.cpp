@@ -5,6 +5,7 @@
 #include "check/pass_rules.h"
 #include "check/sides.h"
 #include "support/error.h"
+#include "check/stand_in_trial.h"
 
 #include <algorithm>
 
@@ -108,14 +109,14 @@ struct WaveReplay::State {
       trial.store().each(recording(side).out(write->step)[write->index], rest & lanes, add);
       rest &= ~lanes;
     }
-    trial.store().each(initialValue(info, trial.launch()), rest, add);
+    trial.store().each(recording(side).initial[indexOf(cell)], rest, add);
     std::ranges::sort(values.sources, {},
                       [](const LaneSource &source) { return firstLane(source.lanes); });
     return values;
   }
 
   LaneMask differing(StepIndex step, std::size_t read) const {
-    const auto partner = trial.replay().partner(step);
+    const auto partner = trial.partner(step);
     const Op &op = trial.after().op(step);
     if (!partner || trial.before().op(*partner).signature != op.signature ||
         trial.before().op(*partner).reads != op.reads)
@@ -153,7 +154,7 @@ struct WaveReplay::State {
   }
 
   Pairing pairing;
-  Trial trial;
+  StandInTrial trial;
   std::vector<WaveMoment> moments;
   /// By side and moment; empty ranges where a side stands still.
   std::array<std::vector<StepRange>, 2> ranges;
@@ -169,11 +170,11 @@ WaveReplay::WaveReplay(const Run &run, const Position &position, unsigned seed) 
   ProgramRef before = function.mirBefore(position.pass) ? sides.before(position.pass) : nullptr;
   ProgramRef after = sides.after(position.pass);
   if (!after->obstacle.empty())
-    throw UserError("The simulator cannot run this: " + after->obstacle + ".");
+    throw UserError("The simulator cannot run this: " + std::string(after->obstacle) + ".");
   if (before == nullptr || !before->obstacle.empty())
     before = after;
   state_ = std::make_unique<State>(std::move(before), std::move(after), toleranceOf(pass.name));
-  const TrialResult result = state_->trial.run(seed, Trial::Depth::Replay);
+  const TrialResult result = state_->trial.run(seed, StandInTrial::Depth::Replay);
   state_->interleave();
   if (result.difference) {
     const Cause cause = findCause(state_->trial, *result.difference);

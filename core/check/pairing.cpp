@@ -1,7 +1,5 @@
 #include "check/pairing.h"
 
-#include "isa/decoder.h"
-
 #include <numeric>
 #include <unordered_set>
 
@@ -35,13 +33,6 @@ template <class Visit> void eachCommon(const Program &before, const Program &aft
         visit(*first, *second);
     guess = found ? rowAfter(*found) : guess;
   }
-}
-
-bool hasFrameIndex(const Instr &instr) {
-  return std::ranges::any_of(instr.operands(), [&](const Operand &operand) {
-    return operand.kind == OperandKind::StackSlot ||
-           instr.syntax().valueText(operand).starts_with("%fixed-stack.");
-  });
 }
 
 /// Equal for operations whose results agree wherever they should. Comparisons do, whatever they
@@ -99,7 +90,6 @@ Pairing::Pairing(ProgramRef before, ProgramRef after, Tolerance tolerance)
   if (isTolerant()) {
     pairByResult();
     assignRolesBefore(assignRolesAfter());
-    setsUpFrame_ = findFrameSetup();
   }
 }
 
@@ -114,39 +104,18 @@ void Pairing::pair(OpIndex before, OpIndex after) {
   const Op &later = after_->op(after);
   const Instr &oldInstr = before_->instr(earlier);
   const Instr &newInstr = after_->instr(later);
-  const bool losesFrameIndex = &oldInstr != &newInstr && earlier.isComputed() && isTolerant() &&
-                               hasFrameIndex(oldInstr) && !hasFrameIndex(newInstr);
   Link link{before};
   if (earlier.reads < later.reads && earlier.effect != Effect::None &&
       earlier.identity == later.identity && isWidened(oldInstr, newInstr)) {
     link.isWidened = true;
-  } else if (earlier.action != later.action || earlier.signature != later.signature ||
-             earlier.reads != later.reads || losesFrameIndex) {
-    const bool isOpaque = earlier.action == Action::Compute || later.action == Action::Compute;
-    if (!isTolerant() || (!losesFrameIndex && (!isOpaque || movesAddress(earlier, later))))
-      link.kind = Link::Kind::Altered;
-    else
+  } else if (earlier.action != later.action || earlier.signature != later.signature || earlier.reads != later.reads) {
+    if (isTolerant() && (earlier.isComputed() || later.isComputed()))
       link = rewrite(before, after);
-    link.losesFrameIndex = losesFrameIndex;
+    else
+      link.kind = Link::Kind::Altered;
   }
   links_[indexOf(after)] = std::move(link);
   successors_[indexOf(before)] = after;
-}
-
-/// Whether a load or store has its registers as they were, and another offset.
-bool Pairing::movesAddress(const Op &before, const Op &after) const {
-  if (before.reads != after.reads ||
-      before_->instr(before).opcode() != after_->instr(after).opcode() ||
-      isa::settingOf(*before_->listing, before.row, OperandRole::Offset) ==
-          isa::settingOf(*after_->listing, after.row, OperandRole::Offset))
-    return false;
-  for (std::size_t i = 0; i < after.reads; ++i) {
-    const Cell &from = before_->cell(before_->reads(before)[i].cell);
-    const Cell &to = after_->cell(after_->reads(after)[i].cell);
-    if (!(from.isConstant && to.isConstant) && !renaming().isSame(from.reg, to.reg))
-      return false;
-  }
-  return true;
 }
 
 Link Pairing::rewrite(OpIndex before, OpIndex after) const {
@@ -189,21 +158,6 @@ void Pairing::pairByResult() {
         before_->op(*entry->second).signature == op.signature)
       pair(*std::exchange(entry->second, std::nullopt), idAt<OpIndex>(i));
   }
-}
-
-bool Pairing::findFrameSetup() const {
-  const auto frameWrites = [](const Program &program, const auto &isPaired) {
-    std::set<Reg> written;
-    for (std::size_t i = 0; i < program.ops.size(); ++i)
-      for (const Access &write :
-           isPaired(idAt<OpIndex>(i)) ? std::span<const Access>() : program.writes(program.ops[i]))
-        if (program.cell(write.cell).initial.has(mark::frame))
-          written.insert(program.cell(write.cell).reg);
-    return written;
-  };
-  return !std::ranges::includes(
-      frameWrites(*before_, [this](OpIndex op) { return successor(op).has_value(); }),
-      frameWrites(*after_, [this](OpIndex op) { return link(op) != nullptr; }));
 }
 
 bool Pairing::changesComputation() const {
@@ -259,11 +213,6 @@ void Pairing::assignRolesBefore(const std::unordered_set<Reg> &newResults) {
     };
     if (op.action != Action::Move || std::ranges::any_of(before_->writes(op), isReplaced))
       rolesBefore_[i] = rewrittenRole;
-    const bool staysComputed = successors_[i] && after_->op(*successors_[i]).isComputed();
-    // An offset of 0 turns an addition into nothing.
-    if (op.isExpanded || (op.isComputed() && !staysComputed && hasFrameIndex(before_->instr(op)) &&
-                          before_->instr(op).syntax().memory.empty()))
-      rolesBefore_[i].adds |= mark::foldable;
   }
 }
 

@@ -37,13 +37,11 @@ struct Link {
   enum class Kind : std::uint8_t {
     Kept,
     Rewritten,
-    /// Changed in a way that no rewrite explains, such as a new offset from the same address.
+    /// Changed in a way that no rewrite explains, or in a pass that has no excuse.
     Altered
   };
   OpIndex before{};
   Kind kind = Kind::Kept;
-  /// Rewritten to do without a frame index.
-  bool losesFrameIndex = false;
   /// An allocator put a whole tuple in the place of an implicit operand that named part of it.
   bool isWidened = false;
   /// For `Rewritten`: the read that each read retains, and the write that each write stands for.
@@ -67,8 +65,6 @@ public:
   std::span<const Role> rolesBefore() const { return rolesBefore_; }
   std::span<const Role> rolesAfter() const { return rolesAfter_; }
   const Renaming &renaming() const;
-  /// New code writes a register that the prologue sets up, and replaces no code that did.
-  bool setsUpFrame() const { return setsUpFrame_; }
   /// Code other than moves is new, is gone, or does something else.
   bool changesComputation() const;
 
@@ -76,12 +72,10 @@ private:
   void pair(OpIndex before, OpIndex after);
   void pairByResult();
   Link rewrite(OpIndex before, OpIndex after) const;
-  bool movesAddress(const Op &before, const Op &after) const;
   /// Returns the registers that new or rewritten computations write.
   std::unordered_set<Reg> assignRolesAfter();
   void assignRolesBefore(const std::unordered_set<Reg> &newResults);
   std::optional<Link::Kind> kindOf(std::optional<OpIndex> after) const;
-  bool findFrameSetup() const;
 
   ProgramRef before_;
   ProgramRef after_;
@@ -91,7 +85,6 @@ private:
   std::vector<Role> rolesBefore_;
   std::vector<Role> rolesAfter_;
   mutable std::optional<Renaming> renaming_;
-  bool setsUpFrame_ = false;
 };
 
 /// Which read of `before` read `index` of a kept operation stands for, if its sources are swapped.

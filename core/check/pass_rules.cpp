@@ -7,7 +7,7 @@
 namespace mirscope::check {
 namespace {
 
-constexpr std::string_view unseen = "waits, hazards, memory order and mode bits are invisible";
+constexpr std::string_view unseen = "waits, hazards, cache control and mode bits are invisible";
 
 bool isInvisible(const Instr &instr) {
   const isa::Opcode &opcode = isa::describe(instr);
@@ -38,26 +38,111 @@ bool hasOwnInvisible(const Listing &side, const Listing &other) {
   return false;
 }
 
+/// By dword, the instruction of its last write in the block, where nothing reads that.
+std::map<Reg, InstrId> unreadWrites(const Program &program, BlockIndex index) {
+  std::map<Reg, InstrId> writers;
+  std::set<CellIndex> seen;
+  const ProgramBlock &block = program.blocks[indexOf(index)];
+  for (std::uint32_t i = block.endOp; i-- > block.firstOp;) {
+    const Op &op = program.ops[i];
+    for (const Access &write : program.writes(op)) {
+      const Cell &cell = program.cell(write.cell);
+      const RegFile file = cell.reg.file;
+      if (seen.insert(write.cell).second && !write.isLast && op.action != Action::Undefine && !cell.initial.has(mark::frame) &&
+          (file == RegFile::Sgpr || file == RegFile::Vgpr || file == RegFile::Agpr))
+        writers[cell.reg] = program.instr(op).id();
+    }
+    for (const Access &read : op.handsBack ? std::span<const Access>() : program.reads(op))
+      seen.insert(read.cell);
+  }
+  return writers;
+}
+
+bool hasFastMath(const Run &run, const FunctionInfo &info) {
+  return std::ranges::any_of(info.attributes, [](const auto &it) { return it.first.ends_with("-fp-math") && it.second == "true"; }) ||
+         std::ranges::any_of(run.header.flags, [](const std::string &flag) {
+           return flag.ends_with("-fp-math") || flag.ends_with("fp-contract=fast");
+         });
+}
+
+/// Fewer than a wave, as a pass may know that the lanes of a wave share the higher bits of an id.
+unsigned countWorkItems(const FunctionInfo &info) {
+  unsigned count = std::min(info.groupWidth.value_or(32), 32U);
+  if (const auto sizes = info.attributes.find("amdgpu-flat-work-group-size"); sizes != info.attributes.end())
+    count = std::min(count, parseNumber<unsigned>(trim(sizes->second.substr(sizes->second.find(',') + 1))).value_or(1));
+  return std::max(count, 1U);
+}
+
+PassRules::Keeps whatItKeeps(const std::vector<std::string> &passes) {
+  const auto prologue = pipelinePosition("prologepilog");
+  if (passes.empty() || pipelinePosition(passes.front()) < prologue)
+    return PassRules::Keeps::None;
+  return pipelinePosition(passes.front()) == prologue ? PassRules::Keeps::All : PassRules::Keeps::AsBefore;
+}
+
 } // namespace
+
+std::vector<std::string> passesOf(const PassRun &pass) {
+  return pass.standsFor.empty() ? std::vector{pass.name.argument} : pass.standsFor;
+}
+
+PassRules rulesOf(const Run &run, const FunctionTrace &function, PassIndex pass) {
+  const FunctionInfo &info = function.info;
+  const std::vector<std::string> passes = passesOf(function.pass(pass));
+  const bool isStandard = isOneOf(info.callingConvention, {"ccc", "fastcc", "coldcc"});
+  return {.tolerance = toleranceOf(function.pass(pass).name),
+          .keeps = whatItKeeps(passes),
+          .savesVectors = info.isLocal == false && (isStandard || info.callingConvention == "amdgpu_gfx"),
+          .savesScalars = info.isLocal == false && isStandard,
+          .placesObjects = std::ranges::count(passes, "localstackalloc") > 0,
+          .isKernel = info.callingConvention.ends_with("_kernel"),
+          .hasFastMath = hasFastMath(run, info),
+          .workItems = countWorkItems(info)};
+}
 
 Tolerance toleranceOf(const PassName &pass) {
   return hasRole(pass.argument, PassRole::OnlyMoves) ? Tolerance::Strict : Tolerance::Tolerant;
 }
 
-std::string_view findBlindSpot(const Pairing &pairing) {
+std::string_view findBlindSpot(const Pairing &pairing, const PassRules &rules) {
   if (!pairing.isTolerant())
     return "";
   const Program &after = pairing.after();
   const Listing &earlier = *pairing.before().listing;
   if (hasOwnInvisible(*after.listing, earlier) || hasOwnInvisible(earlier, *after.listing))
     return unseen;
+  const bool setsUpScratch = rules.keeps == PassRules::Keeps::All && after.frame.isEntry && pairing.changesComputation();
+  return setsUpScratch ? "how a kernel sets up its scratch memory is invisible" : "";
+}
+
+bool lowersSpills(const Pairing &pairing) {
+  const Program &after = pairing.after();
   for (std::size_t i = 0; i < after.ops.size(); ++i) {
     const Op &op = after.ops[i];
-    if (op.isSpill() && isa::describe(after.instr(op)).form != isa::Form::SpillPseudo &&
-        pairing.link(idAt<OpIndex>(i)) == nullptr)
-      return "spill addresses and callee-saved registers are invisible";
+    if (!op.isSpill() || isa::describe(after.instr(op)).form == isa::Form::SpillPseudo)
+      continue;
+    const Listing &earlier = *pairing.before().listing;
+    const auto old = earlier.rowOf(after.instr(op).id());
+    if (!old || earlier.instr(*old)->text() != after.instr(op).text())
+      return true;
   }
-  return "";
+  return false;
+}
+
+ResultRegisters findResultRegisters(const Program &before, const Program &after) {
+  ResultRegisters results;
+  for (std::size_t i = 0; i < before.blocks.size(); ++i) {
+    const ListedBlock &block = before.listing->blocks()[i];
+    const auto later = after.listing->findBlock(block.block->header.id);
+    if (!block.successors.empty() || !later || !after.listing->block(*later).successors.empty())
+      continue;
+    const std::map<Reg, InstrId> writers = unreadWrites(after, *later);
+    for (const auto &[reg, writer] : unreadWrites(before, idAt<BlockIndex>(i)))
+      if (const auto now = writers.find(reg);
+          now != writers.end() && (now->second == writer || (!after.listing->rowOf(writer) && !before.listing->rowOf(now->second))))
+        results[block.block->header.id].push_back(reg);
+  }
+  return results;
 }
 
 } // namespace mirscope::check

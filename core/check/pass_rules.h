@@ -2,15 +2,52 @@
 #pragma once
 
 #include "check/pairing.h"
-#include "trace/pass.h"
+#include "trace/trace.h"
 
 namespace mirscope::check {
+
+struct PassRules {
+  /// Which of the registers that a caller relies on must be as they were at a return.
+  enum class Keeps : std::uint8_t {
+    /// The prologue that saves them is still to come.
+    None,
+    /// Those that were, before the pass.
+    AsBefore,
+    /// The pass makes the prologue.
+    All
+  };
+
+  Tolerance tolerance = Tolerance::Tolerant;
+  Keeps keeps = Keeps::None;
+  /// The function is known to save the vector registers of the calling convention, and the scalar.
+  bool savesVectors = false;
+  bool savesScalars = false;
+  /// It gives the objects of the frame their places in one block.
+  bool placesObjects = false;
+  bool isKernel = false;
+  /// By an attribute or a flag, whatever the instructions say.
+  bool hasFastMath = false;
+  /// The ids along X that a wave may have are below this.
+  unsigned workItems = 1;
+};
+
+PassRules rulesOf(const Run &run, const FunctionTrace &function, PassIndex pass);
+
+/// Its name, or for a pair of files those that the RUN line gives.
+std::vector<std::string> passesOf(const PassRun &pass);
 
 /// A pass that is not known to only move values is tolerant.
 Tolerance toleranceOf(const PassName &pass);
 
 /// Why a clean simulation says too little of these edits: they add or drop waits, for one. Empty
 /// where it says enough.
-std::string_view findBlindSpot(const Pairing &pairing);
+std::string_view findBlindSpot(const Pairing &pairing, const PassRules &rules);
+
+/// Whether it turns spills into loads and stores, whose addresses only real values show.
+bool lowersSpills(const Pairing &pairing);
+
+/// For a function that has no effect: the registers that both sides write last in the same way, and
+/// leave unread.
+ResultRegisters findResultRegisters(const Program &before, const Program &after);
 
 } // namespace mirscope::check

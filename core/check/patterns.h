@@ -17,6 +17,12 @@ std::vector<Finding> findNewComplaints(const FunctionTrace &function, PassIndex 
 /// Whether the verifier ran on the result of this pass and said nothing.
 bool verifierAccepts(const FunctionTrace &function, PassIndex pass);
 
+/// The first pseudo that the pass must expand, and has left.
+std::optional<Finding> findSurvivingPseudo(const PassRun &pass);
+
+/// New DPP forms that are reported to shuffle the other source.
+std::vector<Finding> findReversedShuffles(const Listing &before, const Listing &after);
+
 /// New vector writes at the top of a join, which miss the lanes that are about to be restored.
 std::vector<Finding> findWritesAboveRestore(const Listing &before, const wave::Program &after);
 

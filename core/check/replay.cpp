@@ -35,23 +35,12 @@ Replay::Replay(const Pairing &pairing, const Recording &before, ValueStore &stor
   }
 }
 
-bool Replay::isExcusable(Word before, Word after, bool isFolded) const {
-  if (!excuses_ || after.has(mark::poisoned) || (after.undefined & ~before.undefined) != 0)
+bool Replay::isExcusable(Word before, Word after, const Access &read) const {
+  if (!excuses_ || after.has(mark::tainted) || (after.undefined & ~before.undefined) != 0)
     return false;
-  if (before.has(mark::ambient))
-    return true;
-  if (!pairing_.isTolerant())
-    return false;
-  if (before.has(mark::frame) &&
-      (before.has(mark::rewritten) ? after.has(mark::rewritten | mark::frame | mark::exact)
-                                   : pairing_.setsUpFrame()))
-    return true;
-  // A constant that is folded into a 16-bit operand keeps only the half that is read.
-  if (isFolded && before.has(mark::exact) &&
-      ((after.bits ^ before.bits) % 0x10000U == 0 ||
-       (after.bits ^ (before.bits >> 16U)) % 0x10000U == 0))
-    return true;
-  return before.has(mark::foldable) || (before.has(mark::rewritten) && after.has(mark::rewritten));
+  return before.has(mark::ambient) ||
+         (pairing_.isTolerant() && (before.has(mark::rewritten | mark::frame) || after.has(mark::rewritten) ||
+                                    (read.hasHalves && before.has(mark::exact))));
 }
 
 std::optional<std::size_t> Replay::counterpart(const Link &link, const Match &match,
@@ -61,45 +50,17 @@ std::optional<std::size_t> Replay::counterpart(const Link &link, const Match &ma
   return match.isSwapped ? swappedRead(before_.op(match.step), read) : read;
 }
 
-/// For a read that a rewritten operation did not have before.
-bool Replay::isPlausibleInput(const Instance &instance, const Link &link, std::size_t read,
-                              StepIndex step) const {
-  const LaneMask lanes = instance.op.isVector ? instance.exec : allLanes;
-  const Value value = instance.in[read];
-  const auto recorded = before_.in(step);
-  if (store_.undefinedLanes(value, lanes) != 0 && !pairing_.after().reads(instance.op)[read].isTied)
-    return std::ranges::any_of(recorded,
-                               [&](Value old) { return store_.undefinedLanes(old, lanes) != 0; });
-  const Word word = store_.at(value, firstLane(lanes));
-  if (word.has(mark::poisoned))
-    return false;
-  // Folding looks through other instructions, but a frame index only ever becomes an address.
-  return !link.losesFrameIndex || word.has(mark::provenance | mark::exact | mark::placeholder) ||
-         std::ranges::any_of(recorded,
-                             [&](Value old) { return store_.differing(old, value, lanes) == 0; });
-}
-
 void Replay::compareRead(const Instance &instance, const Link &link, std::size_t read,
                          Match &match) const {
   const auto other = counterpart(link, match, read);
-  if (!other) {
-    if (!isPlausibleInput(instance, link, read, match.step)) {
-      ++match.faults;
-      match.faultyLanes |= store_.undefinedLanes(instance.in[read], instance.exec);
-    }
+  if (!other)
     return;
-  }
   const Access &earlier = pairing_.before().reads(before_.op(match.step))[*other];
   const Access &later = pairing_.after().reads(instance.op)[read];
   if (link.kind == Link::Kind::Kept && earlier.salt != later.salt) {
     ++match.faults;
     return;
   }
-  const bool isFolded = later.isHalfConstant && !pairing_.before().cell(earlier.cell).isConstant;
-  // An addition to a frame index may be split, with a partial sum in one of its own operands.
-  const bool isSplit = link.losesFrameIndex && !later.isLaneBit && instance.op.writes > 0 &&
-                       instance.op.effect == Effect::None &&
-                       pairing_.after().cell(later.cell).reg.file != RegFile::Scc;
   const LaneMask lanes =
       instance.op.isVector ? instance.exec & before_.step(match.step).exec : allLanes;
   LaneMask faulty = 0;
@@ -108,7 +69,7 @@ void Replay::compareRead(const Instance &instance, const Link &link, std::size_t
                   [&](LaneMask some, Word a, Word b) {
                     if (refines(a, b))
                       return;
-                    if (isExcusable(a, b, isFolded) || (isSplit && b.has(mark::rewritten)))
+                    if (isExcusable(a, b, later))
                       isExcused = true;
                     else
                       faulty |= some;
@@ -236,9 +197,9 @@ void Replay::apply(const Instance &instance, const Link &link, const Match &matc
     if (single.faults == 0 && (single.excuses > 0 || recorded.word.has(mark::placeholder)))
       value = store_.blend(value, recorded, lanes);
     excused_ |= single.excuses > 0;
-    // Lane masks may differ in lanes that are of no account, so they are never poisoned.
-    const bool poisons = single.faults > 0 && instance.op.action != Action::Logic;
-    value = store_.remark(value, poisons ? mark::poisoned : 0, mark::provenance);
+    // Lane masks may differ in lanes that are of no account, so they are never tainted.
+    const bool taints = single.faults > 0 && instance.op.action != Action::Logic;
+    value = store_.remark(value, taints ? mark::tainted : 0, mark::provenance);
   }
   if (link.kind == Link::Kind::Rewritten) {
     rewrite_.emplace(&link, match);
@@ -286,7 +247,7 @@ void Replay::reviewResults(const Instance &instance) {
     return;
   for (std::size_t i = 0; i < instance.out.size(); ++i)
     if (match.faults > 0)
-      instance.out[i] = store_.remark(instance.out[i], mark::poisoned);
+      instance.out[i] = store_.remark(instance.out[i], mark::tainted);
     else if (link->writes[i])
       instance.out[i] = store_.remark(before_.out(match.step)[*link->writes[i]], mark::rewritten);
 }

@@ -1,31 +1,16 @@
 /// Runs the side after a pass against the record of the side before it.
 ///
 /// At each paired operation it compares the reads. A difference that a rewrite explains is excused
-/// and replaced by the recorded value; any other poisons what is computed from it. Each effect must
+/// and replaced by the recorded value; any other taints what is computed from it. What is excused here
+/// is left for real values to decide. Each effect must
 /// meet one from the record, in any order.
 #pragma once
 
-#include "check/pairing.h"
-#include "check/wave/wave.h"
+#include "check/trial.h"
 
 #include <map>
 
 namespace mirscope::check {
-
-/// The first sign that the two sides do not do the same.
-struct Difference {
-  enum class Kind : std::uint8_t {
-    /// An effect has other inputs, or other lanes.
-    Changed,
-    Missing,
-    Added,
-    /// The wave no longer ends.
-    Hang
-  };
-  Kind kind = Kind::Changed;
-  std::optional<StepIndex> before;
-  std::optional<StepIndex> after;
-};
 
 class Replay final : public Supervisor {
 public:
@@ -62,13 +47,11 @@ private:
     LaneMask faultyLanes = 0;
   };
 
-  bool isExcusable(Word before, Word after, bool isFolded) const;
+  bool isExcusable(Word before, Word after, const Access &read) const;
   std::optional<std::size_t> counterpart(const Link &link, const Match &match,
                                          std::size_t read) const;
   void compareRead(const Instance &instance, const Link &link, std::size_t read,
                    Match &match) const;
-  bool isPlausibleInput(const Instance &instance, const Link &link, std::size_t read,
-                        StepIndex step) const;
   Match compareWidened(const Instance &instance, StepIndex step) const;
   Match compare(const Instance &instance, const Link &link, StepIndex step) const;
   std::optional<Match> findRun(const Instance &instance, const Link &link);
@@ -77,10 +60,8 @@ private:
   void apply(const Instance &instance, const Link &link, const Match &match, StepIndex step);
   std::optional<StepIndex> firstUnmet(Queue &queue);
 
-  std::optional<Difference> judgeAdded(const Recording &after,
-                                       const std::vector<StepIndex> &removed);
+  std::optional<Difference> judgeAdded(const Recording &after);
   std::optional<Difference> judgeMissing(const Recording &after);
-  bool replaces(const Recording &after, StepIndex step, const std::vector<StepIndex> &removed);
 
   const Pairing &pairing_;
   const Recording &before_;
@@ -95,8 +76,6 @@ private:
   std::map<std::pair<StepIndex, std::size_t>, LaneMask> faultyLanes_;
   /// Effects after the pass that met none from before.
   std::vector<StepIndex> added_;
-  /// The bits that removed effects read.
-  std::optional<std::set<std::uint32_t>> removedInputs_;
   std::optional<Difference> first_;
   /// For the operation under review, if it is an effect that met this one.
   std::optional<StepIndex> sameEffect_;

@@ -11,36 +11,16 @@ bool hasEnded(Ending ending) {
 
 } // namespace
 
-/// Whether a new effect reads only what the removed ones did, as a merged store does.
-bool Replay::replaces(const Recording &after, StepIndex step,
-                      const std::vector<StepIndex> &removed) {
-  constexpr std::uint32_t undefinedInput = 0;
-  if (!removedInputs_) {
-    removedInputs_.emplace();
-    for (const StepIndex old : removed)
-      for (const Value &value : before_.in(old))
-        store_.each(value, before_.step(old).exec, [&](LaneMask, Word word) {
-          removedInputs_->insert(word.undefined != 0 ? undefinedInput : word.bits | 1U);
-        });
-  }
-  bool isPlausible = true;
-  for (const Value &value : after.in(step))
-    store_.each(value, after.step(step).exec, [&](LaneMask, Word word) {
-      if (word.undefined != 0)
-        isPlausible &= word.has(mark::placeholder) || removedInputs_->contains(undefinedInput);
-      else
-        isPlausible &= !word.has(mark::poisoned) && (word.has(mark::provenance | mark::exact) ||
-                                                     removedInputs_->contains(word.bits | 1U) ||
-                                                     removedInputs_->contains(undefinedInput));
-    });
-  return isPlausible;
-}
-
-std::optional<Difference> Replay::judgeAdded(const Recording &after,
-                                             const std::vector<StepIndex> &removed) {
+std::optional<Difference> Replay::judgeAdded(const Recording &after) {
   // What follows a run that was cut short was never recorded.
-  if (before_.ending != Ending::Returned)
+  const bool isResult = !added_.empty() && after.op(added_.front()).effect == Effect::Result;
+  if (added_.empty() || (before_.ending != Ending::Returned && !isResult))
     return std::nullopt;
+  bool removesEffects = false;
+  for (const auto &[signature, queue] : effectsBySignature_)
+    removesEffects |= std::ranges::any_of(queue.steps, [&](StepIndex step) {
+      return !isMet_[indexOf(step)] && !pairing_.successor(before_.step(step).op);
+    });
   for (const StepIndex step : added_) {
     const Op &op = after.op(step);
     const bool isNew = pairing_.link(after.step(step).op) == nullptr;
@@ -48,7 +28,7 @@ std::optional<Difference> Replay::judgeAdded(const Recording &after,
     const auto twin = queue != effectsBySignature_.end() ? firstUnmet(queue->second) : std::nullopt;
     // Only stores are merged, and so may look like one that is gone.
     if (excuses_ && pairing_.isTolerant() && isNew && (!twin || op.effect == Effect::Store) &&
-        (op.effect == Effect::Other || (!removed.empty() && replaces(after, step, removed)))) {
+        (op.effect == Effect::Other || removesEffects)) {
       excused_ = true;
       continue;
     }
@@ -85,12 +65,7 @@ std::optional<Difference> Replay::judgeMissing(const Recording &after) {
 std::optional<Difference> Replay::conclude(const Recording &after) {
   if (first_)
     return first_;
-  std::vector<StepIndex> removed;
-  for (auto &[signature, queue] : effectsBySignature_)
-    for (const StepIndex step : queue.steps)
-      if (!isMet_[indexOf(step)] && !pairing_.successor(before_.step(step).op))
-        removed.push_back(step);
-  const auto added = judgeAdded(after, removed);
+  const auto added = judgeAdded(after);
   return added ? added : judgeMissing(after);
 }
 

@@ -23,8 +23,17 @@ wave::ProgramRef Sides::decode(const SnapshotRef &snapshot) {
   if (last_ == nullptr || last_->listing->snapshotRef() != snapshot)
     last_ =
         wave::decode(std::make_shared<const Listing>(snapshot, target_, function_.info.subtarget),
-                     waveSize_, spillSlots_);
+                     {waveSize_, isa::Depth::Flow, spillSlots_});
   return last_;
+}
+
+wave::ProgramRef Sides::again(const wave::Program &side, isa::Depth depth, const wave::ResultRegisters &results) {
+  const wave::Decoding decoding{waveSize_, depth, spillSlots_, results};
+  if (depth == isa::Depth::Flow || !results.empty())
+    return wave::decode(side.listing, decoding);
+  if (lastWithValues_ == nullptr || lastWithValues_->listing != side.listing)
+    lastWithValues_ = wave::decode(side.listing, decoding);
+  return lastWithValues_;
 }
 
 wave::ProgramRef Sides::before(PassIndex pass) { return decode(function_.mirBefore(pass)); }

@@ -13,6 +13,8 @@ public:
   /// The function as the pass was given it, and as it left it. Ask in this order.
   wave::ProgramRef before(PassIndex pass);
   wave::ProgramRef after(PassIndex pass);
+  /// One of those two again. The last one with values and no `results` is kept too.
+  wave::ProgramRef again(const wave::Program &side, isa::Depth depth, const wave::ResultRegisters &results = {});
   /// The trace does not give the wave size, so it was read off the lane masks.
   bool guessesWaveSize() const { return !function_.info.subtarget.waveSize; }
 
@@ -25,6 +27,7 @@ private:
   /// A log does not say which slots are spills; the pseudos that used them do.
   std::set<std::uint32_t> spillSlots_;
   wave::ProgramRef last_;
+  wave::ProgramRef lastWithValues_;
 };
 
 } // namespace mirscope::check

@@ -1,66 +1,14 @@
 #include "check/simulation.h"
 
+#include "check/coverage.h"
+#include "check/real/convention.h"
+#include "check/stand_in_trial.h"
 #include "check/witness.h"
 
 #include <algorithm>
-#include <set>
 
 namespace mirscope::check {
 namespace {
-
-/// The blocks with an edit that no wave has yet run to a compared end.
-class Coverage {
-public:
-  explicit Coverage(const Pairing &pairing) : isWanted_(pairing.after().blocks.size()) {
-    const Listing &before = *pairing.before().listing;
-    const Listing &after = *pairing.after().listing;
-    for (std::size_t i = 0; i < isWanted_.size(); ++i) {
-      const ListedBlock &block = after.blocks()[i];
-      const auto old = before.findBlock(block.block->header.id);
-      isWanted_[i] =
-          block.reachable && (!old || before.block(*old).block->instrs != block.block->instrs);
-    }
-  }
-
-  void add(const Recording &after) {
-    for (const Recording::Visit &visit : after.path)
-      if (visit.hasLanes)
-        isWanted_[indexOf(visit.block)] = false;
-  }
-  bool isComplete() const { return std::ranges::find(isWanted_, true) == isWanted_.end(); }
-
-private:
-  std::vector<bool> isWanted_;
-};
-
-/// The ways between two blocks that the pass closed, and that no wave has yet taken before it. A
-/// branch that was dropped shows only in a wave that would have taken it.
-class ClosedEdges {
-public:
-  explicit ClosedEdges(const Pairing &pairing) {
-    const Listing &before = *pairing.before().listing;
-    const Listing &after = *pairing.after().listing;
-    const auto kept = [&](BlockIndex block) {
-      return after.findBlock(before.block(block).block->header.id);
-    };
-    for (std::size_t i = 0; i < before.blocks().size(); ++i) {
-      const auto from = idAt<BlockIndex>(i);
-      for (const BlockIndex to : before.block(from).successors)
-        if (const auto source = kept(from), target = kept(to);
-            source && target && std::ranges::count(after.block(*source).successors, *target) == 0)
-          untaken_.emplace(from, to);
-    }
-  }
-
-  void add(const Recording &before) {
-    for (std::size_t i = 1; i < before.path.size() && !untaken_.empty(); ++i)
-      untaken_.erase({before.path[i - 1].block, before.path[i].block});
-  }
-  bool wereAllTaken() const { return untaken_.empty(); }
-
-private:
-  std::set<std::pair<BlockIndex, BlockIndex>> untaken_;
-};
 
 struct SeedCounts {
   unsigned least;
@@ -96,48 +44,57 @@ struct Evidence {
   Simulation verdict(bool reachedAllEdits) const {
     if (!observed)
       return {Verdict::NothingObserved,
-              finished ? "no store, call, export or returned value" : shortfall};
+              finished ? hasNoEffect : shortfall, {}, !finished};
     if (!finished)
-      return {Verdict::PartlyChecked, shortfall};
+      return {Verdict::PartlyChecked, shortfall, {}, true};
     if (withdrawn)
       return {Verdict::PartlyChecked, reusesUndefined};
     if (onlyUniform)
-      return {Verdict::PartlyChecked, "illegal copies from VGPRs to SGPRs allow only equal lanes"};
+      return {Verdict::PartlyChecked, needsEqualLanes};
     if (excused)
-      return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust"};
+      return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust", {}, true};
     if (!reachedAllEdits)
-      return {Verdict::PartlyChecked, "no simulated wave reached some of the changed code"};
+      return {Verdict::PartlyChecked, leavesCodeUnreached, {}, reordered};
     if (reordered)
-      return {Verdict::PartlyChecked, reordersMemory};
+      return {Verdict::PartlyChecked, "it reorders accesses to memory", {}, true};
     return {Verdict::NoDifference};
   }
 };
 
 /// Tries the strictest comparison first, and a looser one where that finds a difference.
-TrialResult runSeed(Trial &trial, unsigned seed, const Evidence &evidence) {
+TrialResult runSeed(StandInTrial &trial, unsigned seed, const Evidence &evidence) {
   if (evidence.excused)
-    return trial.run(seed, Trial::Depth::Replay);
+    return trial.run(seed, StandInTrial::Depth::Replay);
   if (!evidence.reordered)
-    if (const TrialResult result = trial.run(seed, Trial::Depth::Ordered); !result.difference)
+    if (const TrialResult result = trial.run(seed, StandInTrial::Depth::Ordered); !result.difference)
       return result;
-  TrialResult result = trial.run(seed, Trial::Depth::Effects);
+  TrialResult result = trial.run(seed, StandInTrial::Depth::Effects);
   result.reordered = true;
-  return result.difference ? trial.run(seed, Trial::Depth::Replay) : result;
+  return result.difference ? trial.run(seed, StandInTrial::Depth::Replay) : result;
+}
+
+/// Arithmetic may give the same result from other inputs, which stand-ins never do.
+Simulation report(const Trial &trial, const Difference &difference) {
+  const Cause cause = findCause(trial, difference);
+  bool isArithmetic = trial.pairing().isTolerant() && cause.kind == Cause::Kind::OtherSource && cause.read && cause.read->read;
+  if (isArithmetic) {
+    const Op &op = trial.after().op(cause.read->step);
+    isArithmetic = op.isComputed() && op.effect == Effect::None;
+  }
+  return {Verdict::Differs, "", explainDifference(trial, difference, cause), isArithmetic};
 }
 
 } // namespace
 
-Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned seed)> &isWithdrawn) {
-  Trial trial(pairing);
+Simulation simulate(const Pairing &pairing, const PassRules &rules, const std::function<bool(unsigned seed)> &isWithdrawn) {
+  StandInTrial trial(pairing);
   Coverage coverage(pairing);
-  ClosedEdges edges(pairing);
   Evidence evidence;
   const SeedCounts seeds = seedCounts(pairing.after());
   // Such a copy has a meaning only where all lanes agree, and then not always.
   const bool hasIllegalCopies = pairing.before().copiesVectorToScalar && pairing.isTolerant();
-  const auto hasSeenAll = [&] { return coverage.isComplete() && edges.wereAllTaken(); };
   const auto isEnough = [&](unsigned count) {
-    return count >= seeds.most || (count >= seeds.least && evidence.observed && hasSeenAll());
+    return count >= seeds.most || (count >= seeds.least && evidence.observed && coverage.isComplete());
   };
   for (unsigned seed = 0; !isEnough(seed); ++seed) {
     const TrialResult result = runSeed(trial, seed, evidence);
@@ -148,14 +105,15 @@ Simulation simulate(const Pairing &pairing, const std::function<bool(unsigned se
     if (result.difference && hasIllegalCopies && pairing.changesComputation())
       return {Verdict::NotChecked, "illegal copies from VGPRs to SGPRs"};
     if (result.difference && !isWithdrawn(seed))
-      return {Verdict::Differs, "", explainDifference(trial, *result.difference)};
+      return report(trial, *result.difference);
     evidence.add(result);
-    coverage.add(trial.after());
-    edges.add(trial.before());
+    evidence.excused |= mayBreakConvention(trial, rules);
+    coverage.add(trial);
     if (seed + 1 >= seeds.least && !evidence.finished)
       break;
   }
-  return evidence.verdict(hasSeenAll());
+  evidence.excused |= lowersSpills(pairing);
+  return evidence.verdict(coverage.isComplete());
 }
 
 } // namespace mirscope::check

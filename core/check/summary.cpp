@@ -119,6 +119,8 @@ std::string findingsText(const CheckedInput &input) {
         text += fmt::format("  {}{}\n", finding.instr->removed ? "(removed) " : "",
                             finding.instr->text);
       text += fmt::format("  {}\n", finding.message);
+      if (finding.witness && finding.witness->example)
+        text += fmt::format("  {}\n", finding.witness->example->sentence);
       if (finding.witness)
         text += witnessText(*finding.witness);
       if (!finding.note.empty())

@@ -13,6 +13,13 @@ std::string maskJson(LaneMask lanes) { return fmt::format("{:#x}", lanes); }
 
 Json siteJson(const std::optional<Site> &site) { return site ? Json(site->text) : Json(); }
 
+Json exampleJson(const Example &example) {
+  Json inputs = Json::object();
+  for (const auto &[name, bits] : example.inputs)
+    inputs[name] = fmt::format("{:#x}", bits);
+  return {{"text", example.sentence}, {"seed", example.seed}, {"lane", example.lane}, {"inputs", inputs}};
+}
+
 Json witnessJson(const Witness &witness) {
   Json masks = Json::array();
   for (const WitnessMask &mask : witness.masks)
@@ -27,7 +34,8 @@ Json witnessJson(const Witness &witness) {
           {"read", siteJson(witness.read)},
           {"write", siteJson(witness.write)},
           {"effect", siteJson(witness.effect)},
-          {"masks", masks}};
+          {"masks", masks},
+          {"example", witness.example ? exampleJson(*witness.example) : Json()}};
 }
 
 Json withOrigin(Json entry, const CheckedInput::Origin &origin) {

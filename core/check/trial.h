@@ -1,52 +1,50 @@
-/// Runs both sides of a pass on the wave of one seed.
-///
-///   Trial trial(pairing);
-///   if (trial.run(seed).difference) ...
+/// Both sides of a pass, run on the wave of one seed. A diagnosis starts from here.
 #pragma once
 
-#include "check/replay.h"
+#include "check/pairing.h"
+#include "check/wave/wave.h"
 
 namespace mirscope::check {
 
-struct TrialResult {
-  std::optional<Difference> difference;
-  bool excused = false;
-  /// An `Ordered` run found the same effects in another order.
-  bool reordered = false;
-  /// An effect read something that is defined, or a call or a return to a caller was reached.
-  bool observed = false;
-  /// Why the two sides could not be compared to their end; empty where they could.
-  std::string_view shortfall;
+/// The first sign that the two sides do not do the same.
+struct Difference {
+  enum class Kind : std::uint8_t {
+    /// An effect has other inputs, or other lanes.
+    Changed,
+    Missing,
+    Added,
+    /// The wave no longer ends.
+    Hang
+  };
+  Kind kind = Kind::Changed;
+  std::optional<StepIndex> before;
+  std::optional<StepIndex> after;
+  /// Which of their reads differ, where that is known.
+  std::optional<std::pair<std::size_t, std::size_t>> reads;
+  LaneMask lanes = 0;
 };
 
 class Trial {
 public:
-  enum class Depth : std::uint8_t {
-    /// As `Effects`, and any change to the order of memory accesses is a difference too.
-    Ordered,
-    /// Compares effects, which must be equal. Fast, and records nothing else.
-    Effects,
-    /// Records every step and replays against it.
-    Replay
-  };
-
   explicit Trial(const Pairing &pairing);
+  virtual ~Trial() = default;
 
-  /// Ends the life of what the last run recorded.
-  TrialResult run(unsigned seed, Depth depth);
-
+  /// The step before the pass that a step after it stands for.
+  virtual std::optional<StepIndex> partner(StepIndex after) const = 0;
   /// Of `lanes`, those in which a read after the pass is wrong, where it stands for `before`.
-  LaneMask wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const;
+  virtual LaneMask wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const = 0;
 
   const Pairing &pairing() const { return pairing_; }
   const Launch &launch() const { return *launch_; }
+  const Conventions &conventions() const { return conventions_; }
   const ValueStore &store() const { return store_; }
   const Recording &before() const { return before_; }
   const Recording &after() const { return after_; }
-  const Replay &replay() const { return *replay_; }
 
-private:
-  bool observes() const;
+protected:
+  std::size_t fuelBefore() const;
+  /// Once the side before the pass has run.
+  std::size_t fuelAfter() const;
 
   const Pairing &pairing_;
   Conventions conventions_;
@@ -54,7 +52,12 @@ private:
   ValueStore store_;
   Recording before_;
   Recording after_;
-  std::optional<Replay> replay_;
 };
+
+/// Why a wave that ends so cannot be compared to its end; empty where it can.
+std::string_view shortfallOf(Ending ending);
+
+/// Whether a copy of SCC is a lane mask there, as it is in what SelectionDAG has made.
+bool copiesSccAsMask(const Program &program);
 
 } // namespace mirscope::check

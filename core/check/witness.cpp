@@ -1,7 +1,5 @@
 #include "check/witness.h"
 
-#include "check/cause.h"
-
 #include <fmt/format.h>
 
 namespace mirscope::check {
@@ -9,22 +7,16 @@ namespace {
 
 using Kind = Cause::Kind;
 
-std::string sentence(std::string text) {
-  if (text.starts_with("the ") || text.starts_with("nothing "))
-    text.front() = static_cast<char>(text.front() - 'a' + 'A');
-  return text + ".";
-}
-
 std::string lanesPhrase(LaneMask lanes) {
   return fmt::format("lane{} {}", std::popcount(lanes) == 1 ? "" : "s", laneRanges(lanes));
 }
 
 class Explanation {
 public:
-  Explanation(const Trial &trial, const Difference &difference)
+  Explanation(const Trial &trial, const Difference &difference, const Cause &cause)
       : trial_(trial), difference_(difference), launch_(trial.launch()),
         before_(trial.before(), trial.store(), launch_),
-        after_(trial.after(), trial.store(), launch_), cause_(findCause(trial, difference)),
+        after_(trial.after(), trial.store(), launch_), cause_(cause),
         lanes_(launch_.real(wrongLanes())) {
     if (cause_.read)
       nameValues();
@@ -101,6 +93,8 @@ private:
 
   LaneMask wrongLanes() const {
     if (!cause_.read) {
+      if (difference_.lanes != 0)
+        return difference_.lanes;
       if (difference_.after)
         return exec(*difference_.after);
       return difference_.before ? trial_.before().step(*difference_.before).exec : launch_.exec;
@@ -205,6 +199,10 @@ private:
     case Kind::Unwritten:
       return fmt::format("nothing writes {} before {} reads it{}", victimReg(), reader(),
                          inLanes());
+    case Kind::OtherAddress:
+      return fmt::format("{} goes to another address than before{}", culprit(), cause_.read ? ", so " + outcome() : "");
+    case Kind::StoredOver:
+      return fmt::format("{} overwrites what {} stored, before {} reads it", culprit(), after_.name(*cause_.other), reader());
     case Kind::OtherWay:
       return fmt::format("{} sends the wave another way than before", culprit());
     case Kind::EffectMissing:
@@ -232,6 +230,8 @@ private:
       return "the call";
     case Effect::Return:
       return "the return";
+    case Effect::Result:
+      return "the end";
     default:
       return std::string(after_.instr(step).opcode());
     }
@@ -261,14 +261,7 @@ private:
   Witness witness() const {
     Witness result{
         .seed = launch_.seed, .waveSize = launch_.waveSize, .lanes = lanes_, .masks = masks()};
-    constexpr std::size_t longestPath = 200;
-    for (const Recording::Visit &visit : trial_.after().path)
-      if (visit.firstStep <= difference_.after.value_or(trial_.after().end()))
-        result.path.push_back(after_.program().listing->block(visit.block).name());
-    if (result.path.size() > longestPath) {
-      result.path.erase(result.path.begin(), result.path.end() - longestPath);
-      result.path.front() = "...";
-    }
+    result.path = pathTo(trial_.after(), difference_.after.value_or(trial_.after().end()));
     if (cause_.read) {
       result.valueBefore = valueBefore_;
       result.valueAfter = valueAfter_;
@@ -299,8 +292,27 @@ private:
 
 } // namespace
 
-Finding explainDifference(const Trial &trial, const Difference &difference) {
-  return Explanation(trial, difference).finding();
+std::string sentence(std::string text) {
+  if (text.starts_with("the ") || text.starts_with("nothing "))
+    text.front() = static_cast<char>(text.front() - 'a' + 'A');
+  return text + ".";
+}
+
+std::vector<std::string> pathTo(const Recording &recording, StepIndex step) {
+  constexpr std::size_t longestPath = 200;
+  std::vector<std::string> path;
+  for (const Recording::Visit &visit : recording.path)
+    if (visit.firstStep <= step)
+      path.push_back(recording.program->listing->block(visit.block).name());
+  if (path.size() > longestPath) {
+    path.erase(path.begin(), path.end() - longestPath);
+    path.front() = "...";
+  }
+  return path;
+}
+
+Finding explainDifference(const Trial &trial, const Difference &difference, const Cause &cause) {
+  return Explanation(trial, difference, cause).finding();
 }
 
 } // namespace mirscope::check

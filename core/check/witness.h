@@ -1,11 +1,17 @@
-/// Puts a difference into words and lane masks.
+/// Puts a difference and its cause into words.
 #pragma once
 
-#include "check/trial.h"
+#include "check/cause.h"
 
 namespace mirscope::check {
 
-/// Fills in the instruction, the sentence and the witness. `trial` was last run as a `Replay`.
-Finding explainDifference(const Trial &trial, const Difference &difference);
+/// `trial` last ran with every step recorded, and found `difference`.
+Finding explainDifference(const Trial &trial, const Difference &difference, const Cause &cause);
+
+/// The blocks that the wave went through up to that step.
+std::vector<std::string> pathTo(const Recording &recording, StepIndex step);
+
+/// With a capital letter and a full stop.
+std::string sentence(std::string text);
 
 } // namespace mirscope::check

@@ -234,8 +234,7 @@ private:
   void emit() {
     const std::int64_t flags = isAssembly_ ? assembly::flagsOf(reader_) : 0;
     const bool acts = hasResult_ || readsRegister_ || effect_ >= Effect::Call;
-    Operation &op = reader_.emit(acts ? Action::Compute : Action::Wait, {}, {},
-                                 opcode_.form == Form::Computed ? opcode_.variant : 0);
+    Operation &op = reader_.emit(acts ? Action::Compute : Action::Wait);
     op.identity = identity_;
     describeMemory(op, flags);
     if (!acts)
@@ -247,8 +246,8 @@ private:
       op.effect = std::max(effect_, Effect::Other);
     op.dwordsFrom = dwordsFrom_;
     op.isMain = true;
-    op.purpose = op.as<Arithmetic>() == Arithmetic::BitMask ? Purpose::Set : Purpose::None;
     op.isVector = opcode_.has(Quirk::Vector) || reader_.has(Trait::Vmem) ||
+                  (isSeen && isGeneric(opcode_.name)) ||
                   (effect_ >= Effect::Export && !opcode_.has(Quirk::EndsProgram));
     op.isVolatile = isSeen && (hasResult_ || effect_ == Effect::Call);
     op.commutes =
@@ -258,8 +257,6 @@ private:
     op.isCrossLane = opcode_.has(Quirk::CrossLane);
     op.diverges = op.isCrossLane || opcode_.has(Quirk::Diverges);
     op.testsResult = opcode_.has(Quirk::TestsResult);
-    op.isFoldable = opcode_.has(Quirk::Foldable);
-    op.isExpanded = opcode_.has(Quirk::Expanded);
     op.isExact = reader_.has(Trait::DisableWqm);
   }
 

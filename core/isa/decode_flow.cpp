@@ -1,4 +1,5 @@
 #include "isa/reader.h"
+#include "isa/real/calculator.h"
 
 #include <algorithm>
 
@@ -103,15 +104,30 @@ std::uint8_t survivingRelations(std::int64_t code) {
          ((code & 4) != 0 ? relation::less : 0) | ((code & 8) != 0 ? relation::unordered : 0);
 }
 
+void compareFloats(Reader &reader, const Term &mask, const Term &a, const Term &b,
+                   std::uint8_t relations) {
+  if (reader.decoder().depth() == Depth::Values) {
+    constexpr Format single{32, NumberType::Float};
+    Calculator calculator(reader);
+    calculator.add({.formula = &formulaNamed("CMP"),
+                    .sources = {{calculator.input(a, single), calculator.input(b, single)}},
+                    .flag = calculator.result(mask, {1}),
+                    .setting = relations});
+    calculator.emit().isVector = true;
+    return;
+  }
+  Operation &op = reader.emit(Action::Compare, {a, b}, {mask}, relations);
+  op.type = NumberType::Float;
+  op.isVector = true;
+}
+
 bool kill(Reader &reader) {
   const Term exec = reader.exec();
   Term killed = spare(reader);
   if (reader.opcode().form == Form::KillByCompare) {
     killed.isMask = true;
-    Operation &op = reader.emit(Action::Compare, {reader.scalar(0, 1), reader.scalar(1, 1)},
-                                {killed}, survivingRelations(reader.operand(2).imm()) ^ 0xFU);
-    op.type = NumberType::Float;
-    op.isVector = true;
+    compareFloats(reader, killed, reader.scalar(0, 1), reader.scalar(1, 1),
+                  survivingRelations(reader.operand(2).imm()) ^ 0xFU);
   } else {
     reader.logic(reader.operand(1).imm() != 0 ? Logic::And : Logic::AAndNotB, killed, exec,
                  reader.mask(0));
@@ -131,11 +147,9 @@ void setExecFromInput(Reader &reader) {
   const Term count = Reader::temporary(1, 1);
   const Term isFull = Reader::temporary(2, 1);
   const Term field = Term::constant(sevenBitsWide | (reader.operand(1).imm() & ((2 * lanes) - 1)));
-  reader.emit(Action::Compute, {reader.scalar(0, 1), field}, {count},
-              indexOf(Arithmetic::BitField));
+  calculateWhole(reader, formulaNamed("S_BFE"), count, {reader.scalar(0, 1), field});
   reader.makeMain();
-  reader.emit(Action::Compute, {count, Term::constant(0)}, {spare(reader)},
-              indexOf(Arithmetic::BitMask));
+  calculateWhole(reader, formulaNamed("BFM"), spare(reader), {count, Term::constant(0)});
   reader.emit(Action::Compare, {count, Term::constant(lanes)}, {isFull}, relation::equal);
   reader.emit(Action::Select, {Term::constant(-1, exec.dwords), spare(reader), isFull}, {exec});
 }

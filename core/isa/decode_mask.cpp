@@ -34,13 +34,8 @@ void addMaskResults(Reader &reader) {
   for (unsigned index = 0; index < reader.syntax().operands.size(); ++index) {
     const Operand &operand = reader.operand(index);
     const RegFile file = operand.reg().file;
-    if (!operand.isDef || (operand.isImplicit && file != RegFile::Vcc && file != RegFile::Exec))
-      continue;
-    Term mask = reader.mask(index);
-    if (!mask.isBoolean)
-      mask.dwords = std::min(mask.dwords, reader.term(index, mask.dwords).dwords);
-    mask.isMask = true;
-    reader.addResult(mask);
+    if (operand.isDef && (!operand.isImplicit || file == RegFile::Vcc || file == RegFile::Exec))
+      reader.addResult(reader.maskResult(index));
   }
 }
 

@@ -3,6 +3,8 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace mirscope::isa {
 namespace {
@@ -63,6 +65,41 @@ bool makeConstant(Reader &reader) {
   else if (reader.opcode().form == Form::BitReverse)
     value = reverseBits(input, reader.opcode().bits);
   addPair(reader, reader.result(), Term::constant(value));
+  return emitPairs(reader, MoveKind::Move);
+}
+
+/// `float 1.5`, `double 0x3FF8000000000000` or `half 0xH3E00`. A float is written as a double.
+std::optional<std::uint64_t> floatBits(std::string_view type, std::string_view text) {
+  if (consume(text, "0xH") || consume(text, "0xR"))
+    return parseNumber<std::uint16_t>(text, 16);
+  double value = 0;
+  if (consume(text, "0x")) {
+    const auto bits = parseNumber<std::uint64_t>(text, 16);
+    if (!bits)
+      return std::nullopt;
+    value = std::bit_cast<double>(*bits);
+    // A conversion would make a signalling NaN quiet.
+    if (type == "float" && std::isnan(value))
+      return (*bits >> 63U << 31U) | 0x7F800000U | ((*bits >> 29U) & 0x7FFFFFU);
+  } else if (std::from_chars(text.begin(), text.end(), value).ptr != text.end()) {
+    return std::nullopt;
+  }
+  return isOneOf(type, {"float", "double"}) ? std::optional(encodeFloat(value, type == "float" ? 32 : 64))
+                                            : std::nullopt;
+}
+
+bool genericConstant(Reader &reader) {
+  const std::vector<std::string_view> words = split(reader.syntax().valueText(reader.operand(1)), ' ');
+  if (words.size() != 2)
+    return false;
+  std::optional<std::int64_t> value = parseNumber<std::int64_t>(words[1]);
+  if (!words[0].starts_with('i'))
+    value = floatBits(words[0], words[1]);
+  else if (words[0] == "i1")
+    value = isOneOf(words[1], {"false", "0"}) ? 0 : -1;
+  if (!value)
+    return false;
+  addPair(reader, reader.result(), Term::constant(*value));
   return emitPairs(reader, MoveKind::Move);
 }
 
@@ -215,6 +252,8 @@ bool decodeMove(Reader &reader) {
   case Form::Complement:
   case Form::BitReverse:
     return isBinary && makeConstant(reader);
+  case Form::GenericConstant:
+    return isBinary && genericConstant(reader);
   case Form::Phi:
     return hasResult && phi(reader);
   case Form::RegSequence:
@@ -235,7 +274,7 @@ bool decodeMove(Reader &reader) {
            spill(reader, reader.operand(1).reg(),
                  static_cast<std::uint16_t>(reader.immediate(OperandRole::Offset)));
   case Form::ScratchAccess:
-    return loweredSpill(reader);
+    return reader.decoder().depth() == Depth::Flow && loweredSpill(reader);
   default:
     return false;
   }

@@ -11,12 +11,6 @@ Term regardless(Term term) {
   return term;
 }
 
-Term laneBitOf(Term mask) {
-  mask.isLaneBit = true;
-  mask.isMask = false;
-  return mask;
-}
-
 bool laneMove(Reader &reader, Action action, unsigned operands) {
   if (reader.explicitCount() != operands)
     return false;
@@ -52,7 +46,7 @@ bool laneSelect(Reader &reader) {
   if (!selector || !(sources.arePlain(2) || sources.arePlain(3)))
     return false;
   const Term to = reader.result();
-  const Term bits = laneBitOf(reader.mask(*selector));
+  const Term bits = reader.laneBit(*selector);
   // The lowering of V_SET_INACTIVE leaves `undef` on a mask that matters.
   reader.emit(Action::LaneSelect,
               {sources.list[0].sized(to.dwords), sources.list[1].sized(to.dwords),
@@ -73,8 +67,9 @@ bool setInactive(Reader &reader) {
   Term lanes = isLowered ? regardless(reader.mask(5)) : Reader::temporary(0, reader.exec().dwords);
   if (!isLowered)
     reader.move(lanes, reader.exec());
-  active.isOutsideWholeWave = lanes.isOutsideWholeWave = true;
-  Operation &op = reader.emit(Action::LaneSelect, {inactive, active, laneBitOf(lanes)}, {to});
+  active.isOutsideWholeWave = lanes.isOutsideWholeWave = lanes.isLaneBit = true;
+  lanes.isMask = false;
+  Operation &op = reader.emit(Action::LaneSelect, {inactive, active, lanes}, {to});
   op.isWholeWave = op.needsWholeWave = !isLowered;
   return reader.makeMain();
 }

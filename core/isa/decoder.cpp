@@ -16,20 +16,64 @@ Decoded &emptied() {
   decoded.operations.clear();
   decoded.allInputs.clear();
   decoded.allResults.clear();
+  decoded.calculations.clear();
   decoded.usesQuads = false;
   decoded.obstacle = {};
   return decoded;
 }
 
-void decodeSingle(Reader &reader) {
+/// `1 << lane` is a mask too.
+bool makesMask(const Reader &reader) {
+  return reader.has(Quirk::MakesMasks) ||
+         (reader.has(Quirk::TestsResult) && reader.opcode().name.starts_with("S_LSHL_") &&
+          reader.operand(1).isImm() && reader.operand(1).imm() == 1);
+}
+
+bool decodeByFirst(Reader &reader, std::initializer_list<bool (*)(Reader &)> families) {
   const std::size_t count = reader.out().operations.size();
-  if (reader.opcode().form != Form::Computed)
-    for (const auto family : {decodeMove, decodeSelect, decodeMask, decodeFlow}) {
-      if (family(reader))
-        return;
+  return std::ranges::any_of(families, [&](const auto family) {
+    const bool isDecoded = family(reader);
+    if (!isDecoded)
       reader.keep(count);
-    }
+    return isDecoded;
+  });
+}
+
+void decodeSingle(Reader &reader) {
+  const Form form = reader.opcode().form;
+  const bool wantsValues = reader.decoder().depth() == Depth::Values;
+  // A `Compare` knows no floats, so one without a formula is better left unknown.
+  if (form != Form::Computed && (!wantsValues || form != Form::Compare) &&
+      decodeByFirst(reader, {decodeMove, decodeSelect, decodeMask, decodeFlow}))
+    return;
+  if (wantsValues
+          ? decodeByFirst(reader, {decodeArithmetic, decodeMemory, decodeGenericBits, decodeGeneric})
+          : makesMask(reader) && decodeByFirst(reader, {decodeArithmetic}))
+    return;
   decodeComputed(reader);
+}
+
+/// What the intrinsics of structured control flow take and give, and the PHIs between them.
+std::set<std::uint32_t> findGenericMasks(const Listing &listing) {
+  std::vector<std::uint32_t> work;
+  std::map<std::uint32_t, const Instr *> passers;
+  const auto addOperands = [&](const Instr &instr) {
+    for (const Operand &operand : instr.operands())
+      if (operand.isReg() && operand.reg().isVirtual() && listing.regInfo(operand.reg()).bits > 1)
+        work.push_back(operand.reg().number);
+  };
+  listing.forEachInstr([&](Row, const Instr &instr) {
+    const Form form = describe(instr).form;
+    if (form >= Form::If && form <= Form::EndControlFlow)
+      addOperands(instr);
+    else if ((form == Form::Phi || form == Form::Copy) && !instr.operands().empty())
+      passers.emplace(instr.operands().front().reg().number, &instr);
+  });
+  std::set<std::uint32_t> masks;
+  for (std::size_t i = 0; i < work.size(); ++i)
+    if (const auto passer = passers.find(work[i]); masks.insert(work[i]).second && passer != passers.end())
+      addOperands(*passer->second);
+  return masks;
 }
 
 /// Both halves read before either writes, so one that reads the other's result goes first.
@@ -113,7 +157,11 @@ const Decoded &Decoder::decodeLaunch() {
   out.allInputs.back().reg = *pointer;
   out.allResults.push_back(Term::of(Term::Kind::Register, preloadedDwords(state)));
   out.allResults.back().reg = first->part(0, preloadedDwords(state));
-  Operation &load = out.operations.emplace_back(scalarLoad(0));
+  Operation &load = out.operations.emplace_back(
+      depth_ == Depth::Flow ? scalarLoad(0)
+                            : Operation{{.action = Action::Load,
+                                         .variant = indexOf(Space::Global),
+                                         .detail = 4 * preloadedDwords(state)}});
   load.endInput = load.endResult = 1;
   return out;
 }
@@ -133,12 +181,43 @@ unsigned Decoder::maskDwords() {
   return *waveSize_ == 32 ? 1 : 2;
 }
 
+unsigned Decoder::generation() {
+  constexpr unsigned commonest = 9;
+  if (!generation_)
+    generation_ = findGeneration(listing_.subtarget().cpu).value_or(commonest);
+  return *generation_;
+}
+
 unsigned Decoder::scalarOffsetUnit() {
   constexpr unsigned firstInBytes = 8;
-  if (!offsetUnit_)
-    offsetUnit_ =
-        findGeneration(listing_.subtarget().cpu).value_or(firstInBytes) < firstInBytes ? 4 : 1;
-  return *offsetUnit_;
+  return generation() < firstInBytes ? 4 : 1;
+}
+
+const Frame &Decoder::frame() {
+  if (!frame_)
+    frame_ = findFrame(listing_, 32 * maskDwords());
+  return *frame_;
+}
+
+std::optional<std::uint32_t> Decoder::addressOf(const Syntax &syntax, const Operand &operand) {
+  if (depth_ == Depth::Flow || operand.isImm())
+    return std::nullopt;
+  if (operand.kind == OperandKind::StackSlot)
+    return frame().addressOf(operand.reg().number);
+  std::string_view name = syntax.valueText(operand);
+  if (consume(name, "%fixed-stack."))
+    for (const FixedObject &object : listing_.snapshot().state.fixedStack)
+      if (object.number == parseNumber<std::uint32_t>(name))
+        return entryStackPointer + object.offset;
+  return std::nullopt;
+}
+
+bool Decoder::holdsMask(Reg reg) {
+  if (depth_ == Depth::Flow || !reg.isVirtual())
+    return false;
+  if (!genericMasks_)
+    genericMasks_ = findGenericMasks(listing_);
+  return genericMasks_->contains(reg.number);
 }
 
 bool Decoder::isSpillSlot(Reg slot) const {
@@ -167,6 +246,17 @@ bool onlyMarksLiveness(const Instr &instr, const Operand &operand) {
   // An indexed move names one dword, and reads or writes any of the tuple.
   const Form form = describe(instr).form;
   return form != Form::IndexedRead && form != Form::IndexedWrite;
+}
+
+std::optional<LaunchValue> findLaunchValue(const FunctionState &state, std::string_view name) {
+  const auto entry = state.info->find("argumentInfo." + std::string(name));
+  if (entry == state.info->end())
+    return std::nullopt;
+  // `$vgpr31, mask: 1023`
+  const std::string_view text = entry->second;
+  const auto reg = parseReg(text.substr(0, text.find(',')));
+  const auto mask = parseNumber<std::uint32_t>(text.substr(text.rfind(' ') + 1)).value_or(~0U);
+  return reg && reg->isPhysical() && mask != 0 ? std::optional(LaunchValue{*reg, mask}) : std::nullopt;
 }
 
 std::optional<std::uint32_t> settingOf(const Listing &listing, Row row, OperandRole role) {

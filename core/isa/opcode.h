@@ -39,6 +39,7 @@ enum class Form : std::uint8_t {
   ShortConstant,
   Complement,
   BitReverse,
+  GenericConstant,
 
   Select,
   ConditionalMove,
@@ -119,7 +120,8 @@ enum class Quirk : std::uint8_t {
   CrossLane,
   Diverges,
   TestsResult,
-  Foldable,
+  /// Lane masks and the loops over lanes are made with it, so even stand-ins get its arithmetic.
+  MakesMasks,
   Expanded,
   EndsProgram,
   /// Its explicit operands are what it returns.
@@ -143,6 +145,8 @@ struct Opcode {
   unsigned bits = 32;
   /// What a branch tests.
   RegFile tested = RegFile::None;
+  /// The pass that must leave none of it; empty where there is no such pass.
+  std::string_view expander;
   /// For `Dual`.
   std::array<std::string, 2> halves;
 
@@ -157,7 +161,7 @@ struct Opcode {
   /// Whether its operations may work on lane masks.
   bool mayMakeMask() const {
     return (form >= Form::Logic && form <= Form::ExitWholeWave) ||
-           (isMove() && !has(Quirk::Vector)) || form == Form::ShortConstant;
+           (isMove() && !has(Quirk::Vector)) || form == Form::ShortConstant || form == Form::GenericConstant;
   }
   bool mayRestoreExec() const { return form == Form::EndControlFlow || is(Form::Logic, Logic::Or); }
   bool is(Form wanted, Logic logic) const { return form == wanted && variant == indexOf(logic); }
@@ -170,6 +174,12 @@ struct Opcode {
 const Opcode &describe(std::string_view opcode);
 /// A generic intrinsic of structured control flow counts as the pseudo that it becomes.
 const Opcode &describe(const Instr &instr);
+
+/// Whether this is a DPP form of a reversed opcode, in which the hardware is reported to shuffle
+/// the source that LLVM takes for the unshuffled one. AMD's manuals are silent on it.
+bool shufflesOtherSource(const Opcode &opcode, unsigned generation);
+
+bool expandsPseudos(std::string_view pass);
 
 /// What a walk over every instruction asks, with no look-up.
 inline bool isGeneric(std::string_view opcode) { return opcode.starts_with("G_"); }

@@ -1,24 +1,17 @@
-/// The tables that say what each opcode is. A row has names without their encodings, between
-/// spaces; a `*` at either end of one stands for any text.
+/// The tables that say what each opcode is. A row has names without their encodings.
 #include "isa/opcode.h"
 
 #include "support/hash.h"
-#include "support/text.h"
+#include "isa/name_patterns.h"
 
 namespace mirscope::isa {
 namespace {
-
-template <class Value> struct Rule {
-  Value value;
-  std::string_view names;
-};
-template <class Value> using Table = std::initializer_list<Rule<Value>>;
 
 /// The first row that fits counts.
 constexpr Table<Form> moveForms{
     {Form::Marker, "DBG_* ADJCALLSTACK* LIFETIME_* CONVERGENCECTRL_* BUNDLE KILL CFI_INSTRUCTION "
                    "EH_LABEL PSEUDO_PROBE SI_MASKED_UNREACHABLE FAKE_USE"},
-    {Form::ImplicitDef, "IMPLICIT_DEF INIT_UNDEF"},
+    {Form::ImplicitDef, "IMPLICIT_DEF INIT_UNDEF G_IMPLICIT_DEF"},
     {Form::Copy, "COPY COPY_LANEMASK PRED_COPY WWM_COPY WQM SOFT_WQM STRICT_WQM WWM STRICT_WWM "
                  "S_INVERSE_BALLOT_*"},
     {Form::Move, "S_MOV_B32 S_MOV_B64 S_MOV_B64_IMM_PSEUDO V_MOV_B16 V_MOV_B32 V_MOV_B64 "
@@ -36,6 +29,7 @@ constexpr Table<Form> moveForms{
     {Form::SpillPseudo, "SI_SPILL_* SI_BLOCK_SPILL_*"},
     {Form::ScratchAccess, "BUFFER_STORE_* BUFFER_LOAD_* SCRATCH_STORE_* SCRATCH_LOAD_*"},
     {Form::ShortConstant, "S_MOVK_I32"},
+    {Form::GenericConstant, "G_CONSTANT G_FCONSTANT"},
     {Form::Complement, "V_NOT_B32"},
     {Form::BitReverse, "S_BREV_B32 S_BREV_B64 V_BFREV_B32"}};
 
@@ -91,18 +85,6 @@ constexpr Table<std::uint8_t> predicates{{0, "F"},    {1, "LT"},    {2, "EQ"},  
                                          {8, "U"},    {9, "NGE"},   {10, "NLG"}, {11, "NGT"},
                                          {12, "NLE"}, {13, "NEQ"},  {14, "NLT"}, {15, "TRU"}};
 
-constexpr Table<Arithmetic> arithmetic{
-    {Arithmetic::BitField, "S_BFE_U32"},
-    {Arithmetic::BitMask, "S_BFM_B*"},
-    {Arithmetic::FindFirst, "S_FF1_I32_*"},
-    {Arithmetic::ShiftLeft, "S_LSHL_B*"},
-    {Arithmetic::SetBit, "S_BITSET1_*"},
-    {Arithmetic::ClearBit, "S_BITSET0_*"},
-    {Arithmetic::TestSet, "S_BITCMP1_*"},
-    {Arithmetic::TestClear, "S_BITCMP0_*"},
-    {Arithmetic::Add, "S_ADD_I32 S_ADD_U32 S_ADDK_I32 S_ADDC_U32"},
-    {Arithmetic::ShiftRight, "S_LSHR_B32"}};
-
 constexpr Table<Effect> effects{
     {Effect::Call, "SI_CALL* SI_TCRETURN* SI_CS_CHAIN_TC*"},
     {Effect::Return, "S_ENDPGM* SI_RETURN* S_SETPC_B64* SI_WHOLE_WAVE_FUNC_RETURN"},
@@ -124,7 +106,7 @@ constexpr Table<Quirk> quirks{
     {Quirk::Unmodelled, "S_WAIT* S_NOP V_NOP* DS_NOP S_DELAY_ALU S_CLAUSE S_SETREG* S_DENORM_MODE "
                         "S_ROUND_MODE S_SETPRIO* S_SET_VGPR_MSB S_SENDMSG* S_INST_PREFETCH "
                         "S_SET_GPR_IDX* S_ALLOC_VGPR"},
-    {Quirk::OrdersMemory, "ATOMIC_FENCE MEMBARRIER S_BARRIER* WAVE_BARRIER S_DCACHE* BUFFER_WB* "
+    {Quirk::OrdersMemory, "ATOMIC_FENCE G_FENCE MEMBARRIER S_BARRIER* WAVE_BARRIER S_DCACHE* BUFFER_WB* "
                           "BUFFER_INV* BUFFER_GL* GLOBAL_INV GLOBAL_WB*"},
     {Quirk::Literal, "*_MADAK_* *_MADMK_* *_FMAAK_* *_FMAMK_*"},
     {Quirk::ShortLiteral, "S_ADDK_* S_MULK_* S_CMPK_* S_MOVK_* S_CMOVK_*"},
@@ -140,7 +122,7 @@ constexpr Table<Quirk> quirks{
      "*_dpp* *_DPP* *PERMLANE* *PERMUTE* *SWIZZLE* *MFMA* *SMFMAC* *WMMA* WAVE_REDUCE*"},
     {Quirk::Diverges, "*MBCNT* *_ATOMIC* *_RTN*"},
     {Quirk::TestsResult, "S_LSHL_* S_LSHR_* S_ASHR_* S_BFE_* S_BCNT* S_ABS* S_QUADMASK*"},
-    {Quirk::Foldable, "V_AND_B* V_OR_B* V_XOR_B* V_NOT_B* V_XNOR_B*"},
+    {Quirk::MakesMasks, "S_BFM_B* S_FF1_I32_* S_BITSET* S_BITCMP*"},
     {Quirk::Expanded, "*_PSEUDO*"},
     {Quirk::EndsProgram, "S_ENDPGM*"},
     {Quirk::ReturnsOperands, "SI_RETURN_TO_EPILOG"},
@@ -150,6 +132,19 @@ constexpr Table<Quirk> quirks{
 constexpr std::string_view unexpanded = "V_* S_* DS_* GLOBAL_* FLAT_* BUFFER_* TBUFFER_* SCRATCH_* "
                                         "IMAGE_* INLINEASM* SI_CALL* SI_TCRETURN* SI_CS_CHAIN_TC*";
 
+/// By pass, and with their encodings.
+constexpr Table<std::string_view> expansions{
+    {"finalize-isel", "V_ADD_U64_PSEUDO V_SUB_U64_PSEUDO S_ADD_U64_PSEUDO S_SUB_U64_PSEUDO "
+                      "S_UADDO_PSEUDO S_USUBO_PSEUDO S_ADD_CO_PSEUDO S_SUB_CO_PSEUDO "
+                      "V_CNDMASK_B64_PSEUDO WAVE_REDUCE_* SI_INDIRECT_SRC_* SI_INDIRECT_DST_* "
+                      "SI_INIT_M0 SI_CALL_ISEL SI_BR_UNDEF SI_KILL_I1_PSEUDO "
+                      "SI_KILL_F32_COND_IMM_PSEUDO GET_GROUPSTATICSIZE ENDPGM_TRAP SIMULATED_TRAP"},
+    {"phi-node-elimination", "PHI"},
+    {"si-lower-control-flow", "SI_IF SI_ELSE SI_IF_BREAK SI_LOOP SI_END_CF SI_WATERFALL_LOOP"},
+    {"twoaddressinstruction", "REG_SEQUENCE INSERT_SUBREG"},
+    {"prologepilog", "SI_SPILL_V* SI_SPILL_A* SI_SPILL_WWM_* ADJCALLSTACK*"},
+    {"postrapseudos", "COPY V_MOV_B64_PSEUDO S_MOV_B64_IMM_PSEUDO SI_PC_ADD_REL_OFFSET SI_RETURN"}};
+
 /// The start of a name, and the start that it stands for.
 constexpr Table<std::string_view> respellings{{"V_MAD_", "V_MAC_ V_MADAK_ V_MADMK_"},
                                               {"V_FMA_", "V_FMAC_ V_FMAAK_ V_FMAMK_"},
@@ -157,26 +152,6 @@ constexpr Table<std::string_view> respellings{{"V_MAD_", "V_MAC_ V_MADAK_ V_MADM
                                               {"S_ADD_", "S_ADDK_"},
                                               {"S_MUL_", "S_MULK_"},
                                               {"SI_CALL", "SI_CALL_ISEL"}};
-
-bool fits(std::string_view name, std::string_view patterns) {
-  while (!patterns.empty()) {
-    std::string_view pattern = patterns.substr(0, patterns.find(' '));
-    patterns.remove_prefix(std::min(patterns.size(), pattern.size() + 1));
-    const bool anyStart = consume(pattern, "*");
-    const bool anyEnd = consumeEnd(pattern, "*");
-    if (anyStart ? (anyEnd ? contains(name, pattern) : name.ends_with(pattern))
-                 : (anyEnd ? name.starts_with(pattern) : name == pattern))
-      return true;
-  }
-  return false;
-}
-
-template <class Value> std::optional<Value> firstFit(Table<Value> table, std::string_view name) {
-  for (const Rule<Value> &rule : table)
-    if (fits(name, rule.names))
-      return rule.value;
-  return std::nullopt;
-}
 
 /// `S`, the operation, perhaps `SAVEEXEC`, and the width; or a compare's predicate and type.
 void readMaskName(Opcode &opcode) {
@@ -240,13 +215,13 @@ Opcode classify(std::string_view spelling) {
   for (const Table<Form> &table : {moveForms, selectForms, flowForms})
     opcode.form = firstFit(table, name).value_or(opcode.form);
   opcode.effect = firstFit(effects, name).value_or(Effect::None);
-  opcode.variant = indexOf(firstFit(arithmetic, name).value_or(Arithmetic::None));
   opcode.bits = fits(name, "*64 *B64_*") ? 64 : (name.ends_with("16") ? 16 : 32);
   for (const auto &[quirk, names] : quirks)
     opcode.quirks.add(quirk, fits(name, names));
   opcode.quirks.add(Quirk::Expanded, !fits(name, unexpanded));
   opcode.quirks.add(Quirk::TerminatorCopy, spelling.ends_with("_term"));
   opcode.quirks.add(Quirk::KeepsExec, opcode.isMove());
+  opcode.expander = firstFit(expansions, spelling).value_or("");
   readMaskName(opcode);
   readBranchName(opcode);
   if (std::string_view pair = name; consume(pair, "V_DUAL_") && contains(pair, "_X_")) {
@@ -280,6 +255,17 @@ const Opcode &describe(const Instr &instr) {
       if (contains(instr.text(), intrinsic))
         return describe(pseudo);
   return describe(instr.opcode());
+}
+
+bool shufflesOtherSource(const Opcode &opcode, unsigned generation) {
+  constexpr unsigned firstWithTrueShifts = 11;
+  return opcode.has(Quirk::SwapsSources) && contains(opcode.name, "_dpp") &&
+         !contains(opcode.name, "_F") &&
+         (opcode.name.starts_with("V_SUB") || generation < firstWithTrueShifts);
+}
+
+bool expandsPseudos(std::string_view pass) {
+  return std::ranges::count(expansions, pass, &Rule<std::string_view>::value) > 0;
 }
 
 bool startsLikeOpcode(std::string_view text) {

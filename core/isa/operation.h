@@ -6,8 +6,11 @@
 ///                             Branch  to bb.2 if exec is zero
 ///
 /// What has no finer meaning here is a `Compute`, of which only the inputs and results are known.
+/// `Depth::Values` gives arithmetic and memory accesses their meaning too.
 #pragma once
 
+#include "isa/real/addresses.h"
+#include "isa/real/formula.h"
 #include "mir/listing.h"
 
 namespace mirscope::isa {
@@ -36,9 +39,15 @@ enum class Action : std::uint8_t {
   /// The same, with the value between them.
   IndexedWrite,
   WholeQuads,
-  /// Arithmetic, a load, a store or a call. `variant` is an `Arithmetic`.
+  /// Arithmetic, a load, a store or a call.
   Compute,
-  /// Changes no register: a wait, a nop, a fence or a barrier.
+  /// `detail` is the number of its `Calculation`.
+  Calculate,
+  /// Of `detail` bytes, at the address in the first two dwords that it reads. `variant` is a
+  /// `Space`.
+  Load,
+  Store,
+  /// Changes no register: a wait, a nop, a fence or a barrier. `variant` is a set of `fence` bits.
   Wait,
   /// `variant` is a `Condition`. Without a block it ends the wave.
   Branch,
@@ -78,30 +87,11 @@ enum class Logic : std::uint8_t {
   Or = 0b1110
 };
 
-namespace relation {
-inline constexpr std::uint8_t less = 1;
-inline constexpr std::uint8_t equal = 2;
-inline constexpr std::uint8_t greater = 4;
-inline constexpr std::uint8_t unordered = 8;
-} // namespace relation
-
-enum class NumberType : std::uint8_t { Unsigned, Signed, Float };
-
-/// The scalar arithmetic that lane masks and SCC go through.
-enum class Arithmetic : std::uint8_t {
-  None,
-  BitField,
-  BitMask,
-  FindFirst,
-  ShiftLeft,
-  SetBit,
-  ClearBit,
-  TestSet,
-  TestClear,
-  /// These make stack addresses, in whose lowest bit SCC may be kept.
-  Add,
-  ShiftRight
-};
+namespace fence {
+inline constexpr std::uint8_t barrier = 1;
+inline constexpr std::uint8_t acquires = 2;
+inline constexpr std::uint8_t releases = 4;
+} // namespace fence
 
 enum class Condition : std::uint8_t { Always, Zero, NotZero };
 
@@ -125,7 +115,9 @@ enum class Effect : std::uint8_t {
   Store,
   Export,
   Call,
-  Return
+  Return,
+  /// No instruction has this: the registers that a function without effects leaves at its end.
+  Result
 };
 
 /// Why an operation writes EXEC, where its opcode says.
@@ -162,8 +154,8 @@ struct Usage {
   bool isTied : 1 = false;
   /// Matters only in the lanes that were on outside the whole-wave region.
   bool isOutsideWholeWave : 1 = false;
-  /// A constant that may stand for just one half of the register that it replaced.
-  bool isHalfConstant : 1 = false;
+  /// It holds numbers of 16 bits or fewer, of which not all may be read.
+  bool hasHalves : 1 = false;
 };
 
 /// An input or a result.
@@ -175,6 +167,10 @@ struct Term : Usage {
     Constant,
     /// An address that is not yet a number; `value` tells one from another.
     Symbol,
+    /// The address of an object of the frame.
+    FrameAddress,
+    /// What `reg` held when the function began.
+    EntryValue,
     /// Holds a value between the operations of one instruction; `value` is its number.
     Temporary,
     /// The mask of the lanes that no kill has ended.
@@ -233,10 +229,6 @@ struct Semantics {
   bool isVolatile : 1 = false;
   /// It sets SCC to whether its result is not zero.
   bool testsResult : 1 = false;
-  /// With a constant input it may be an identity or a constant.
-  bool isFoldable : 1 = false;
-  /// A pseudo, whose expansion may be any code at all.
-  bool isExpanded : 1 = false;
   /// Its inputs must be computed in all lanes, though nothing sets EXEC for that yet.
   bool needsWholeWave : 1 = false;
   /// It runs only in the lanes that are really on, whoever needs its result.
@@ -247,9 +239,10 @@ struct Semantics {
   bool ordersMemory : 1 = false;
   /// Of a `Compute`: equal for the spellings of one operation with the same fixed settings.
   std::uint32_t identity = 0;
+  std::uint32_t detail = 0;
 
   bool isSpill() const { return moveKind == MoveKind::Spill || moveKind == MoveKind::Reload; }
-  bool isComputed() const { return action == Action::Compute || action == Action::Compare; }
+  bool isComputed() const { return action == Action::Compare || (action >= Action::Compute && action <= Action::Store); }
   template <class Variant> Variant as() const { return static_cast<Variant>(variant); }
 };
 
@@ -275,6 +268,7 @@ struct Decoded {
   std::vector<Operation> operations;
   std::vector<Term> allInputs;
   std::vector<Term> allResults;
+  std::vector<Calculation> calculations;
   /// It tells helper lanes from live ones.
   bool usesQuads = false;
   /// Why its meaning cannot be relied on; empty where it can.

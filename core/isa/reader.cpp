@@ -26,6 +26,7 @@ Term sourceTerm(const Reader &reader, unsigned index) {
   const bool lacksWidth = !operand.isReg() || operand.reg().file == RegFile::Other ||
                           (term.is(RegFile::Virtual) && term.reg.isWhole() &&
                            reader.listing().regInfo(term.reg).bits == 0);
+  term.hasHalves = info.elementBits != 0 && info.elementBits < 32;
   if (term.isRegister() && !lacksWidth && !contains(info.regClass, "16"))
     return term;
   // A literal has no class, and stands where its longer encoding has a source like the first.
@@ -39,7 +40,7 @@ Term sourceTerm(const Reader &reader, unsigned index) {
     term.part = Part::Low;
   if (term.isConstant()) {
     term.period = (info.elementBits + 31) / 32;
-    term.isHalfConstant = info.elementBits < 32;
+    term.hasHalves = info.elementBits < 32;
     if (info.role == Literal && reader.has(Quirk::ShortLiteral))
       term.value = static_cast<std::int16_t>(term.value);
   }
@@ -100,6 +101,24 @@ std::optional<unsigned> Reader::find(OperandRole role) const {
 std::int64_t Reader::immediate(OperandRole role) const {
   const auto index = find(role);
   return index && operand(*index).isImm() ? operand(*index).imm() : 0;
+}
+
+std::vector<unsigned> Reader::findAll(OperandRole role) const {
+  std::vector<unsigned> found;
+  for (unsigned index = firstOperand_; index < endOperand_; ++index)
+    if (infoOf(index).role == role)
+      found.push_back(index);
+  return found;
+}
+
+bool Reader::isUnderstood() const {
+  if (info_ == nullptr || info_->operands.size() != explicitCount_)
+    return false;
+  for (unsigned index = firstOperand_; index < endOperand_; ++index)
+    if (operand(index).isImm() && operand(index).imm() != 0 && infoOf(index).role == None &&
+        infoOf(index).regClass.empty())
+      return false;
+  return true;
 }
 
 std::optional<unsigned> Reader::implicitUse(RegFile file) const {
@@ -164,6 +183,8 @@ Term Reader::named(Reg reg, unsigned dwords) const {
   term.reg = reg;
   term.isBoolean = info.bits == 1;
   term.isVector = term.isBoolean || (info.bank != Bank::Sgpr && info.bank != Bank::Special);
+  if (info.bank == Bank::Unknown && !term.isBoolean && decoder_.holdsMask(reg))
+    term.isVector = false;
   term.part = info.bits == 16 && reg.isVirtual() ? Part::Low : partOf(reg);
   return term;
 }
@@ -178,6 +199,8 @@ Term Reader::term(unsigned index, unsigned dwords) const {
       term = named(reg, dwords);
     else if (each.isDef)
       term = temporary(3, dwords);
+  } else if (const auto address = decoder_.addressOf(syntax_, each)) {
+    term = Term::of(Term::Kind::FrameAddress, dwords, *address);
   } else if (!each.isImm()) {
     const std::string_view text = syntax_.valueText(each);
     if (text.size() > 1 && text[0] == '%' && std::isdigit(text[1]) != 0)
@@ -202,6 +225,21 @@ Term Reader::mask(unsigned index) const {
   // Generic code has no banks at first, and a saved mask can only get the scalar one.
   if (isGeneric(syntax_.opcode) && !result.isBoolean)
     result.isVector = false;
+  return result;
+}
+
+Term Reader::maskResult(unsigned index) const {
+  Term result = mask(index);
+  if (!result.isBoolean)
+    result.dwords = std::min(result.dwords, term(index, result.dwords).dwords);
+  result.isMask = true;
+  return result;
+}
+
+Term Reader::laneBit(unsigned index) const {
+  Term result = mask(index);
+  result.isLaneBit = true;
+  result.isMask = false;
   return result;
 }
 

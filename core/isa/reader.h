@@ -39,6 +39,9 @@ public:
   unsigned explicitCount() const { return explicitCount_; }
   const OperandInfo &infoOf(unsigned index) const;
   std::optional<unsigned> find(OperandRole role) const;
+  std::vector<unsigned> findAll(OperandRole role) const;
+  /// Whether it has the operands that its opcode lists, and every setting without a role is 0.
+  bool isUnderstood() const;
   /// 0 where there is none.
   std::int64_t immediate(OperandRole role) const;
   std::optional<unsigned> implicitUse(RegFile file) const;
@@ -58,6 +61,9 @@ public:
   /// Exactly `dwords`, for a scalar instruction, to which a `vreg_1` is a mask.
   Term scalar(unsigned index, unsigned dwords) const;
   Term mask(unsigned index) const;
+  Term maskResult(unsigned index) const;
+  /// A mask, read as 0 or 1 in each lane.
+  Term laneBit(unsigned index) const;
   Term named(Reg reg, unsigned dwords = 1) const;
   Term exec() const { return named(Reg::physical(RegFile::Exec, 0, decoder_.maskDwords())); }
   Term scc() const { return named(Reg::physical(RegFile::Scc, 0)); }
@@ -103,6 +109,14 @@ bool decodeSelect(Reader &reader);
 bool decodeMask(Reader &reader);
 /// Branches, control-flow pseudos, kills and whole-wave mode.
 bool decodeFlow(Reader &reader);
+/// Vector and scalar arithmetic, by its formula.
+bool decodeArithmetic(Reader &reader);
+/// Loads, stores, fences and barriers.
+bool decodeMemory(Reader &reader);
+/// The `G_` opcodes that compute or branch.
+bool decodeGeneric(Reader &reader);
+/// The `G_` opcodes that only rearrange bits.
+bool decodeGenericBits(Reader &reader);
 /// Anything else.
 void decodeComputed(Reader &reader);
 

@@ -2,6 +2,7 @@
 
 #include "mir/control_flow.h"
 #include "support/text.h"
+#include "mir/generic_type.h"
 
 #include <algorithm>
 
@@ -10,39 +11,8 @@ namespace {
 
 constexpr unsigned maxRegisterBits = 1024;
 
-unsigned pointerBits(unsigned addressSpace) {
-  switch (addressSpace) {
-  case 2: // region
-  case 3: // local
-  case 5: // private
-  case 6: // 32-bit constant
-    return 32;
-  case 7: // fat buffer pointer
-    return 160;
-  case 8: // buffer resource
-    return 128;
-  case 9: // strided buffer pointer
-    return 192;
-  default:
-    return 64;
-  }
-}
-
-/// Of a generic type: `s32`, `p1`, `<2 x s16>`, and after LLVM 22 `i32`, `f32` and `bf16`.
-unsigned typeBits(std::string_view type) {
-  unsigned elements = 1;
-  if (consume(type, "<")) {
-    elements = parseNumber<unsigned>(type.substr(0, type.find(' '))).value_or(0);
-    type = type.substr(type.rfind(' ') + 1);
-    type = type.substr(0, type.find('>'));
-  }
-  consume(type, "b");
-  const unsigned number = parseNumber<unsigned>(type.substr(type.empty() ? 0 : 1)).value_or(0);
-  return elements * (type.starts_with('p') ? pointerBits(number) : number);
-}
-
 RegInfo genericRegister(std::string_view bank, std::string_view type) {
-  RegInfo info{Bank::Unknown, typeBits(type), bank};
+  RegInfo info{Bank::Unknown, parseType(type).bits(), bank};
   if (bank == "sgpr" || bank == "vcc")
     info.bank = Bank::Sgpr;
   else if (bank == "vgpr")
@@ -116,6 +86,7 @@ void Listing::noteRegisters(const Instr &instr, FlatMap<std::string_view, std::u
     RegInfo &info =
         kinds_.emplace_back(regClass != nullptr ? RegInfo{regClass->bank, regClass->bits, name}
                                                 : genericRegister(name, syntax.type(operand)));
+    info.type = syntax.type(operand);
     info.bits = std::min(info.bits, maxRegisterBits);
     if (regClass != nullptr && info.bits == 1)
       info.bank = Bank::Mask;

@@ -50,6 +50,8 @@ struct RegInfo {
   unsigned bits = 0;
   /// Empty for all but virtual registers.
   std::string_view regClass;
+  /// Of a generic register: `s32`.
+  std::string_view type;
 
   unsigned dwords() const { return (bits + 31) / 32; }
 };

@@ -40,8 +40,21 @@ struct StackObject {
   std::uint32_t number = 0;
   std::uint64_t bytes = 0;
   bool isSpillSlot = false;
+  /// Its place in the block that `localstackalloc` lays out, where the trace says.
+  std::optional<std::int64_t> localOffset;
 
   bool operator==(const StackObject &) const = default;
+};
+
+/// A part of the caller's frame, which holds an argument.
+struct FixedObject {
+  /// The N of `%fixed-stack.N`.
+  std::uint32_t number = 0;
+  std::uint64_t bytes = 0;
+  /// From the stack pointer on entry.
+  std::int64_t offset = 0;
+
+  bool operator==(const FixedObject &) const = default;
 };
 
 /// Entries of `machineFunctionInfo` under their MIR names; a list is joined by commas.
@@ -55,6 +68,8 @@ struct FunctionState {
   std::vector<std::string> liveIns;
   std::vector<StackObject> stack;
   Shared<TargetInfo> info;
+  /// Empty in a log, too.
+  std::vector<FixedObject> fixedStack;
 
   /// The register or slot in an entry of `info`.
   std::optional<Reg> registerOf(std::string_view key) const;

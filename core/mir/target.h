@@ -72,7 +72,31 @@ enum class OperandRole : std::uint8_t {
   /// A cache policy or a wait, on which no value depends.
   Hint,
   /// The EXEC of a chain call, or the registers of a block spill.
-  Mask
+  Mask,
+  Clamp,
+  /// `omod`.
+  Scale,
+  /// `op_sel`, `neg_lo` and their kin, whose meaning MIR keeps in the modifiers of each source.
+  Mirror,
+  /// The truth table of V_BITOP3.
+  TruthTable,
+  /// These four are SDWA's.
+  ResultSelect,
+  ResultRest,
+  Src0Select,
+  Src1Select,
+  /// These four are DPP's.
+  LanePattern,
+  RowMask,
+  BankMask,
+  BoundControl,
+  /// `vaddr` or `addr`.
+  Address,
+  /// `saddr` or `sbase`.
+  ScalarAddress,
+  ScalarOffset,
+  Resource,
+  Data
 };
 
 std::string_view operandRoleName(OperandRole role);

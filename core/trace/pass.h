@@ -109,6 +109,8 @@ struct PassRun {
   std::vector<AssemblyLine> assembly;
   /// Sentences that qualify this pass, such as "a model of the emitter, not the emitter itself".
   std::vector<std::string> notes;
+  /// For the second file of a pair: the passes that its RUN line names. No trace stores this.
+  std::vector<std::string> standsFor;
 
   /// Whether its result is MIR, and neither IR nor assembly.
   bool givesMir() const { return mir && kind != PassKind::Assembly; }

@@ -20,6 +20,11 @@ struct FunctionInfo {
   std::map<std::string, std::string, std::less<>> attributes;
   /// Whether its launch adds to its LDS. Empty where that is not known.
   std::optional<bool> dynamicLds;
+  /// How many work-items a group has along X, where the kernel demands a size.
+  std::optional<unsigned> groupWidth;
+  /// Only its own module can call it, so it need not keep the callee-saved registers. Empty where
+  /// that is not known.
+  std::optional<bool> isLocal;
 };
 
 struct FunctionTrace {

@@ -195,11 +195,35 @@ void Builder::add(Row row, const isa::Decoded &decoded, const isa::Operation &op
     addComputed(row, operation, decoded.inputs(operation), std::move(writes));
   } else if (operation.action == Action::Compare) {
     addCompare(row, operation, writes);
+  } else if (operation.isComputed()) {
+    addExact(row, decoded, operation, writes);
   } else {
     addPlain(row, operation, writes);
   }
   if (toBoolean)
     move(row, {}, toBoolean->first, toBoolean->second);
+}
+
+void Builder::addExact(Row row, const isa::Decoded &decoded, const isa::Operation &operation, const Words &writes) {
+  Words reads;
+  for (const Words &each : inputs_)
+    append(reads, each);
+  Op &op = emit(row, operation, reads, writes);
+  if (op.commutes) {
+    op.firstSource = inputs_[0].size();
+    op.secondSource = inputs_[1].size();
+  }
+  if (op.action != Action::Calculate) {
+    op.signature = mix(op.signature, op.detail);
+    return;
+  }
+  op.detail = program_.calculations.size();
+  for (const isa::Element &element : program_.calculations.emplace_back(decoded.calculations[operation.detail]).elements) {
+    op.signature = mix(op.signature + element.setting, hashText(element.formula->names) + element.result.offset) +
+                   element.scale + (element.clamps ? 4 : 0);
+    for (const isa::Field &source : element.sources)
+      op.signature += mix(source.bits + (source.offset % 32 << 8U), (source.negates ? 1 : 0) + (source.dropsSign ? 2 : 0) + (4 * indexOf(source.format.type)));
+  }
 }
 
 void Builder::addPlain(Row row, isa::Semantics semantics, const Words &writes) {

@@ -27,11 +27,17 @@ public:
 
   /// Of anything but a temporary.
   Words words(const isa::Term &term);
+  Words words(const isa::Term &term, Temporaries &temporaries);
   /// Fresh cells with the shape of `model`.
   Words temporaryLike(Words model);
 
   /// Once every register has its cells: fills in the empty `Undefine` that follows each call.
   void addCallClobbers();
+  /// Marks a return to a caller. Once every register has its cells, `addHandedBack` makes each such
+  /// operation read those that the caller may want kept.
+  void handBack(Row row);
+  void addHandedBack();
+  void addResults(Row row, const std::vector<Reg> &dwords);
 
 private:
   struct VirtualCells {
@@ -49,10 +55,12 @@ private:
   void addComputed(Row row, const isa::Operation &operation, std::span<const isa::Term> inputs,
                    Words writes);
 
-  Words words(const isa::Term &term, Temporaries &temporaries);
+  void addExact(Row row, const isa::Decoded &decoded, const isa::Operation &operation, const Words &writes);
+
   void placeVirtual(const isa::Term &term, Words &words);
   CellIndex addCell(const Cell &cell);
   CellIndex physicalCell(Reg dword, bool isVector);
+  Cell startingCell(Reg dword, bool isVector) const;
   CellIndex constantCell(Word word);
   Access undefined() { return {{}, constantCell(Word::unknown())}; }
   bool isScc(const Words &words) const;

@@ -2,6 +2,7 @@
 #include "check/wave/builder.h"
 
 #include "isa/decoder.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <map>
@@ -11,16 +12,26 @@ namespace {
 
 constexpr unsigned maxDwords = 32;
 
-/// A log does not name them, and then they are taken to be the usual ones.
-std::vector<Reg> findFrameRegisters(const FunctionState &state) {
-  std::vector<Reg> found;
-  for (const auto &[key, usual] : {std::pair("scratchRSrcReg", Reg::physical(RegFile::Sgpr, 0, 4)),
-                                   std::pair("stackPtrOffsetReg", Reg::physical(RegFile::Sgpr, 32)),
-                                   std::pair("frameOffsetReg", Reg::physical(RegFile::Sgpr, 33))})
-    found.push_back(state.registerOf(key).value_or(usual));
+std::vector<Reg> findFrameRegisters(const FunctionState &state, const isa::Frame &frame) {
+  std::vector<Reg> found{frame.descriptor, frame.stackPointer, frame.framePointer};
   for (const char *key : {"vgprForAGPRCopy", "longBranchReservedReg"})
     found.push_back(state.registerOf(key).value_or(Reg{}));
   return found;
+}
+
+/// Of `$src_shared_base` and `$src_private_base`, whose high dwords are the apertures.
+std::optional<std::uint32_t> apertureIn(Reg dword) {
+  const std::string name = mirName(dword);
+  if (!startsWithAny(name, {"$src_shared_base", "$src_private_base"}))
+    return std::nullopt;
+  if (dword.firstHalf == 0 && !name.ends_with("_hi"))
+    return 0;
+  return contains(name, "shared") ? isa::ldsAperture : isa::scratchAperture;
+}
+
+Word frameAddress(const isa::Frame &frame, std::uint32_t address) {
+  const auto index = frame.objectAt(address);
+  return {address, 0, mark::frame | (index ? mark::objectNumbered(*index) : 0)};
 }
 
 bool overlapsAny(const std::vector<Reg> &regs, Reg reg) {
@@ -36,7 +47,7 @@ Builder::Builder(Program &program, std::set<std::uint32_t> perLane)
     for (const std::string &name : *names)
       if (const auto reg = parseListedReg(name))
         liveIns_.push_back(*reg);
-  frameRegisters_ = findFrameRegisters(snapshot.state);
+  frameRegisters_ = findFrameRegisters(snapshot.state, program.frame);
 
   for (unsigned half = 0; half < 2; ++half) {
     const Reg reg = Reg::physical(RegFile::Exec, half);
@@ -54,20 +65,36 @@ CellIndex Builder::addCell(const Cell &cell) {
 CellIndex Builder::physicalCell(Reg dword, bool isVector) {
   if (const auto known = physicalCells_.find(dword); known != physicalCells_.end())
     return known->second;
+  return physicalCells_[dword] = addCell(startingCell(dword, isVector));
+}
+
+Cell Builder::startingCell(Reg dword, bool isVector) const {
   if (dword.isStack())
-    return physicalCells_[dword] = addCell({.reg = dword, .isVector = isVector});
-  const Marks ambient = overlapsAny(liveIns_, dword) ? 0 : mark::ambient;
+    return {.reg = dword, .isVector = isVector};
+  const bool isLiveIn = overlapsAny(liveIns_, dword);
   const bool isFrame = overlapsAny(frameRegisters_, dword) && dword.file != RegFile::Other;
-  const Word initial{hashText(mirName(dword)) + dword.firstHalf, 0,
-                     isFrame ? mark::frame : ambient};
-  return physicalCells_[dword] = addCell({dword, initial, Cell::Start::Seeded, isVector});
+  Word initial{hashText(mirName(dword)) + dword.firstHalf, 0, isFrame ? mark::frame : (isLiveIn ? 0 : mark::ambient)};
+  if (program_.depth == isa::Depth::Values) {
+    // A kernel's prologue will put its stack above its frame.
+    constexpr std::uint32_t aboveFrame = 0x30000;
+    const isa::Frame &frame = program_.frame;
+    if (dword.overlaps(frame.stackPointer) && (!frame.isEntry || !isLiveIn))
+      return {dword, {frame.scale * (frame.isEntry ? aboveFrame : isa::entryStackPointer), 0, mark::frame}};
+    if (const auto aperture = dword.file == RegFile::Other ? apertureIn(dword) : std::nullopt)
+      return {dword, Word::exact(*aperture)};
+    if (dword.file == RegFile::Other || dword.file == RegFile::Ttmp)
+      initial.marks = mark::standIn;
+    else if (isLiveIn && !dword.overlaps(frame.framePointer))
+      initial.marks = 0;
+  }
+  return {dword, initial, Cell::Start::Seeded, isVector};
 }
 
 CellIndex Builder::constantCell(Word word) {
   const std::uint64_t key = (std::uint64_t{word.marks} << 32U) | word.bits;
   if (const auto known = constantCells_.find(key); known != constantCells_.end())
     return known->second;
-  const Cell::Start start = word.has(mark::frame) ? Cell::Start::Seeded : Cell::Start::Fixed;
+  const Cell::Start start = word.has(mark::rewritten) ? Cell::Start::Seeded : Cell::Start::Fixed;
   return constantCells_[key] = addCell({{}, word, start, false, true});
 }
 
@@ -97,6 +124,7 @@ void Builder::placeVirtual(const isa::Term &term, Words &words) {
 Words Builder::words(const isa::Term &term) {
   using Kind = isa::Term::Kind;
   Words words(term.isBoolean ? 1 : term.dwords, {term});
+  program_.namesFrame |= term.kind == Kind::FrameAddress || term.is(RegFile::Stack);
   if (term.is(RegFile::Virtual)) {
     placeVirtual(term, words);
     return words;
@@ -105,7 +133,11 @@ Words Builder::words(const isa::Term &term) {
     if (term.kind == Kind::Constant)
       words[i].cell = constantCell(Word::exact(term.dword(i)));
     else if (term.kind == Kind::Symbol)
-      words[i].cell = constantCell({mix(term.value + i, 0), 0, mark::rewritten | mark::frame});
+      words[i].cell = constantCell({mix(term.value + i, 0), 0, program_.depth == isa::Depth::Flow ? mark::rewritten : mark::standIn});
+    else if (term.kind == Kind::FrameAddress)
+      words[i].cell = constantCell(i == 0 ? frameAddress(program_.frame, term.value) : Word::exact(0));
+    else if (term.kind == Kind::EntryValue)
+      words[i].cell = addCell(startingCell(term.reg.part(i), term.isVector));
     else if (term.kind == Kind::LiveLanes)
       words[i].cell = idAt<CellIndex>(indexOf(live_) + i);
     else if (term.isRegister() && (i < term.reg.dwords() || term.is(RegFile::Other)))
@@ -138,6 +170,36 @@ Words Builder::temporaryLike(Words model) {
 
 bool Builder::isScc(const Words &words) const {
   return program_.cell(words.front().cell).reg.file == RegFile::Scc;
+}
+
+void Builder::handBack(Row row) {
+  if (!program_.frame.isEntry && !program_.listing->hasVirtualRegisters())
+    emit(row, {.action = Action::Wait}, {}, {}).handsBack = true;
+}
+
+void Builder::addHandedBack() {
+  const auto first = static_cast<std::uint32_t>(program_.accesses.size());
+  if (std::ranges::none_of(program_.ops, &Op::handsBack))
+    return;
+  for (const auto &[reg, cell] : std::map(physicalCells_.begin(), physicalCells_.end()))
+    if (const bool isVector = reg.file == RegFile::Vgpr || reg.file == RegFile::Agpr; isVector || isa::isCalleeSaved(reg))
+      program_.accesses.push_back({{.isVector = isVector}, cell});
+  for (Op &op : program_.ops)
+    if (op.handsBack) {
+      op.firstAccess = first;
+      op.reads = program_.accesses.size() - first;
+    }
+}
+
+void Builder::addResults(Row row, const std::vector<Reg> &dwords) {
+  Words reads;
+  for (const Reg reg : dwords) {
+    const bool isVector = reg.file == RegFile::Vgpr || reg.file == RegFile::Agpr;
+    reads.push_back({{.isVector = isVector}, physicalCell(reg, isVector)});
+  }
+  Op &op = emit(row, {.action = Action::Compute, .effect = Effect::Result}, reads, {});
+  op.isMain = true;
+  op.signature = mix(op.signature, indexOf(Effect::Result));
 }
 
 void Builder::addCallClobbers() {

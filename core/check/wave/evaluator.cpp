@@ -20,7 +20,7 @@ Word logicWord(std::uint8_t table, Word a, Word b) {
   const bool isExact =
       (isTrusted(a) && isTrusted(b)) || std::popcount(bits) <= 1 || bits == allBits;
   return {bits, mayBeOne & mayBeZero,
-          ((a.marks | b.marks) & mark::provenance) | (isExact ? mark::exact : 0)};
+          mark::join(a.marks, b.marks) | (isExact ? mark::exact : 0)};
 }
 
 std::uint32_t spreadOverQuads(std::uint32_t bits) {
@@ -71,7 +71,7 @@ std::uint8_t Evaluator::relate(const Number &a, const Number &b, NumberType type
   const bool isPlain = a.modifiers == 0 && b.modifiers == 0;
   if (a.bits == b.bits && a.modifiers == b.modifiers)
     return relation::equal;
-  if (a.isExact && b.isExact && isPlain && type != NumberType::Float) {
+  if ((launch_.isReal || (a.isExact && b.isExact)) && isPlain && type != NumberType::Float) {
     const std::uint64_t sign = type == NumberType::Signed ? std::uint64_t{1} << (a.width - 1) : 0;
     return (a.bits ^ sign) < (b.bits ^ sign) ? relation::less : relation::greater;
   }
@@ -87,7 +87,7 @@ std::uint8_t Evaluator::relate(const Number &a, const Number &b, NumberType type
 
 Word Evaluator::isNotZero(std::span<const Value> values) const {
   const Number value = number(values, 0);
-  if (value.undefined != 0 && (!value.isExact || value.bits == 0))
+  if (value.undefined != 0 && ((!value.isExact && !launch_.isReal) || value.bits == 0))
     return Word::unknown(value.provenance);
   const Number zero{.width = value.width};
   return truthWord(relate(value, zero, NumberType::Unsigned) != relation::equal, value.provenance);
@@ -178,10 +178,9 @@ void Evaluator::writeLane(const Instance &instance) {
   const Word index = scalar(instance.in[1], instance.exec);
   Word word = chosen(scalar(instance.in[0], instance.exec), index);
   word.marks |= instance.op.variant != 0 ? mark::parked : 0;
-  const LaneMask bit = LaneMask{1} << (index.bits % launch_.waveSize);
   instance.out[0] = index.undefined != 0
                         ? Value{Word::unknown()}
-                        : store_.blend(instance.in[2], {word}, launch_.mask(bit, bit >> 32U));
+                        : store_.blend(instance.in[2], {word}, launch_.only(index.bits));
 }
 
 /// An index beyond the tuple is undefined behaviour, so a stand-in may go round.
@@ -192,6 +191,7 @@ void Evaluator::indexed(const Instance &instance) {
   const std::size_t element = writes ? instance.in.size() - 1 - tuple : instance.out.size();
   const Word index = scalar(instance.in.back(), instance.exec);
   const bool isKnown = (index.undefined & indexBits) == 0 && element <= tuple;
+  const bool isBeyond = launch_.isReal && instance.op.variant + std::uint64_t{index.bits} + element > tuple;
   const std::size_t first =
       isKnown ? (instance.op.variant + (index.bits & indexBits)) % (tuple - element + 1) : 0;
   for (std::size_t i = 0; i < instance.out.size(); ++i) {
@@ -199,6 +199,7 @@ void Evaluator::indexed(const Instance &instance) {
     instance.out[i] = isKnown ? store_.map(instance.in[writes ? written : first + i],
                                            [&](Word word) { return chosen(word, index); })
                               : Value{Word::unknown()};
+    instance.out[i] = isBeyond ? store_.remark(instance.out[i], mark::poison) : instance.out[i];
   }
 }
 
@@ -286,8 +287,13 @@ void Evaluator::evaluate(const Instance &instance, Role role) {
     compare(instance, role);
     return;
   case Action::Compute:
-    opaque(instance, role);
+    opaque(instance, launch_.isReal ? Role{mark::standIn, mark::provenance} : role);
     return;
+  case Action::Calculate:
+    calculate(instance, role);
+    return;
+  case Action::Load:
+  case Action::Store:
   case Action::Wait:
   case Action::Branch:
   case Action::End:

@@ -14,7 +14,7 @@ namespace mirscope::wave {
 struct Role {
   Marks adds = 0;
   /// What an opaque result takes over from its inputs.
-  Marks inherits = mark::poisoned;
+  Marks inherits = mark::tainted;
 };
 
 struct Conventions {
@@ -27,6 +27,7 @@ struct Conventions {
   bool rewritesIgnoreUndefined = false;
   /// What a load gives depends on the stores, calls, fences and barriers that ran before it.
   bool ordersMemory = false;
+  isa::FloatRules floats;
 };
 
 /// One run of one operation.
@@ -37,6 +38,10 @@ struct Instance {
   std::span<Value> in;
   std::span<Value> out;
 };
+
+/// In one lane, and without its shuffle.
+void applyCalculation(const isa::Calculation &calculation, std::span<const Word> in, std::span<Word> out,
+                      const Conventions &conventions, unsigned lane);
 
 class Evaluator {
 public:
@@ -96,9 +101,12 @@ private:
   void toMask(const Instance &instance);
   void copyScc(const Instance &instance);
 
+  void calculate(const Instance &instance, Role role);
+  /// Returns the lanes that it writes.
+  LaneMask shuffle(const isa::Shuffle &shuffle, LaneMask exec);
+  void gatherCalculated(const Instance &instance, LaneMask lanes);
+
   void opaque(const Instance &instance, Role role);
-  bool arithmetic(const Instance &instance, Role role);
-  void alignAddress(const Instance &instance);
   enum class Results : std::uint8_t { All, FirstDword };
   void findRegions(const Instance &instance, Role role, Results results = Results::All);
   Region mergedRegions(bool dependsOnLanes) const;
@@ -109,6 +117,11 @@ private:
   Conventions conventions_;
   ValueStore &store_;
   std::vector<Region> regions_;
+  /// For a calculation: its inputs, those of one set of lanes, those sets, and the results of each.
+  std::vector<Value> sources_;
+  std::vector<Word> sourceWords_;
+  std::vector<LaneMask> calculatedLanes_;
+  std::vector<Word> calculated_;
   std::uint32_t memoryEpoch_ = 0;
   /// How often each volatile operation has run, by signature.
   std::unordered_map<std::uint32_t, std::uint32_t> volatileRuns_;

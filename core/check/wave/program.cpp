@@ -21,8 +21,8 @@ bool mentions(const Instr &instr, Reg reg, bool asResult) {
 /// Lays out each block in the order in which its lowering would run it.
 class Layout {
 public:
-  Layout(Program &program, isa::Decoder &decoder, std::set<std::uint32_t> perLane)
-      : program_(program), listing_(*program.listing), decoder_(decoder),
+  Layout(Program &program, isa::Decoder &decoder, const ResultRegisters &results, std::set<std::uint32_t> perLane)
+      : program_(program), listing_(*program.listing), decoder_(decoder), results_(results),
         builder_(program, std::move(perLane)), opcodes_(listing_.size()), isDone_(listing_.size()),
         incoming_(listing_.blocks().size()) {}
 
@@ -40,6 +40,7 @@ public:
     for (std::size_t index = 0; index < listing_.blocks().size(); ++index)
       addBlock(idAt<BlockIndex>(index));
     builder_.addCallClobbers();
+    builder_.addHandedBack();
     markWholeWave(program_);
   }
 
@@ -64,6 +65,18 @@ private:
   bool isTerminator(Row row) const {
     return listing_.has(row, Trait::Terminator) ||
            (listing_.opcodeInfo(row) == nullptr && opcode(row).form == Form::Branch);
+  }
+
+  /// As an intrinsic it may stand anywhere above its branch, where its pseudo will stand.
+  bool waitsForBranch(Row row) const {
+    const Form form = opcode(row).form;
+    return program_.isGeneric && (form == Form::If || form == Form::Else || form == Form::Loop) && !isTerminator(row);
+  }
+
+  void addResults(Row row) {
+    const auto results = results_.find(listing_.block(block_).block->header.id);
+    if (results != results_.end() && !std::exchange(hasResults_, true))
+      builder_.addResults(row, results->second);
   }
 
   void notePhi(Row row) {
@@ -122,7 +135,7 @@ private:
       } else {
         onlyCopies &= known.form == Form::Phi || known.form == Form::ImplicitDef ||
                       known.form == Form::RegSequence || isa::isDebug(known.name) ||
-                      isa::isPlainCopy(known.name) ||
+                      isa::isPlainCopy(known.name) || known.form == Form::GenericConstant ||
                       (known.form == Form::Move && !known.has(isa::Quirk::Vector));
       }
     }
@@ -154,16 +167,23 @@ private:
     hoist(block);
     const Row delivery = phis_.empty() ? block.label : phiDeliveryPoint(block);
     bool copied = false;
+    std::vector<Row> late;
+    hasResults_ = false;
     for (Row row = block.firstInstr(); row <= block.end; ++row) {
       if (row == delivery)
         deliverPhis(block, true);
       if (!copied && (row == block.end || isTerminator(row))) {
         copyIncoming(true);
         copied = true;
+        for (const Row waiting : late)
+          addRow(waiting);
       }
-      if (row < block.end)
+      if (row < block.end && waitsForBranch(row))
+        late.push_back(row);
+      else if (row < block.end)
         addRow(row);
     }
+    addResults(rowBefore(block.end));
     addDeferredBranch();
     copyIncoming(false);
     result.endOp = program_.ops.size();
@@ -205,12 +225,17 @@ private:
         continue;
       if (operation.isSpill() && isa::isSpillPseudo(listing_.instr(row)->opcode()))
         program_.spillSlots.insert(listing_.instr(row)->operands()[1].reg().number);
+      if (operation.action == Action::End) {
+        addResults(row);
+        if (operation.as<Ending>() == Ending::Returned && !opcode(row).has(isa::Quirk::EndsProgram))
+          builder_.handBack(row);
+      }
       if (operation.action != Action::Branch) {
         builder_.add(row, decoded, operation, temporaries);
         continue;
       }
       const auto tested = decoded.inputs(operation);
-      const Branch branch{row, operation, tested.empty() ? Words() : builder_.words(tested[0])};
+      const Branch branch{row, operation, tested.empty() ? Words() : builder_.words(tested[0], temporaries)};
       addDeferredBranch();
       if (operation.isDeferred)
         deferred_ = branch;
@@ -222,8 +247,10 @@ private:
   Program &program_;
   const Listing &listing_;
   isa::Decoder &decoder_;
+  const ResultRegisters &results_;
   Builder builder_;
   BlockIndex block_{};
+  bool hasResults_ = false;
   std::vector<const isa::Opcode *> opcodes_;
   std::vector<bool> isDone_;
   std::map<Row, Phi> phis_;
@@ -260,35 +287,40 @@ std::set<std::uint32_t> findProvisional(isa::Decoder &decoder) {
   return found;
 }
 
-std::string findObstacle(const Listing &listing) {
+std::string_view findObstacle(const Listing &listing) {
   if (listing.subtarget().triple.starts_with("r600"))
     return "R600 code";
   if (listing.blocks().empty())
     return "a function without a body";
+  if (listing.snapshot().state.properties.contains("FailedISel"))
+    return "code that GlobalISel gave up on";
+  return "";
+}
+
+bool hasGenericCode(const Listing &listing) {
   for (Row row{}; row < listing.end(); ++row)
     if (listing.instr(row) != nullptr && isa::isGeneric(listing.instr(row)->opcode()))
-      return "generic MIR";
-  return "";
+      return true;
+  return false;
 }
 
 } // namespace
 
-ProgramRef decode(ListingRef listing, unsigned waveSize,
-                  const std::set<std::uint32_t> &spillSlots) {
-  const Program blank{.listing = std::move(listing), .waveSize = waveSize};
+ProgramRef decode(ListingRef listing, const Decoding &decoding) {
+  Program blank{.listing = std::move(listing), .waveSize = decoding.waveSize, .depth = decoding.depth};
+  blank.mainOps.resize(blank.listing->size());
+  blank.obstacle = findObstacle(*blank.listing);
+  blank.isGeneric = hasGenericCode(*blank.listing);
+  if (!blank.obstacle.empty() || (blank.isGeneric && decoding.depth == isa::Depth::Flow))
+    return std::make_shared<Program>(std::move(blank));
+  isa::Decoder decoder(*blank.listing, decoding.waveSize, decoding.spillSlots, decoding.depth);
+  blank.frame = decoder.frame();
   auto program = std::make_shared<Program>(blank);
-  program->mainOps.resize(blank.listing->size());
-  program->obstacle = findObstacle(*blank.listing);
-  if (!program->obstacle.empty())
-    return program;
-  isa::Decoder decoder(*blank.listing, waveSize, spillSlots);
-  Layout(*program, decoder, {}).run();
-  if (program->copiesVectorToScalar &&
-      blank.listing->snapshot().state.properties.contains("IsSSA")) {
+  Layout(*program, decoder, decoding.results, {}).run();
+  if (program->copiesVectorToScalar && blank.listing->snapshot().state.properties.contains("IsSSA")) {
     *program = blank;
-    program->mainOps.resize(blank.listing->size());
     program->copiesVectorToScalar = true;
-    Layout(*program, decoder, findProvisional(decoder)).run();
+    Layout(*program, decoder, decoding.results, findProvisional(decoder)).run();
   }
   return program;
 }

@@ -3,18 +3,19 @@
 #pragma once
 
 #include "check/wave/value.h"
-#include "mir/listing.h"
+#include "isa/decoder.h"
 
 #include <set>
 
 namespace mirscope::wave {
 
 using isa::Action;
-using isa::Arithmetic;
 using isa::Condition;
 using isa::Effect;
 using isa::Ending;
+using isa::Location;
 using isa::NumberType;
+using isa::Space;
 namespace relation = isa::relation;
 
 enum class CellIndex : std::uint32_t {};
@@ -64,6 +65,8 @@ struct Op : isa::Semantics {
   /// A move of a register to itself, for an IMPLICIT_DEF that emits no code. A pass that is
   /// given one may take its result for undefined.
   bool onlyDeclaresUndefined = false;
+  /// Belongs to no instruction, and reads what the function hands back to its caller.
+  bool handsBack = false;
   /// How many of the reads are the first source, and the second.
   std::uint8_t firstSource = 0;
   std::uint8_t secondSource = 0;
@@ -86,6 +89,9 @@ struct ProgramBlock {
 struct Program {
   ListingRef listing;
   unsigned waveSize = 64;
+  isa::Depth depth = isa::Depth::Flow;
+  isa::Frame frame;
+  std::vector<isa::Calculation> calculations;
   std::vector<Cell> cells;
   std::vector<Access> accesses;
   /// Those before the first block's run at the launch, and belong to no instruction.
@@ -96,7 +102,11 @@ struct Program {
   /// By row, the last; empty for a label and for an instruction that does nothing to values.
   std::vector<std::optional<OpIndex>> mainOps;
   /// Why it cannot be run; empty where it can.
-  std::string obstacle;
+  std::string_view obstacle;
+  /// It runs only on real values.
+  bool isGeneric = false;
+  /// It has frame indices, so the prologue is still to come.
+  bool namesFrame = false;
   bool usesQuads = false;
   bool copiesVectorToScalar = false;
   /// The slots that spill pseudos name.
@@ -104,6 +114,7 @@ struct Program {
 
   const Op &op(OpIndex index) const { return ops[indexOf(index)]; }
   const Cell &cell(CellIndex index) const { return cells[indexOf(index)]; }
+  const isa::Calculation &calculation(const Op &op) const { return calculations[op.detail]; }
   const Instr &instr(const Op &op) const { return *listing->instr(op.row); }
   std::span<const Access> reads(const Op &op) const {
     return {accesses.data() + op.firstAccess, op.reads};
@@ -114,8 +125,17 @@ struct Program {
 };
 using ProgramRef = std::shared_ptr<const Program>;
 
-/// `spillSlots` are taken for spill slots even where the snapshot does not say that they are.
-ProgramRef decode(ListingRef listing, unsigned waveSize,
-                  const std::set<std::uint32_t> &spillSlots = {});
+/// The dwords that count as the result at the end of each block that leaves the function.
+using ResultRegisters = std::map<BlockId, std::vector<Reg>>;
+
+struct Decoding {
+  unsigned waveSize = 64;
+  isa::Depth depth = isa::Depth::Flow;
+  /// These are taken for spill slots even where the snapshot does not say that they are.
+  std::set<std::uint32_t> spillSlots;
+  ResultRegisters results;
+};
+
+ProgramRef decode(ListingRef listing, const Decoding &decoding);
 
 } // namespace mirscope::wave

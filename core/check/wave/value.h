@@ -35,19 +35,40 @@ inline constexpr Marks varies = variesLow | variesHigh;
 inline constexpr Marks exact = 1U << 2U;
 /// Comes from opaque code that only this side of the pass has.
 inline constexpr Marks rewritten = 1U << 3U;
-/// Comes from code that a pass may fold to nothing.
-inline constexpr Marks foldable = 1U << 4U;
 /// Comes from a register that is not live-in.
-inline constexpr Marks ambient = 1U << 5U;
+inline constexpr Marks ambient = 1U << 4U;
 /// Computed from a read that differed, so beyond excuse.
-inline constexpr Marks poisoned = 1U << 6U;
-/// Comes from a register that the prologue sets up; with `rewritten`, from a frame index or symbol.
-inline constexpr Marks frame = 1U << 9U;
-inline constexpr Marks provenance = rewritten | foldable | ambient | poisoned | frame;
+inline constexpr Marks tainted = 1U << 5U;
+/// Depends on where the frame lies.
+inline constexpr Marks frame = 1U << 6U;
 /// An SGPR that is kept in a lane, whether or not the lane is on.
 inline constexpr Marks parked = 1U << 7U;
 /// Read with the `undef` flag: a placeholder, on which an opaque result does not depend.
 inline constexpr Marks placeholder = 1U << 8U;
+
+// The rest are for real values.
+
+/// Comes from an instruction that has no formula.
+inline constexpr Marks standIn = 1U << 9U;
+/// Other bits would be as right, by the freedom of floats or of a race.
+inline constexpr Marks loose = 1U << 10U;
+/// LLVM's poison: any bits would be right.
+inline constexpr Marks poison = 1U << 11U;
+inline constexpr Marks provenance = rewritten | ambient | tainted | frame | standIn | loose | poison;
+
+/// Of an address, which object of the frame it may reach, counted from 1 and round again.
+inline constexpr unsigned objectShift = 12;
+inline constexpr unsigned objectCount = 31;
+inline constexpr Marks object = objectCount << objectShift;
+constexpr Marks objectNumbered(std::size_t index) { return ((index % objectCount) + 1) << objectShift; }
+/// A hash of the inputs that it comes from. Addresses that differ in it meet only by chance.
+inline constexpr Marks origin = ~Marks{0} << 17U;
+
+/// Of a value that is computed from two.
+constexpr Marks join(Marks a, Marks b) {
+  const Marks origins = (a & origin) == (b & origin) ? a & origin : (a & origin) + (b & origin);
+  return ((a | b) & provenance) | ((a & object) != 0 ? a & object : b & object) | origins;
+}
 } // namespace mark
 
 struct Word {
@@ -138,6 +159,12 @@ public:
 
   /// `chosen` in `lanes`, and `other` in the rest.
   Value blend(Value other, Value chosen, LaneMask lanes);
+  /// A value that matters only in `lanes`, whose pieces `build` adds.
+  template <class Build> Value within(LaneMask lanes, Build build) {
+    build();
+    add(~lanes, pending_.empty() ? Word::unknown() : pending_.front().word);
+    return finish();
+  }
   Value remark(Value value, Marks set, Marks cleared = 0);
   /// Those of `lanes` in which `after` does not refine `before`.
   LaneMask differing(Value before, Value after, LaneMask lanes) const;

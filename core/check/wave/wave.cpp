@@ -5,6 +5,20 @@
 namespace mirscope::wave {
 namespace {
 
+Value initialValue(const Cell &cell, const WaveSetup &setup) {
+  const Launch &launch = setup.launch;
+  if (cell.start == Cell::Start::Fixed)
+    return {cell.initial};
+  if (cell.start == Cell::Start::Launch)
+    return {Word::exact(launch.real(launch.exec) >> (32 * cell.initial.bits))};
+  if (setup.inputs != nullptr)
+    return setup.inputs->of(cell, setup.store);
+  const std::uint32_t bits = mix(cell.initial.bits, launch.salt);
+  if (cell.reg.file == RegFile::Scc)
+    return {{bits & 1U, 0, cell.initial.marks | mark::exact}};
+  return {{bits, 0, cell.initial.marks | (cell.isVector ? launch.varying() : 0)}};
+}
+
 class Wave {
 public:
   Wave(const WaveSetup &setup, Recording &recording)
@@ -12,7 +26,9 @@ public:
         recording_(recording), evaluator_(program_, launch_, setup.conventions, store_) {
     cells_.reserve(program_.cells.size());
     for (const Cell &cell : program_.cells)
-      cells_.push_back(initialValue(cell, launch_));
+      cells_.push_back(initialValue(cell, setup));
+    if (setup.inputs != nullptr)
+      memory_.emplace(program_, *setup.inputs, store_, setup.conventions.isReference, recording.memory);
   }
 
   Ending run() {
@@ -20,6 +36,8 @@ public:
     for (std::uint32_t index = 0; index < program_.blocks.front().firstOp; ++index)
       execute(idAt<OpIndex>(index));
     recording_.clear();
+    if (setup_.recordsAll || !program_.listing->hasVirtualRegisters())
+      recording_.initial = cells_;
     for (next_ = program_.firstBlock; recording_.length <= setup_.fuel;) {
       const ProgramBlock &block = program_.blocks[indexOf(*next_)];
       recording_.path.push_back({*next_, recording_.end(), block.firstOp == block.endOp});
@@ -69,6 +87,25 @@ private:
     return store_.map(cell(access.cell), [&](Word word) { return extract(word, access.part); });
   }
 
+  /// After a pass, code computes on whatever an undefined register holds, as the hardware does.
+  void fillWithGarbage(const Instance &instance) {
+    const Op &op = instance.op;
+    const bool onlyPassesOn = op.action == Action::Move || op.handsBack || op.action == Action::WriteLane ||
+                              (op.action == Action::Compute && op.effect != Effect::None) ||
+                              (op.action == Action::Calculate && program_.calculation(op).onlyCopies);
+    const std::size_t count = onlyPassesOn ? 0 : (op.action == Action::Store ? 2 : op.reads);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (store_.undefinedLanes(instance.in[i], allLanes) == 0 && !instance.in[i].word.has(mark::placeholder))
+        continue;
+      const Access &access = program_.reads(op)[i];
+      const bool isBit = access.isLaneBit || access.isBoolean || program_.cell(access.cell).reg.file == RegFile::Scc;
+      const std::uint32_t garbage = mix(indexOf(access.cell), launch_.salt) & (isBit ? 1 : allBits);
+      instance.in[i] = store_.map(instance.in[i], [&](Word word) {
+        return Word{word.bits | (garbage & word.undefined), 0, word.marks & ~mark::placeholder};
+      });
+    }
+  }
+
   void write(const Access &access, Value value, LaneMask lanes) {
     Value &target = cell(access.cell);
     if (!access.isVector)
@@ -87,7 +124,7 @@ private:
   }
 
   void noteSteering(Word word) {
-    recording_.steeredByRewrite |= word.has(mark::rewritten) && !word.has(mark::poisoned);
+    recording_.steering |= word.has(mark::tainted) ? 0 : word.marks & mark::provenance;
   }
 
   /// A pass may reuse a dead register that a later tuple operand still names.
@@ -99,10 +136,20 @@ private:
            !held.initial.has(mark::frame);
   }
 
+  /// Undefined where the lanes disagree, which only generic code can bring about.
+  Word uniformBit(const Instance &instance) const {
+    Word bit = store_.at(instance.in[0], firstLane(instance.exec));
+    store_.each(instance.in[0], instance.exec, [&](LaneMask, Word word) {
+      bit.undefined |= word.undefined | (word.bits ^ bit.bits);
+      bit.marks |= word.marks;
+    });
+    return bit;
+  }
+
   std::optional<Ending> branch(const Instance &instance) {
     const auto condition = static_cast<Condition>(instance.op.variant);
     if (condition != Condition::Always) {
-      const Word isSet = evaluator_.isNotZero(instance.in);
+      const Word isSet = instance.op.isVector ? uniformBit(instance) : evaluator_.isNotZero(instance.in);
       noteSteering(isSet);
       if (isSet.undefined != 0)
         return Ending::UndefinedControl;
@@ -145,12 +192,18 @@ private:
     for (std::size_t i = 0; i < reads.size(); ++i)
       instance.in[i] = read(op, reads[i]);
 
+    if (memory_ && !setup_.conventions.isReference)
+      fillWithGarbage(instance);
+
     const Role role = setup_.roles.empty() ? Role{} : setup_.roles[indexOf(index)];
-    const bool isRecorded = setup_.recordsAll || op.effect != Effect::None;
+    const bool isRecorded = setup_.recordsAll || op.effect != Effect::None || op.handsBack;
     const bool isReviewed = isRecorded && op.isMain && setup_.supervisor != nullptr;
     if (isReviewed)
       setup_.supervisor->reviewInputs(instance, recording_.end());
-    evaluator_.evaluate(instance, role);
+    if (memory_ && op.action >= Action::Load && op.action <= Action::Wait)
+      memory_->run(instance, recording_.end());
+    else
+      evaluator_.evaluate(instance, role);
     if (isReviewed)
       setup_.supervisor->reviewResults(instance);
     if (isRecorded)
@@ -175,6 +228,7 @@ private:
   ValueStore &store_;
   Recording &recording_;
   Evaluator evaluator_;
+  std::optional<Memory> memory_;
   std::vector<Value> cells_;
   std::vector<Value> scratch_;
   std::optional<BlockIndex> next_;
@@ -182,26 +236,17 @@ private:
 
 } // namespace
 
-Value initialValue(const Cell &cell, const Launch &launch) {
-  if (cell.start == Cell::Start::Fixed)
-    return {cell.initial};
-  if (cell.start == Cell::Start::Launch)
-    return {Word::exact(launch.real(launch.exec) >> (32 * cell.initial.bits))};
-  // The stack and frame pointers are aligned to a dword for each lane.
-  const bool isPointer = cell.reg.overlaps(Reg::physical(RegFile::Sgpr, 32, 2));
-  const std::uint32_t bits = mix(cell.initial.bits, launch.salt) & (isPointer ? ~0xFFU : allBits);
-  if (cell.reg.file == RegFile::Scc)
-    return {{bits & 1U, 0, cell.initial.marks | mark::exact}};
-  return {{bits, 0, cell.initial.marks | (cell.isVector ? launch.varying() : 0)}};
-}
-
 void Recording::clear() {
   steps.clear();
   values.clear();
   path.clear();
   memoryEpochs.clear();
   length = 0;
-  steeredByRewrite = rewriteReadUndefined = false;
+  memory.touches.clear();
+  memory.stored.clear();
+  memory.fences = {};
+  steering = memory.addressing = 0;
+  rewriteReadUndefined = memory.hasWildStore = false;
 }
 
 void runWave(const WaveSetup &setup, Recording &recording) {

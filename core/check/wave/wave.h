@@ -4,11 +4,9 @@
 ///   runWave({program, launch, store, fuel}, recording);
 #pragma once
 
-#include "check/wave/evaluator.h"
+#include "check/wave/memory.h"
 
 namespace mirscope::wave {
-
-enum class StepIndex : std::uint32_t {};
 
 /// One run of one operation.
 struct Step {
@@ -32,11 +30,14 @@ struct Recording {
   std::vector<Visit> path;
   /// With `Conventions::ordersMemory`, the `Evaluator::memoryEpoch` of each step.
   std::vector<std::uint32_t> memoryEpochs;
+  /// By cell, what it held at the launch. Only with every step, or with no virtual registers.
+  std::vector<Value> initial;
+  MemoryLog memory;
   Ending ending = Ending::Returned;
   /// How many operations ran, recorded or not.
   std::size_t length = 0;
-  /// EXEC or a branch depended on code that only this side has.
-  bool steeredByRewrite = false;
+  /// The provenance of all that decided EXEC or a branch, but for what was `tainted`.
+  Marks steering = 0;
   /// Code that only this side has read something undefined.
   bool rewriteReadUndefined = false;
 
@@ -56,7 +57,7 @@ struct Recording {
 
 /// Whether a run of an operation counts: vector code and effects do nothing while no lane is on.
 inline bool isLive(const Op &op, LaneMask exec) {
-  return exec != 0 || op.effect == Effect::Return || (!op.isVector && op.effect == Effect::None);
+  return exec != 0 || op.effect >= Effect::Return || (!op.isVector && op.effect == Effect::None);
 }
 
 /// The lanes in which an operation writes a vector register.
@@ -86,10 +87,9 @@ struct WaveSetup {
   /// By operation; empty to leave provenance alone.
   std::span<const Role> roles;
   Supervisor *supervisor = nullptr;
+  /// For a wave of real values.
+  const Inputs *inputs = nullptr;
 };
-
-/// What a cell holds at the launch.
-Value initialValue(const Cell &cell, const Launch &launch);
 
 /// Reuses the memory of `recording`.
 void runWave(const WaveSetup &setup, Recording &recording);

@@ -1,0 +1,176 @@
+#include "check/real/real_trial.h"
+
+#include "check/real/convention.h"
+#include "support/text.h"
+
+#include <algorithm>
+
+namespace mirscope::check {
+namespace {
+
+bool keepsDenormals(const Program &program, const std::string &types) {
+  const TargetInfo &info = *program.listing->snapshot().state.info;
+  return std::ranges::all_of(std::array{"-input-denormals", "-output-denormals"}, [&](const char *which) {
+    const auto entry = info.find("mode." + types + which);
+    return entry != info.end() && entry->second == "true";
+  });
+}
+
+bool returnsSomewhere(const Program &program) {
+  return std::ranges::any_of(program.ops, [](const Op &op) { return op.action == Action::End && op.as<Ending>() == Ending::Returned; });
+}
+
+bool hasLocalBlock(const Program &program) {
+  return std::ranges::any_of(program.listing->snapshot().state.stack, [](const StackObject &it) { return it.localOffset.has_value(); });
+}
+
+} // namespace
+
+Effort effortFor(const Program &program) {
+  constexpr std::size_t small = 200;
+  constexpr std::size_t large = 3000;
+  if (program.ops.size() <= small)
+    return {16, 14, 28};
+  return program.ops.size() <= large ? Effort{4, 7, 14} : Effort{2, 2, 5};
+}
+
+isa::FloatRules floatRulesOf(const Program &first, const Program &second, const PassRules &rules) {
+  isa::FloatRules floats{rules.hasFastMath, false, true, true};
+  for (const Program *program : {&first, &second}) {
+    floats.keepsSingleDenormals &= keepsDenormals(*program, "fp32");
+    floats.keepsOtherDenormals &= keepsDenormals(*program, "fp64-fp16");
+    program->listing->forEachInstr([&](Row, const Instr &instr) {
+      floats.isFast = floats.isFast || isa::hasFastMath(instr.syntax());
+      floats.setsRounding = floats.setsRounding || isa::maySetRounding(instr);
+    });
+  }
+  return floats;
+}
+
+void chooseLaunchValue(const Program &program, std::string_view name, std::uint64_t value, LaneMask lanes, ChosenInputs &chosen) {
+  const auto place = isa::findLaunchValue(program.listing->snapshot().state, name);
+  for (unsigned i = 0; place && i < std::min(place->reg.dwords(), 2U); ++i) {
+    // The ids share a register, whose other bits are 0.
+    if (name == "workItemIDX")
+      chosen.registers.push_back({place->reg, 0, lanes});
+    chosen.registers.push_back({place->reg.part(i), static_cast<std::uint32_t>(value >> (32 * i)) << std::countr_zero(place->mask), lanes, place->mask});
+  }
+}
+
+RealTrial::RealTrial(const Pairing &pairing, const PassRules &rules)
+    : Trial(pairing), rules_(rules), palette_(pairing.before(), pairing.after()) {
+  const Program &earlier = pairing.before();
+  const Program &later = pairing.after();
+  conventions_.floats = floatRulesOf(earlier, later, rules);
+  const bool staysInPlace = earlier.frame.addresses == later.frame.addresses && earlier.namesFrame == later.namesFrame &&
+                            rules.keeps != PassRules::Keeps::All;
+  placed_ = staysInPlace ? 0 : mark::frame;
+}
+
+ChosenInputs RealTrial::choose(const Request &request) const {
+  const Program &program = pairing_.before();
+  ChosenInputs chosen{.onlyLane = request.onlyLane};
+  if (rules_.isKernel) {
+    chooseLaunchValue(program, "kernargSegmentPtr", isa::kernelArguments, allLanes, chosen);
+    for (const char *name : {"workGroupIDX", "workGroupIDY", "workGroupIDZ"})
+      chooseLaunchValue(program, name, mix(launch_->salt, hashText(name)) % 4, allLanes, chosen);
+  }
+  for (const LaneMask group : launch_->groups)
+    chooseLaunchValue(program, "workItemIDX", firstLane(group) % rules_.workItems, group, chosen);
+  for (const char *name : {"workItemIDY", "workItemIDZ"})
+    chooseLaunchValue(program, name, 0, allLanes, chosen);
+  chosen.registers.insert(chosen.registers.end(), request.inputs.begin(), request.inputs.end());
+  return chosen;
+}
+
+RealTrial::Result RealTrial::run(const Request &request) {
+  const Program &earlier = pairing_.before();
+  const Program &later = pairing_.after();
+  launch_.emplace(request.seed, earlier.waveSize, earlier.usesQuads || later.usesQuads, effortFor(earlier).groups);
+  inputs_.emplace(*launch_, palette_, choose(request));
+  store_.clear();
+  partners_.clear();
+
+  WaveSetup first{earlier, *launch_, store_, fuelBefore(), conventions_, request.recordsAll};
+  first.conventions.isReference = true;
+  first.inputs = &*inputs_;
+  runWave(first, before_);
+  after_.clear();
+  const bool hasEnded = before_.ending == Ending::Returned || (before_.ending == Ending::FellOff && !returnsSomewhere(earlier));
+  if (!hasEnded && !request.recordsAll)
+    return {{}, shortfallOf(before_.ending).empty() ? "the wave traps, or reaches unreachable code" : shortfallOf(before_.ending)};
+
+  WaveSetup second{later, *launch_, store_, fuelAfter(), conventions_, request.recordsAll};
+  // Generic code that SelectionDAG's code is held against has no such copies.
+  second.conventions.sccCopiesAreMasks |= earlier.isGeneric && copiesSccAsMask(later);
+  second.inputs = &*inputs_;
+  runWave(second, after_);
+  if (request.recordsAll)
+    findPartners();
+  return hasEnded ? conclude() : Result{};
+}
+
+RealTrial::Result RealTrial::conclude() const {
+  if (((before_.steering | before_.memory.addressing) & mark::poison) != 0)
+    return {{}, "the inputs that were tried lead to undefined behaviour"};
+  Behaviour later = behaviourOf(after_);
+  // Without their places, an address that crosses from one object to another cannot be followed.
+  if (rules_.placesObjects && !hasLocalBlock(pairing_.after()))
+    later.steering |= mark::standIn;
+  const Behaviour earlier = behaviourOf(before_);
+  if (after_.ending == Ending::OutOfFuel)
+    return {{Mismatch{.kind = Mismatch::Kind::Hang, .doubts = doubtsOf(earlier.steering, later.steering, placed_), .lanes = launch_->exec}}};
+  if (!shortfallOf(after_.ending).empty())
+    return {{}, shortfallOf(after_.ending)};
+  Result result{compare(earlier, later, store_, *inputs_, placed_)};
+  for (const auto &other : {findChangedRegister(*this, rules_), findCrossedFence(*this)})
+    if (other && (!result.mismatch || (result.mismatch->doubts != 0 && other->doubts == 0)))
+      result.mismatch = other;
+  return result;
+}
+
+/// The Nth run of an operation stands for the Nth run of the one that it was made from.
+void RealTrial::findPartners() {
+  std::vector<std::vector<StepIndex>> runs(pairing_.before().ops.size());
+  for (std::size_t i = before_.steps.size(); i-- > 0;)
+    if (isLive(before_.op(idAt<StepIndex>(i)), before_.steps[i].exec))
+      runs[indexOf(before_.steps[i].op)].push_back(idAt<StepIndex>(i));
+  partners_.resize(after_.steps.size());
+  for (std::size_t i = 0; i < after_.steps.size(); ++i) {
+    const Link *link = pairing_.link(after_.steps[i].op);
+    if (link == nullptr || !isLive(after_.op(idAt<StepIndex>(i)), after_.steps[i].exec))
+      continue;
+    if (std::vector<StepIndex> &left = runs[indexOf(link->before)]; !left.empty()) {
+      partners_[i] = left.back();
+      left.pop_back();
+    }
+  }
+}
+
+LaneMask RealTrial::wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const {
+  const Op &op = after_.op(after);
+  if (op.action == Action::Compute && op.effect == Effect::None && pairing_.after().reads(op)[read].hasHalves)
+    return 0;
+  LaneMask wrong = 0;
+  store_.eachPair(before, after_.in(after)[read], lanes, [&](LaneMask some, Word was, Word is) {
+    wrong |= !refines(was, is) && (doubtsOf(was.marks, is.marks, placed_) & ~mark::standIn) == 0 ? some : 0;
+  });
+  return wrong;
+}
+
+Difference RealTrial::differenceOf(const Mismatch &mismatch) const {
+  Difference difference{Difference::Kind::Changed, mismatch.before, mismatch.after, {}, mismatch.lanes};
+  if (mismatch.kind == Mismatch::Kind::Value)
+    difference.reads = {mismatch.readBefore, mismatch.readAfter};
+  if (mismatch.kind == Mismatch::Kind::ExtraStore)
+    difference.before = partner(*mismatch.after);
+  if (const auto run = std::ranges::find(partners_, mismatch.before); mismatch.kind == Mismatch::Kind::MissingStore && run != partners_.end())
+    difference.after = idAt<StepIndex>(run - partners_.begin());
+  if (difference.before && difference.after && mismatch.kind == Mismatch::Kind::ExtraStore && before_.op(*difference.before).action != Action::Store)
+    difference.before.reset();
+  if (!difference.before || !difference.after)
+    difference.kind = difference.before ? Difference::Kind::Missing : (difference.after ? Difference::Kind::Added : Difference::Kind::Hang);
+  return difference;
+}
+
+} // namespace mirscope::check
