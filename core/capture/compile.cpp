@@ -245,8 +245,13 @@ private:
 void compile(Job job, Plugin (*makePlugin)(const FixChoice &)) {
   initializeLlvm();
   reportFatalFailures();
-  Encoder encoder([](std::string_view record) { send(FrameKind::Record, record); },
-                  [](std::string_view part) { send(FrameKind::RecordPart, part); });
+  const auto sender = [isWanted = job.evaluates == Job::Evaluates::No](FrameKind kind) {
+    return [=](std::string_view bytes) {
+      if (isWanted)
+        send(kind, bytes);
+    };
+  };
+  Encoder encoder(sender(FrameKind::Record), sender(FrameKind::RecordPart));
   if (job.printsEverything)
     Fingerprint::distrust();
   job.header.compiler = {Compiler::Origin::Linked, LLVM_VERSION_STRING};

@@ -7,6 +7,7 @@
 #include "capture/target_info.h"
 #include "capture/target_table.h"
 #include "trace/format/encoder.h"
+#include "capture/evaluate/versions.h"
 
 #include <llvm/ADT/BitVector.h>
 
@@ -41,6 +42,8 @@ public:
 
   /// Set for a function that a fix left invalid, on which no further pass is run.
   bool abandoned = false;
+  /// Only in a job that evaluates.
+  std::unique_ptr<IrVersions> versions;
 
 private:
   void readFacts(const PassRun &pass);

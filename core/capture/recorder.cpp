@@ -80,6 +80,8 @@ FunctionLog *Recorder::logOf(const llvm::Function &function) {
   }
   if (!log.hasMir()) {
     log.readIr(function, irPrinter_, input);
+    if (job_.evaluates != Job::Evaluates::No)
+      log.versions = std::make_unique<IrVersions>(function, job_.evaluates == Job::Evaluates::WithValues);
     numbering_.reset();
   }
   log.write(input);
@@ -196,6 +198,8 @@ void Recorder::writeIrPasses(const llvm::Function &function) {
       log->readMir(false, result);
     } else if (&open == &open_.back()) {
       log->readIr(function, irPrinter_, result);
+      if (log->versions && result.changed)
+        log->versions->add(result.name, function);
     } else {
       result.ir = log->ir();
     }
@@ -237,6 +241,11 @@ bool Recorder::runMachinePass(llvm::Pass &pass, llvm::Function &function,
   if (facts.role == Role::IdleVerifier)
     return false;
   FunctionLog *log = function.hasAvailableExternallyLinkage() ? nullptr : logOf(function);
+  if (job_.evaluates != Job::Evaluates::No) {
+    if (log != nullptr)
+      sendReference(*log, function);
+    return false;
+  }
   if (log == nullptr || facts.role == Role::Plumbing)
     return facts.role != Role::Verifier && run();
   if (log->abandoned)
@@ -244,6 +253,16 @@ bool Recorder::runMachinePass(llvm::Pass &pass, llvm::Function &function,
   if (log->tracker() == nullptr)
     track(*log, machineModule_->getOrCreateMachineFunction(function));
   return record(*log, pass, run);
+}
+
+void Recorder::sendReference(FunctionLog &log, const llvm::Function &function) {
+  const std::unique_ptr<IrVersions> versions = std::move(log.versions);
+  if (!versions)
+    return;
+  IrReference reference = versions->finish(function, machineModule_->getTarget());
+  reference.textHash = hashText(log.ir()->text);
+  send(FrameKind::Evaluated, log.name());
+  send(FrameKind::Reference, pack(reference));
 }
 
 bool Recorder::record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<bool()> run) {

@@ -57,6 +57,7 @@ private:
   void closeIrPasses();
   void writeIrPasses(const llvm::Function &function);
   void writeRemovals();
+  void sendReference(FunctionLog &log, const llvm::Function &function);
   bool record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<bool()> run);
   void check(FunctionLog &log, const PassFacts &facts, llvm::Pass &pass, PassRun &result);
 

@@ -8,6 +8,7 @@
 #include "support/text.h"
 #include "check/coverage.h"
 #include "check/stand_in_trial.h"
+#include "check/real/ir_trial.h"
 
 #include <fmt/format.h>
 
@@ -18,30 +19,82 @@ namespace {
 
 using namespace check;
 
+constexpr std::string_view lacksReference = "only the IR of the linked LLVM can be evaluated";
+
 class FunctionChecker {
 public:
-  FunctionChecker(const Run &run, RunIndex runIndex, FunctionIndex index)
-      : run_(run), function_(run.function(index)), position_{runIndex, index}, sides_(run, index),
+  FunctionChecker(const Run &run, RunIndex runIndex, FunctionIndex index, IrReferences &references)
+      : run_(run), references_(references), function_(run.function(index)), position_{runIndex, index}, sides_(run, index),
         firstError_(findFirstError()) {}
 
   PassCheck check(PassIndex pass) {
     position_.pass = pass;
     PassCheck result{position_};
     result.changedCode = function_.pass(pass).changed;
+    result.isIr = function_.pass(pass).kind == PassKind::Ir;
     if (pass >= firstError_) {
       result.reason = "LLVM had reported an error in the function";
       return result;
     }
+    if (result.isIr)
+      checkIrPass(result);
+    else
+      checkMachinePass(result);
+    for (Finding &finding : result.findings)
+      label(finding);
+    return result;
+  }
+
+private:
+  const std::optional<IrReference> &reference() {
+    if (!reference_)
+      reference_ = references_.of(function_);
+    return *reference_;
+  }
+
+  void checkIrPass(PassCheck &result) {
+    constexpr std::array verdicts{Verdict::Differs, Verdict::NoDifference, Verdict::PartlyChecked, Verdict::NothingObserved};
+    result.reason = lacksReference;
+    if (!reference())
+      return;
+    const auto found = std::ranges::find(reference()->passes, function_.pass(position_.pass).name, &IrPassResult::name);
+    if (found == reference()->passes.end())
+      return;
+    result.verdict = verdicts.at(indexOf(found->kind));
+    result.reason = result.verdict == Verdict::Differs ? "" : found->text;
+    if (result.verdict == Verdict::Differs)
+      result.findings.push_back({.instr = Site{.text = found->instruction}, .message = found->text});
+  }
+
+  void compareWithIr(const Program &after, PassCheck &result) {
+    const ProgramRef program = sides_.again(after, isa::Depth::Values);
+    if (!program->obstacle.empty() || !reference()) {
+      result.reason = program->obstacle.empty() ? lacksReference : program->obstacle;
+      return;
+    }
+    take(simulateAgainstIr(*program, *reference(), rules_, [&] { return references_.withValues(function_); }), result);
+  }
+
+  static void take(Simulation simulation, PassCheck &result) {
+    result.verdict = simulation.verdict;
+    result.reason = simulation.reason;
+    if (simulation.finding)
+      result.findings.push_back(std::move(*simulation.finding));
+  }
+
+  void checkMachinePass(PassCheck &result) {
+    const PassIndex pass = position_.pass;
     const ProgramRef before = sides_.before(pass);
     const ProgramRef after = sides_.after(pass);
+    rules_ = rulesOf(run_, function_, pass);
+    // Where GlobalISel gives up, SelectionDAG starts from the IR again.
+    const bool selects = function_.mirBefore(pass) == nullptr ? function_.irBefore(pass) != nullptr : before->listing->blocks().empty();
     if (!result.changedCode)
       result.verdict = Verdict::NoDifference;
+    else if (selects || hasRole(function_.pass(pass).name.argument, PassRole::SelectsInstructions))
+      compareWithIr(*after, result);
     else if (function_.mirBefore(pass) == nullptr)
-      result.reason =
-          function_.irBefore(pass) != nullptr ||
-                  hasRole(function_.pass(pass).name.argument, PassRole::SelectsInstructions)
-              ? "instruction selection"
-              : "the trace lacks the code before the pass";
+      result.reason = "the trace lacks the code before the pass";
     else if (!before->obstacle.empty() || !after->obstacle.empty())
       result.reason = before->obstacle.empty() ? after->obstacle : before->obstacle;
     else
@@ -60,12 +113,8 @@ public:
           findCopiesOfUndefined(*before->listing, *after->listing, function_.irBefore(pass)),
           std::back_inserter(result.findings));
     }
-    for (Finding &finding : result.findings)
-      label(finding);
-    return result;
   }
 
-private:
   /// What a compiler does to carry on after an error is not meant to be right.
   PassIndex findFirstError() const {
     const auto found = std::ranges::find_if(
@@ -115,14 +164,9 @@ private:
   }
 
   void compare(const ProgramRef &before, const ProgramRef &after, PassCheck &result) {
-    rules_ = rulesOf(run_, function_, position_.pass);
     results_.clear();
     const Pairing pairing(before, after, rules_.tolerance);
-    Simulation simulation = judge(pairing, after);
-    result.verdict = simulation.verdict;
-    result.reason = simulation.reason;
-    if (simulation.finding)
-      result.findings.push_back(std::move(*simulation.finding));
+    take(judge(pairing, after), result);
     if (result.verdict != Verdict::NoDifference)
       return;
     result.reason = findBlindSpot(pairing, rules_);
@@ -141,7 +185,7 @@ private:
     unsigned tried = 0;
     for (std::size_t index = indexOf(position_.pass); index-- > 1 && tried < mostSnapshots;) {
       const auto pass = idAt<PassIndex>(index);
-      if (!function_.pass(pass).changed || !needsCheck(function_.pass(pass)))
+      if (!function_.pass(pass).changed || !function_.pass(pass).givesMir())
         continue;
       ++tried;
       const ProgramRef before = earlier.before(pass);
@@ -172,10 +216,12 @@ private:
   }
 
   const Run &run_;
+  IrReferences &references_;
   const FunctionTrace &function_;
   Position position_;
   Sides sides_;
   PassIndex firstError_;
+  std::optional<std::optional<IrReference>> reference_;
   /// These two are of the pass at hand.
   PassRules rules_;
   ResultRegisters results_;
@@ -184,12 +230,15 @@ private:
 } // namespace
 
 bool needsCheck(const PassRun &pass) {
+  if (pass.kind == PassKind::Ir)
+    return pass.changed && pass.ir && !pass.ir->text.empty();
   return (pass.changed || (pass.complaints && !pass.complaints->empty())) &&
          (pass.kind == PassKind::Machine || pass.kind == PassKind::Fix);
 }
 
 PassCheck checkPass(const Run &run, const Position &position) {
-  return FunctionChecker(run, position.run, position.function).check(position.pass);
+  IrReferences references(run, {});
+  return FunctionChecker(run, position.run, position.function, references).check(position.pass);
 }
 
 CheckReport checkRun(const Run &run, RunIndex index, const CheckObserver &observer) {
@@ -198,14 +247,17 @@ CheckReport checkRun(const Run &run, RunIndex index, const CheckObserver &observ
     total += std::ranges::count_if(function.passes,
                                    [](const PassRef &pass) { return needsCheck(*pass); });
   CheckReport report;
+  IrReferences references(run, observer.stop);
   for (std::size_t function = 0; function < run.functions.size(); ++function) {
-    FunctionChecker checker(run, index, idAt<FunctionIndex>(function));
+    FunctionChecker checker(run, index, idAt<FunctionIndex>(function), references);
     for (std::size_t pass = 0; pass < run.functions[function].passes.size(); ++pass) {
       if (observer.stop.stop_requested())
         return report;
       if (!needsCheck(*run.functions[function].passes[pass]))
         continue;
       PassCheck check = checker.check(idAt<PassIndex>(pass));
+      if (observer.stop.stop_requested())
+        return report;
       if (!check.changedCode && check.findings.empty()) {
         --total;
         continue;

@@ -47,7 +47,16 @@ std::vector<const Finding *> CheckReport::findings() const {
 CheckCounts CheckReport::counts() const {
   CheckCounts counts;
   for (const PassCheck &pass : passes)
-    counts.add(pass);
+    if (!pass.isIr)
+      counts.add(pass);
+  return counts;
+}
+
+CheckCounts CheckReport::irCounts() const {
+  CheckCounts counts;
+  for (const PassCheck &pass : passes)
+    if (pass.isIr)
+      counts.add(pass);
   return counts;
 }
 

@@ -120,7 +120,7 @@ enum class Verdict : std::uint8_t {
 /// "differs", "no difference found", "partly checked", "nothing observed" or "not checked".
 std::string_view verdictName(Verdict verdict);
 
-/// Of one run of a machine pass or fix that changed a function.
+/// Of one run of a pass or fix that changed a function.
 struct PassCheck {
   Position position;
   Verdict verdict = Verdict::NotChecked;
@@ -129,6 +129,8 @@ struct PassCheck {
   std::vector<Finding> findings;
   /// False for a pass that left the code alone, and is here only for a complaint of the verifier.
   bool changedCode = true;
+  /// The pass works on IR, and is counted apart.
+  bool isIr = false;
 };
 
 /// `Differs` and `NoDifference` are checked; `NothingObserved` is not.
@@ -145,11 +147,13 @@ struct CheckReport {
   /// By function, then in the order that the passes ran.
   std::vector<PassCheck> passes;
 
-  /// Null for a pass that changed no machine code, or has not been reached. Ignores the step.
+  /// Null for a pass that changed nothing, or has not been reached. Ignores the step.
   const PassCheck *find(const Position &position) const;
   /// In order, the wrong ones before the suspicious ones.
   std::vector<const Finding *> findings() const;
+  /// Of the machine passes.
   CheckCounts counts() const;
+  CheckCounts irCounts() const;
 };
 
 /// `0-19, 32`; `none` for no lanes.

@@ -35,6 +35,14 @@ template <class Visit> void eachCommon(const Program &before, const Program &aft
   }
 }
 
+/// The addresses among its operands that are not yet numbers.
+std::size_t countSymbols(const Program &program, const Op &op) {
+  return std::ranges::count_if(program.reads(op), [&](const Access &read) {
+    const Cell &cell = program.cell(read.cell);
+    return cell.isConstant && cell.initial.has(mark::rewritten | mark::frame);
+  });
+}
+
 /// Equal for operations whose results agree wherever they should. Comparisons do, whatever they
 /// ask.
 std::uint32_t familyOf(const Op &op) {
@@ -108,7 +116,8 @@ void Pairing::pair(OpIndex before, OpIndex after) {
   if (earlier.reads < later.reads && earlier.effect != Effect::None &&
       earlier.identity == later.identity && isWidened(oldInstr, newInstr)) {
     link.isWidened = true;
-  } else if (earlier.action != later.action || earlier.signature != later.signature || earlier.reads != later.reads) {
+  } else if (earlier.action != later.action || earlier.signature != later.signature || earlier.reads != later.reads ||
+ (isTolerant() && earlier.isComputed() && countSymbols(*before_, earlier) != countSymbols(*after_, later))) {
     if (isTolerant() && (earlier.isComputed() || later.isComputed()))
       link = rewrite(before, after);
     else

@@ -70,7 +70,11 @@ TrialResult runSeed(StandInTrial &trial, unsigned seed, const Evidence &evidence
       return result;
   TrialResult result = trial.run(seed, StandInTrial::Depth::Effects);
   result.reordered = true;
-  return result.difference ? trial.run(seed, StandInTrial::Depth::Replay) : result;
+  if (result.difference) {
+    result = trial.run(seed, StandInTrial::Depth::Replay);
+    result.excused = true;
+  }
+  return result;
 }
 
 /// Arithmetic may give the same result from other inputs, which stand-ins never do.

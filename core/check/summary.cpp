@@ -50,7 +50,7 @@ std::string earlierDoubts(const CheckedInput &input, std::size_t index) {
   for (std::size_t i = 0; i < index; ++i) {
     const PassCheck &pass = input.report.passes[i];
     if (pass.position.function == input.report.passes[index].position.function &&
-        !pass.reason.empty())
+        !pass.reason.empty() && !pass.isIr)
       labels.push_back(input.passes[i].label);
   }
   if (labels.empty())
@@ -77,7 +77,7 @@ std::string reasonsText(const std::vector<CheckedInput> &inputs) {
   std::map<std::pair<Verdict, std::string>, std::map<std::string, std::size_t>> byReason;
   for (const CheckedInput &input : inputs)
     for (std::size_t i = 0; i < input.passes.size(); ++i)
-      if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty())
+      if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty() && !pass.isIr)
         ++byReason[{pass.verdict, pass.reason}][input.passes[i].name.argument];
   std::string text;
   for (const auto &[key, passes] : byReason)
@@ -131,11 +131,12 @@ std::string findingsText(const CheckedInput &input) {
   return text;
 }
 
-CheckCounts totalCounts(const std::vector<CheckedInput> &inputs) {
+CheckCounts totalCounts(const std::vector<CheckedInput> &inputs, bool ofIr) {
   CheckCounts counts;
   for (const CheckedInput &input : inputs)
     for (const PassCheck &pass : input.report.passes)
-      counts.add(pass);
+      if (pass.isIr == ofIr)
+        counts.add(pass);
   return counts;
 }
 
@@ -159,7 +160,9 @@ std::string summaryText(const std::vector<CheckedInput> &inputs) {
         files.size() == inputs.size() ? "" : fmt::format(" in {} runs", inputs.size()), failed);
   else if (failed > 0 && counts.total() > 0)
     text += "The input could not be read or compiled to its end, so only part of it was checked.\n";
-  if (counts.total() == 0)
+  if (const CheckCounts ir = totalCounts(inputs, true); ir.total() > 0)
+    text += fmt::format("IR passes, counted apart: {} checked, {} partly checked, {} not checked.\n", ir.checked, ir.partlyChecked, ir.notChecked);
+  if (counts.total() == 0 && totalCounts(inputs, true).total() == 0)
     return text + (failed > 0 ? "Nothing was checked.\n"
                               : "No machine pass changed a function, so nothing was checked.\n");
   return text +

@@ -56,6 +56,7 @@ std::string summaryText(const std::vector<CheckedInput> &inputs);
 
 std::string summaryJson(const std::vector<CheckedInput> &inputs);
 
-CheckCounts totalCounts(const std::vector<CheckedInput> &inputs);
+/// Of the machine passes, or with `ofIr` of the others.
+CheckCounts totalCounts(const std::vector<CheckedInput> &inputs, bool ofIr = false);
 
 } // namespace mirscope

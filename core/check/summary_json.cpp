@@ -64,13 +64,14 @@ Json findingJson(const CheckedInput &input, const Finding &finding) {
 std::string summaryJson(const std::vector<CheckedInput> &inputs) {
   Json findings = Json::array();
   Json doubts = Json::array();
+  Json irDoubts = Json::array();
   Json errors = Json::array();
   for (const CheckedInput &input : inputs) {
     for (const Finding *finding : input.report.findings())
       findings.push_back(withOrigin(findingJson(input, *finding), input.origin));
     for (std::size_t i = 0; i < input.passes.size(); ++i)
       if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty())
-        doubts.push_back(withOrigin({{"function", input.passes[i].function},
+        (pass.isIr ? irDoubts : doubts).push_back(withOrigin({{"function", input.passes[i].function},
                                      {"pass", input.passes[i].name.argument},
                                      {"instance", input.passes[i].name.instance},
                                      {"verdict", verdictName(pass.verdict)},
@@ -80,11 +81,13 @@ std::string summaryJson(const std::vector<CheckedInput> &inputs) {
       errors.push_back(withOrigin({{"message", input.error}}, input.origin));
   }
   const CheckCounts counts = totalCounts(inputs);
+  const CheckCounts ir = totalCounts(inputs, true);
   const Json all{{"findings", findings},
                  {"checked", counts.checked},
                  {"partly_checked", counts.partlyChecked},
                  {"not_checked", counts.notChecked},
                  {"not_fully_checked", doubts},
+                 {"ir_passes", {{"checked", ir.checked}, {"partly_checked", ir.partlyChecked}, {"not_checked", ir.notChecked}, {"not_fully_checked", irDoubts}}},
                  {"errors", errors}};
   return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

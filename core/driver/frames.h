@@ -25,6 +25,9 @@ enum class FrameKind : std::uint8_t {
   Error,
   /// The likely cause and cure, should the run fail from here on.
   Hint,
+  /// The name of a function, and then its packed `IrReference`.
+  Evaluated,
+  Reference,
   /// The run came to its end.
   Finished
 };

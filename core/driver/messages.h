@@ -1,6 +1,7 @@
 /// What the worker is given on its standard input, and its answers to questions.
 #pragma once
 
+#include "driver/ir_reference.h"
 #include "driver/queries.h"
 
 namespace mirscope {
@@ -24,14 +25,18 @@ struct Job {
   bool viewOnly = false;
   /// Refuse input that the CPU cannot run, which `llc` would try.
   bool refuseSlips = false;
+  /// Run only the IR passes, and send an `IrReference` for each function in place of a trace.
+  enum class Evaluates : std::uint8_t { No, Yes, WithValues } evaluates = Evaluates::No;
 };
 
 std::string pack(Job job);
 std::string pack(const TargetQuestion &question);
 std::string pack(const TargetAnswer &answer);
+std::string pack(const IrReference &reference);
 
 Job unpackJob(std::string_view bytes);
 TargetQuestion unpackQuestion(std::string_view bytes);
 TargetAnswer unpackAnswer(std::string_view bytes);
+IrReference unpackReference(std::string_view bytes);
 
 } // namespace mirscope

@@ -149,6 +149,9 @@ private:
       if (!error_)
         hint_ = payload;
       break;
+    case FrameKind::Evaluated:
+    case FrameKind::Reference:
+      break;
     case FrameKind::Finished:
       finished_ = true;
       break;

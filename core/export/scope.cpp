@@ -125,7 +125,7 @@ Story findStory(const Subject &subject) {
 std::vector<Unchecked> findUnchecked(const CheckReport &report) {
   std::vector<Unchecked> groups;
   for (const PassCheck &check : report.passes) {
-    if (check.verdict == Verdict::Differs || check.verdict == Verdict::NoDifference)
+    if (check.isIr || check.verdict == Verdict::Differs || check.verdict == Verdict::NoDifference)
       continue;
     auto group = std::ranges::find_if(groups, [&](const Unchecked &it) {
       return it.verdict == check.verdict && it.reason == check.reason;
@@ -142,7 +142,7 @@ std::string describeCounts(const Scope &scope, const CheckCounts &counts) {
   if (scope.function)
     covered += (scope.pass ? " on " : "the function ") + *scope.function;
   return fmt::format("{}Pass runs that changed machine code: {} checked, {} partly checked, {} not "
-                     "checked. IR passes are never checked, and no verdict is a proof.",
+                     "checked. IR passes are counted apart, and no verdict is a proof.",
                      covered.empty() ? "" : "This export covers only " + covered + ". ",
                      counts.checked, counts.partlyChecked, counts.notChecked);
 }

@@ -274,7 +274,7 @@ bool decodeMove(Reader &reader) {
            spill(reader, reader.operand(1).reg(),
                  static_cast<std::uint16_t>(reader.immediate(OperandRole::Offset)));
   case Form::ScratchAccess:
-    return reader.decoder().depth() == Depth::Flow && loweredSpill(reader);
+    return (reader.decoder().depth() == Depth::Flow || reader.has(Quirk::BlockTransfer)) && loweredSpill(reader);
   default:
     return false;
   }

@@ -145,6 +145,11 @@ private:
     return std::nullopt;
   }
 
+  static bool hasHalves(const Recording &side, const Handed &handed, std::size_t read) {
+    const Access &access = side.program->reads(side.op(*handed.step))[read];
+    return access.hasHalves || access.part != Part::Whole;
+  }
+
   void compareHanded(const Handed &was, const Handed &is) {
     Mismatch mismatch{.before = was.step, .after = is.step};
     if (was.step && was.exec != 0 && is.exec != 0 && was.exec != is.exec)
@@ -161,7 +166,7 @@ private:
       mismatch.readAfter = *other;
       // Of an instruction that is not known, neither is which bits it reads.
       const bool isPlain = was.effect >= Effect::Export && !(was.effect == Effect::Call && !access.isVector);
-      mismatch.doubts = isPlain || (!access.hasHalves && was.effect != Effect::Call) ? 0 : mark::standIn;
+      mismatch.doubts = isPlain || (was.effect != Effect::Call && !hasHalves(*before_.recording, was, read) && !hasHalves(*after_.recording, is, *other)) ? 0 : mark::standIn;
       const LaneMask lanes = was.exec != 0 ? was.exec : allLanes;
       store_.eachPair(was.values[read], is.values[*other], access.isVector ? lanes : LaneMask{1} << firstLane(lanes),
                       [&](LaneMask some, Word a, Word b) {
@@ -185,8 +190,8 @@ private:
     for (const auto &[key, sides] : kinds)
       if (!isAlike(sides)) {
         doubts_ |= before_.recording != nullptr && key.first != Effect::Return ? mark::standIn : 0;
-        const bool isBareReturn = key.first == Effect::Return && sides[0].empty() && before_.recording == nullptr;
-        if (!isBareReturn)
+        // Of the IR only the return is known, and only where it gives something.
+        if (before_.recording != nullptr || !sides[0].empty())
           note({.kind = Mismatch::Kind::Effects, .doubts = mark::standIn});
       }
     for (const auto &[key, sides] : kinds)

@@ -34,6 +34,11 @@ Suspicion suspicionOf(const RealTrial &trial, const Cause &cause) {
   return suspicion;
 }
 
+/// A pass that lays out the frame may sum an address in another way, but not choose another.
+bool readsCondition(const History &after, const Spot &spot) {
+  return after.reg(spot).file == RegFile::Scc || after.program().reads(after.recording().op(spot.step))[*spot.read].isLaneBit;
+}
+
 /// The first write that the pass added, if the register had none; else the last.
 StepIndex findClobber(const RealTrial &trial, const History &after, const Mismatch &mismatch) {
   Spot spot = after.readSpot(*mismatch.after, mismatch.readAfter, firstLane(mismatch.lanes));
@@ -105,7 +110,8 @@ std::optional<Finding> explainMismatch(const RealTrial &trial, const Mismatch &m
   const Cause cause = findRealCause(trial, mismatch);
   if (mismatch.doubts != 0) {
     const bool beginsFirmly = cause.read && cause.read->read && cause.read->step != mismatch.after &&
-                              trial.isFirm(before.word(*cause.readBefore), after.word(*cause.read));
+                              trial.isFirm(before.word(*cause.readBefore), after.word(*cause.read)) &&
+                              ((mismatch.doubts & mark::frame) == 0 || readsCondition(after, *cause.read));
     return beginsFirmly ? std::optional(explainDifference(trial, trial.differenceOf(mismatch), cause)) : std::nullopt;
   }
   Finding finding;

@@ -47,14 +47,16 @@ private:
     constexpr unsigned mostSearches = 2;
     const Marks steering = doubtsOf(trial_.before().steering | trial_.before().memory.addressing,
                                     trial_.after().steering | trial_.after().memory.addressing, 0);
-    const bool mayBeginFirmly = mismatch.doubts == mark::standIn && mismatch.kind == Mismatch::Kind::Value &&
-                                steering == 0 && searches_++ < mostSearches;
+    const bool mayBeginFirmly = mismatch.doubts != 0 && (mismatch.doubts & ~(mark::standIn | mark::frame)) == 0 && mismatch.kind == Mismatch::Kind::Value &&
+                                steering == 0 && !pairing_.before().isGeneric && searches_++ < mostSearches;
     doubts_ |= mismatch.doubts;
     if (mismatch.doubts != 0 && !mayBeginFirmly)
       return std::nullopt;
     // An illegal copy from a VGPR to an SGPR has a meaning only where all lanes agree.
     RealTrial::Request request{seed, true};
-    if (pairing_.before().copiesVectorToScalar || (pairing_.before().isGeneric && pairing_.after().copiesVectorToScalar))
+    // An intrinsic that is not known may likewise want an operand to be the same in all.
+    const bool mayWantScalar = mismatch.after && !mismatch.location && trial_.after().op(*mismatch.after).effect < Effect::Export;
+    if (pairing_.before().copiesVectorToScalar || (pairing_.before().isGeneric && (pairing_.after().copiesVectorToScalar || mayWantScalar)))
       request.onlyLane = firstLane(mismatch.lanes);
     const std::optional<Mismatch> again = trial_.run(request).mismatch;
     auto finding = again && (again->doubts & ~mismatch.doubts) == 0 && again->kind != Mismatch::Kind::Effects ? explainMismatch(trial_, *again) : std::nullopt;

@@ -20,6 +20,21 @@ bool returnsSomewhere(const Program &program) {
   return std::ranges::any_of(program.ops, [](const Op &op) { return op.action == Action::End && op.as<Ending>() == Ending::Returned; });
 }
 
+/// Hand-written MIR may give the emergency slot a place that its own code uses for something else.
+bool sharesEmergencySlot(const Recording &before, const Recording &after) {
+  const auto slot = after.program->listing->snapshot().state.registerOf("scavengeFI");
+  const auto usesSlot = [&](const Recording &side, const Touch &touch) {
+    return side.program->instr(side.program->op(touch.op)).syntax().access.slot() == slot;
+  };
+  std::set<Location> places;
+  for (const Touch &touch : after.memory.touches)
+    if (slot && usesSlot(after, touch))
+      places.insert(touch.location);
+  return !places.empty() && std::ranges::any_of(before.memory.touches, [&](const Touch &touch) {
+    return places.contains(touch.location) && !usesSlot(before, touch);
+  });
+}
+
 bool hasLocalBlock(const Program &program) {
   return std::ranges::any_of(program.listing->snapshot().state.stack, [](const StackObject &it) { return it.localOffset.has_value(); });
 }
@@ -113,6 +128,8 @@ RealTrial::Result RealTrial::run(const Request &request) {
 RealTrial::Result RealTrial::conclude() const {
   if (((before_.steering | before_.memory.addressing) & mark::poison) != 0)
     return {{}, "the inputs that were tried lead to undefined behaviour"};
+  if (rules_.keeps == PassRules::Keeps::AsBefore && sharesEmergencySlot(before_, after_))
+    return {{}, "the function keeps something else in its emergency slot"};
   Behaviour later = behaviourOf(after_);
   // Without their places, an address that crosses from one object to another cannot be followed.
   if (rules_.placesObjects && !hasLocalBlock(pairing_.after()))

@@ -95,7 +95,9 @@ private:
       const auto source = history_.trace(history_.readSpot(write.step, read, lanes_.front())).back().writer;
       if (!source || isKnown(write.step, read))
         continue;
-      if (const auto cure = std::ranges::find_if(known_, [&](const Samples &it) { return wouldMend(write, read, it); }); cure != known_.end()) {
+      if (const auto cure = std::ranges::find_if(known_, [&](const Samples &it) {
+        // That the result itself would pass through says nothing.
+        return !std::ranges::equal(wanted_, it, refines) && wouldMend(write, read, it); }); cure != known_.end()) {
         wanted_ = *cure;
         return read;
       }

@@ -84,6 +84,8 @@ Cell Builder::startingCell(Reg dword, bool isVector) const {
       return {dword, Word::exact(*aperture)};
     if (dword.file == RegFile::Other || dword.file == RegFile::Ttmp)
       initial.marks = mark::standIn;
+    else if (isFrame && !dword.overlaps(frame.descriptor) && !dword.overlaps(frame.framePointer) && !dword.overlaps(frame.stackPointer))
+      initial.marks = mark::ambient;
     else if (isLiveIn && !dword.overlaps(frame.framePointer))
       initial.marks = 0;
   }

@@ -34,8 +34,9 @@ void Evaluator::findRegions(const Instance &instance, Role role, Results results
                          reads[i].salt ^ ((word.marks & mark::varies) << 30U));
       region.marks |= (word.has(mark::varies) ? mark::varies : 0) | (word.marks & role.inherits);
       const bool isIgnored = isNew && (conventions_.rewritesIgnoreUndefined || reads[i].isTied);
-      region.isUndefined |=
-          word.undefined != 0 && !word.has(mark::placeholder) && !isIgnored;
+      // What a pass rewrites, it may fold to nothing where an operand is `undef`.
+      const bool isFiller = word.has(mark::placeholder) && !(conventions_.isReference && (role.adds & mark::rewritten) != 0);
+      region.isUndefined |= word.undefined != 0 && !isFiller && !isIgnored;
     }
     regions_.push_back(region);
     rest &= ~region.lanes;

@@ -94,9 +94,8 @@ Word Inputs::at(Location location) const {
     return Word::exact(symbols::addressAt(entry) >> (isHigh ? 32U : 0U));
   const std::uint32_t pair = mix(location.key() >> 32U, location.address / 8);
   Word word{draw(pair, isHigh, location.address - isa::kernelArguments < isa::mostArgumentBytes), 0, originOf(mix(pair, isHigh ? 1 : 0))};
-  for (unsigned byte = 0; byte < 4 && !chosen_.memory.empty(); ++byte)
-    if (const auto chosen = chosen_.memory.find(location.key() + byte); chosen != chosen_.memory.end())
-      word.bits = (word.bits & ~(0xFFU << (8 * byte))) | (std::uint32_t{chosen->second} << (8 * byte));
+  if (const auto chosen = chosen_.memory.find(location.key()); chosen != chosen_.memory.end())
+    word.bits = chosen->second;
   return word;
 }
 

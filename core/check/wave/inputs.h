@@ -15,8 +15,8 @@ namespace mirscope::wave {
 struct ChosenInputs {
   /// Of two for one lane, the later counts.
   std::vector<LaneInput> registers;
-  /// By `Location::key`.
-  std::unordered_map<std::uint64_t, std::uint8_t> memory;
+  /// Aligned dwords, by `Location::key`.
+  std::unordered_map<std::uint64_t, std::uint32_t> memory;
   /// Pointers are known to meet only where they may.
   bool areValid = false;
   /// Every lane gets the inputs of this one.

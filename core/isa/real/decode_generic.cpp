@@ -272,6 +272,8 @@ bool decodeGeneric(Reader &reader) {
   else if (name == "G_AMDGPU_WAVE_ADDRESS")
     calculateWhole(reader, formulaNamed("LSHR"), reader.result().sized(1),
                    {reader.term(1).sized(1), Term::constant(std::countr_zero(32 * reader.decoder().maskDwords()))});
+  else if (name == "amdgcn.init.exec")
+    reader.emit(Action::Compute).effect = Effect::Other;
   else if (name == "G_TRAP")
     reader.end(Ending::Trapped);
   else

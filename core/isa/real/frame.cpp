@@ -50,7 +50,7 @@ Frame findFrame(const Listing &listing, unsigned waveSize) {
   constexpr std::uint32_t alignment = 0x400;
   const FunctionState &state = listing.snapshot().state;
   const auto processor = findProcessor(listing.subtarget());
-  const bool isFlat = (processor && processor->architectedScratch) ||
+  const bool isFlat = (processor && (processor->architectedScratch || processor->generation >= 11)) ||
                       std::ranges::count(listing.subtarget().features, "enable-flat-scratch") > 0;
   Frame frame{isEntryFunction(listing), isFlat ? 1 : waveSize,
               state.registerOf("stackPtrOffsetReg").value_or(Reg::physical(RegFile::Sgpr, 32)),
