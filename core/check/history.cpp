@@ -97,6 +97,17 @@ std::optional<Spot> History::source(const Write &write, const Spot &spot) const 
     }
     return from;
   }
+  case Action::Calculate: {
+    const isa::Calculation &calculation = program().calculation(recording_.op(write.step));
+    for (const isa::Element &element : calculation.elements)
+      if (const isa::Field &from = element.sources[0]; calculation.onlyCopies && element.result.offset == 32 * write.index &&
+          from.bits == element.result.bits && from.offset % 32 == 0 && (from.bits == 32 || calculation.elements.size() == 1)) {
+        Spot whole = readSpot(write.step, from.offset / 32, lane);
+        whole.half = whole.isHalf ? whole.half : spot.half;
+        return whole;
+      }
+    return std::nullopt;
+  }
   case Action::Load: {
     const std::vector<const Stored *> stores = storesRead(write, lane);
     if (stores.empty())

@@ -15,6 +15,7 @@
 namespace mirscope::check {
 
 using namespace wave;
+using wave::Launch;
 
 enum class Tolerance : std::uint8_t {
   /// For a pass that only moves values: no rewrite excuses a difference.

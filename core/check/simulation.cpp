@@ -54,7 +54,7 @@ struct Evidence {
     if (excused)
       return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust", {}, true};
     if (!reachedAllEdits)
-      return {Verdict::PartlyChecked, leavesCodeUnreached, {}, reordered};
+      return {Verdict::PartlyChecked, leavesCodeUnreached, {}, true};
     if (reordered)
       return {Verdict::PartlyChecked, "it reorders accesses to memory", {}, true};
     return {Verdict::NoDifference};

@@ -230,22 +230,24 @@ TEST(Meaning, ImplicitOperandsAreFollowedThroughAllocation) {
   EXPECT_EQ(checkEdit(body, {{"COPY %1.sub1", "COPY %1.sub0"}}).verdict, Verdict::Differs);
 }
 
-TEST(Meaning, AReorderingOfMemoryIsOnlyPartlyChecked) {
+TEST(Meaning, AnAccessMayNotCrossAStoreToItsAddressABarrierOrAFence) {
   const std::string load = "$vgpr4 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec";
   const std::string other = "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr2, 0, 0, implicit $exec";
-  const auto swapped = [](const std::string &first, const std::string &second) {
+  const auto verdictOf = [](const std::string &first, const std::string &second) {
     const std::string start = "$vgpr4 = COPY $vgpr0;";
-    const PassCheck check = checkEdit(start + first + ";" + second + ";" + store,
-                                      {{first + ";" + second, second + ";" + first}});
-    return check.reason.empty() ? blamed(check) : check.reason;
+    return checkEdit(start + first + ";" + second + ";" + store, {{first + ";" + second, second + ";" + first}}).verdict;
   };
   for (const std::string &ordering :
        {other, std::string("S_BARRIER"), std::string("ATOMIC_FENCE 4, 1")})
-    EXPECT_EQ(swapped(ordering, load), check::reordersMemory) << ordering;
-  EXPECT_EQ(swapped(other, "GLOBAL_STORE_DWORD $vgpr2_vgpr3, $vgpr0, 0, 0, implicit $exec"),
-            check::reordersMemory);
-  EXPECT_EQ(swapped(other, load + " :: (invariant load (s32), addrspace 1)"), clean);
-  EXPECT_EQ(swapped("$vgpr5 = V_NOT_B32_e32 $vgpr0, implicit $exec", load), clean);
+    EXPECT_EQ(verdictOf(ordering, load), Verdict::Differs) << ordering;
+  EXPECT_EQ(verdictOf(other, "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr3, 0, 0, implicit $exec"), Verdict::Differs);
+  EXPECT_EQ(verdictOf(other, "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr3, 4, 0, implicit $exec"), Verdict::NoDifference);
+  // An access may move in after an acquire, and in before a release.
+  EXPECT_EQ(verdictOf(load, "ATOMIC_FENCE 4, 1"), Verdict::NoDifference);
+  EXPECT_EQ(verdictOf("ATOMIC_FENCE 5, 1", load), Verdict::NoDifference);
+  EXPECT_EQ(verdictOf(other, "ATOMIC_FENCE 5, 1"), Verdict::Differs);
+  EXPECT_EQ(verdictOf(other, load + " :: (invariant load (s32), addrspace 1)"), Verdict::NoDifference);
+  EXPECT_EQ(verdictOf("$vgpr5 = V_NOT_B32_e32 $vgpr0, implicit $exec", load), Verdict::NoDifference);
 }
 
 TEST(Seeds, GoOnUntilADroppedBranchWouldHaveBeenTaken) {

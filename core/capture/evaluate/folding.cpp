@@ -1,5 +1,7 @@
 #include "capture/evaluate/folding.h"
 
+#include "support/index.h"
+
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
@@ -8,6 +10,7 @@
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/CodeGen/CommandFlags.h>
+#include <llvm/TargetParser/TargetParser.h>
 
 namespace mirscope::capture {
 namespace {
@@ -223,7 +226,10 @@ Scalar Folder::foldCast(const llvm::Operator &op, const Scalar &in) const {
   if (width == 64 && bits.getBitWidth() == 64)
     return in;
   const auto segment = isa::spaceOf(static_cast<AddressSpace>((width == 32 ? to : from)->getPointerAddressSpace()));
-  if (width + bits.getBitWidth() != 96 || (segment != isa::Space::Lds && segment != isa::Space::Scratch))
+  // Before gfx9 the apertures are loaded, from memory that is not modelled.
+  if (width == 64 && llvm::AMDGPU::getIsaVersion(function_.getFnAttribute("target-cpu").getValueAsString()).Major < 9)
+    return withDoubts(result, doubt::unknown);
+  if (width + bits.getBitWidth() != 96 || (width == 64 ? to : from)->getPointerAddressSpace() != indexOf(AddressSpace::Flat) || (segment != isa::Space::Lds && segment != isa::Space::Scratch))
     return withDoubts(result, doubt::unknown);
   const std::uint64_t aperture = std::uint64_t{segment == isa::Space::Lds ? isa::ldsAperture : isa::scratchAperture} << 32U;
   if (bits.isZero() && width == 32)

@@ -31,6 +31,13 @@ std::optional<llvm::ConstantRange> rangeOf(const llvm::Instruction &instr) {
   return call != nullptr ? call->getRange() : std::nullopt;
 }
 
+/// An intrinsic needs a pointer or a descriptor for that, whatever its attributes say.
+bool mayWrite(const llvm::CallBase &call) {
+  const auto isNumber = [](const llvm::Use &it) { return it->getType()->isIntegerTy() || it->getType()->isFloatingPointTy(); };
+  return !call.isLifetimeStartOrEnd() && !call.onlyReadsMemory() && !call.onlyAccessesInaccessibleMemory() &&
+         (call.getIntrinsicID() == llvm::Intrinsic::not_intrinsic || !llvm::all_of(call.args(), isNumber));
+}
+
 /// These switch lanes on or off, or end the wave.
 bool steersWave(llvm::Intrinsic::ID id) {
   using namespace llvm::Intrinsic;
@@ -265,7 +272,7 @@ private:
         return *known;
     if (auto datum = interpreter_.folder_.foldCall(call, arguments))
       return std::move(*datum);
-    if (!call.isLifetimeStartOrEnd() && !call.onlyReadsMemory() && !call.onlyAccessesInaccessibleMemory() && id != llvm::Intrinsic::amdgcn_s_barrier)
+    if (mayWrite(call))
       memory_.forget();
     result_.lane.doesMore |= !call.isLifetimeStartOrEnd() && call.mayHaveSideEffects() && llvm::any_of(call.args(), [](const llvm::Use &it) { return !llvm::isa<llvm::Constant>(it); });
     result_.dependsOnLane = true;

@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 
 #include <set>
+#include <llvm/IR/Instructions.h>
 
 namespace mirscope::capture {
 namespace {
@@ -36,8 +37,11 @@ Setting::Setting(const llvm::Function &function) {
       const auto *constant = llvm::dyn_cast<llvm::Constant>(operand);
       if (constant != nullptr && constant->getType()->isVectorTy())
         constant = constant->getAggregateElement(0U);
-      if (const auto *number = llvm::dyn_cast_or_null<llvm::ConstantInt>(constant))
+      const auto *number = llvm::dyn_cast_or_null<llvm::ConstantInt>(constant);
+      if (number != nullptr)
         found.insert(number->getValue().sextOrTrunc(64).getZExtValue());
+      if (number != nullptr && llvm::isa<llvm::ICmpInst, llvm::SwitchInst>(instr))
+        thresholds.push_back(number->getValue().sextOrTrunc(64).getZExtValue());
     }
   constants.assign(found.begin(), found.end());
 
@@ -89,6 +93,8 @@ llvm::APInt World::drawLeaf(const Leaf &leaf, std::uint32_t key, unsigned slot, 
   // Small numbers end loops, and stay inside arrays.
   if (seed_ % 3 == 1 || (seed_ % 6 == 2 && mix(key, seed_) % 2 == 0))
     return sized(random % 6);
+  if (seed_ % 6 == 3 && random % 4 != 0 && !setting_.thresholds.empty())
+    return sized(setting_.thresholds[(random / 4) % setting_.thresholds.size()]);
   llvm::APInt bits = sized(isa::drawInteger(random, std::min(leaf.bits, 64U), setting_.constants));
   for (unsigned done = 64; done < leaf.bits && random % 3 != 0; done += 64)
     bits.insertBits(llvm::APInt(64, isa::drawInteger(mix(random, done), 64, {})).trunc(std::min(leaf.bits - done, 64U)), done);

@@ -23,6 +23,8 @@ struct Setting {
   explicit Setting(const llvm::Function &function);
 
   std::vector<std::uint64_t> constants;
+  /// Those of them that decide comparisons.
+  std::vector<std::uint64_t> thresholds;
   /// How many ids there may be along each axis.
   std::array<unsigned, 3> workItems{};
 };

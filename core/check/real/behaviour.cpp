@@ -73,8 +73,11 @@ private:
     result_.observed |= was.undefined == 0 || was.bits != 0;
     if (refines(was, is))
       return;
+    // A call or a return does not say that it takes only 16 bits of a register.
+    if (!mismatch.location && before_.recording != nullptr && was.has(mark::padded) && refines(extract(was, Part::Low), extract(is, Part::Low)))
+      mismatch.doubts |= mark::padded;
     mismatch.was = was;
-    mismatch.is = is;
+    mismatch.is = {is.bits & ~was.undefined, is.undefined & ~was.undefined, is.marks};
     mismatch.doubts |= doubtsOf(was.marks, is.marks, placed_);
     note(mismatch);
   }
@@ -232,6 +235,8 @@ Behaviour behaviourOf(const Recording &recording) {
 std::string_view doubtOf(Marks doubts) {
   if ((doubts & mark::standIn) != 0)
     return "a result rests on a stand-in for an instruction whose meaning is not known";
+  if (doubts == mark::padded)
+    return "a result differs only above the 16 bits that were computed";
   if ((doubts & mark::frame) != 0)
     return "a result depends on where the frame lies";
   if ((doubts & mark::ambient) != 0)

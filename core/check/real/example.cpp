@@ -73,14 +73,14 @@ public:
   std::string outcome(unsigned lane) const {
     switch (mismatch_.kind) {
     case Mismatch::Kind::MissingStore:
-      return fmt::format("lane {} no longer stores {} to {}", lane, value(mismatch_.was), locationText(*mismatch_.location));
+      return fmt::format("lane {} no longer stores {} to {}", lane, value({mismatch_.was.bits}), locationText(*mismatch_.location));
     case Mismatch::Kind::ExtraStore:
       return fmt::format("lane {} now stores {} to {}", lane, value(mismatch_.is), locationText(*mismatch_.location));
     case Mismatch::Kind::Order:
       return fmt::format("lane {} then accesses {}", lane, locationText(*mismatch_.location));
     case Mismatch::Kind::Register:
     case Mismatch::Kind::Value:
-      return fmt::format("lane {} {} instead of {}", lane, deed(), value(mismatch_.was));
+      return fmt::format("lane {} {} instead of {}", lane, deed(), value({mismatch_.was.bits}));
     case Mismatch::Kind::Hang:
       return "the wave does not end";
     default:
@@ -108,7 +108,7 @@ private:
 } // namespace
 
 std::string numberText(Word word) {
-  if (word.undefined != 0 && word.bits == 0)
+  if (word.undefined != 0)
     return "an undefined value";
   return word.bits < 10 ? std::to_string(word.bits) : fmt::format("{:#x}", word.bits);
 }

@@ -135,7 +135,7 @@ Finding findingAt(const History &after, StepIndex culprit, const Mismatch &misma
   if (mismatch.after)
     witness.effect = siteAt(*mismatch.after);
   if (mismatch.kind == Mismatch::Kind::Value || mismatch.kind == Mismatch::Kind::Register) {
-    witness.valueBefore = numberText(mismatch.was);
+    witness.valueBefore = numberText({mismatch.was.bits});
     witness.valueAfter = numberText(mismatch.is);
     witness.read = witness.effect;
     witness.reg = after.reg(after.readSpot(*mismatch.after, mismatch.readAfter, 0));

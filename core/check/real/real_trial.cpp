@@ -98,18 +98,50 @@ ChosenInputs RealTrial::choose(const Request &request) const {
   return chosen;
 }
 
+void RealTrial::runBefore(const ChosenInputs &chosen, bool recordsAll) {
+  inputs_.emplace(*launch_, palette_, chosen);
+  store_.clear();
+  WaveSetup setup{pairing_.before(), *launch_, store_, fuelBefore(), conventions_, recordsAll};
+  setup.conventions.isReference = true;
+  setup.inputs = &*inputs_;
+  runWave(setup, before_);
+}
+
+/// Chance rarely makes two numbers equal. So some inputs that were compared get the other's value.
+void RealTrial::addHints(ChosenInputs &chosen) const {
+  for (std::size_t i = 0; i < before_.steps.size(); ++i) {
+    const Op &op = before_.op(idAt<StepIndex>(i));
+    const std::uint32_t random = mix(indexOf(before_.steps[i].op), launch_->salt);
+    if (op.action != Action::Calculate || random % 2 == 0)
+      continue;
+    const isa::Element &element = pairing_.before().calculation(op).elements.front();
+    if (!element.formula->shape.starts_with("- T T"))
+      continue;
+    const auto word = [&](std::size_t source, unsigned dword) {
+      return store_.at(before_.in(idAt<StepIndex>(i))[(element.sources.at(source).offset / 32) + dword], firstLane(before_.steps[i].exec));
+    };
+    for (unsigned dword = 0; 32 * dword < std::min(element.sources[0].bits, element.sources[1].bits); ++dword) {
+      const std::size_t input = word(0, dword).has(mark::origin) ? 0 : 1;
+      if (word(input, dword).has(mark::origin))
+        chosen.hints.try_emplace(word(input, dword).marks & mark::origin, word(1 - input, dword).bits);
+    }
+  }
+}
+
 RealTrial::Result RealTrial::run(const Request &request) {
   const Program &earlier = pairing_.before();
   const Program &later = pairing_.after();
-  launch_.emplace(request.seed, earlier.waveSize, earlier.usesQuads || later.usesQuads, effortFor(earlier).groups);
-  inputs_.emplace(*launch_, palette_, choose(request));
-  store_.clear();
+  const Effort effort = effortFor(earlier);
+  launch_.emplace(request.seed, earlier.waveSize, earlier.usesQuads || later.usesQuads, effort.groups);
   partners_.clear();
-
-  WaveSetup first{earlier, *launch_, store_, fuelBefore(), conventions_, request.recordsAll};
-  first.conventions.isReference = true;
-  first.inputs = &*inputs_;
-  runWave(first, before_);
+  ChosenInputs chosen = choose(request);
+  // The second round reaches the comparisons behind those of the first.
+  const unsigned rounds = request.seed >= effort.leastSeeds ? 2 : (request.seed % 4 == 3 ? 1 : 0);
+  for (unsigned round = 0; round < rounds; ++round) {
+    runBefore(chosen, true);
+    addHints(chosen);
+  }
+  runBefore(chosen, request.recordsAll);
   after_.clear();
   const bool hasEnded = before_.ending == Ending::Returned || (before_.ending == Ending::FellOff && !returnsSomewhere(earlier));
   if (!hasEnded && !request.recordsAll)

@@ -51,6 +51,8 @@ public:
 
 private:
   ChosenInputs choose(const Request &request) const;
+  void runBefore(const ChosenInputs &chosen, bool recordsAll);
+  void addHints(ChosenInputs &chosen) const;
   void findPartners();
   Result conclude() const;
 

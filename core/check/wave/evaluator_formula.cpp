@@ -63,7 +63,7 @@ public:
     for (std::size_t i = 0; i < isa::mostSources; ++i)
       if (((answer_.ignored >> i) & 1U) == 0)
         marks = mark::join(marks, sources_[i].marks);
-    deposit(out, element_.result, {answer_.bits, undefined_, marks});
+    deposit(out, element_.result, {answer_.bits, undefined_, marks | (element_.pads ? mark::padded : 0)});
     deposit(out, element_.flag, {answer_.flag ? 1U : 0U, isFlagUndefined_ ? 1U : 0U, marks & mark::provenance});
   }
 

@@ -9,7 +9,7 @@ namespace {
 
 using Flavour = Palette::Flavour;
 
-Marks originOf(std::uint32_t hash) { return (hash | (1U << 31U)) & mark::origin; }
+Marks originOf(std::uint32_t hash) { return (hash & mark::origin) != 0 ? hash & mark::origin : mark::origin; }
 
 } // namespace
 
@@ -71,10 +71,12 @@ Value Inputs::of(const Cell &cell, ValueStore &store) const {
   const Marks marks = cell.initial.marks | originOf(cell.initial.bits);
   if (cell.reg.file == RegFile::Scc)
     return {{launch_.salt % 2, 0, marks}};
-  Value value{{draw(pair, isHigh, true), 0, marks}};
+  const auto hint = chosen_.hints.find(marks & mark::origin);
+  const bool hasHint = hint != chosen_.hints.end();
+  Value value{{hasHint ? hint->second : draw(pair, isHigh, true), 0, marks}};
   if (cell.isVector) {
     for (std::uint32_t group = 0; group < launch_.groups.size(); ++group)
-      store.add(launch_.groups[group], {draw(mix(pair, group), isHigh, false), 0, marks});
+      store.add(launch_.groups[group], {hasHint && group % 2 == 0 ? hint->second : draw(mix(pair, group), isHigh, false), 0, marks});
     value = store.finish();
   }
   for (const LaneInput &input : chosen_.registers)
@@ -94,6 +96,8 @@ Word Inputs::at(Location location) const {
     return Word::exact(symbols::addressAt(entry) >> (isHigh ? 32U : 0U));
   const std::uint32_t pair = mix(location.key() >> 32U, location.address / 8);
   Word word{draw(pair, isHigh, location.address - isa::kernelArguments < isa::mostArgumentBytes), 0, originOf(mix(pair, isHigh ? 1 : 0))};
+  if (const auto hint = chosen_.hints.find(word.marks); hint != chosen_.hints.end())
+    word.bits = hint->second;
   if (const auto chosen = chosen_.memory.find(location.key()); chosen != chosen_.memory.end())
     word.bits = chosen->second;
   return word;

@@ -17,6 +17,8 @@ struct ChosenInputs {
   std::vector<LaneInput> registers;
   /// Aligned dwords, by `Location::key`.
   std::unordered_map<std::uint64_t, std::uint32_t> memory;
+  /// By `mark::origin`: what an input holds in about half of its lanes.
+  std::unordered_map<Marks, std::uint32_t> hints;
   /// Pointers are known to meet only where they may.
   bool areValid = false;
   /// Every lane gets the inputs of this one.

@@ -54,15 +54,17 @@ inline constexpr Marks standIn = 1U << 9U;
 inline constexpr Marks loose = 1U << 10U;
 /// LLVM's poison: any bits would be right.
 inline constexpr Marks poison = 1U << 11U;
-inline constexpr Marks provenance = rewritten | ambient | tainted | frame | standIn | loose | poison;
+/// Its high half may be the zeros that an instruction puts above a result of 16 bits.
+inline constexpr Marks padded = 1U << 12U;
+inline constexpr Marks provenance = rewritten | ambient | tainted | frame | standIn | loose | poison | padded;
 
 /// Of an address, which object of the frame it may reach, counted from 1 and round again.
-inline constexpr unsigned objectShift = 12;
+inline constexpr unsigned objectShift = 13;
 inline constexpr unsigned objectCount = 31;
 inline constexpr Marks object = objectCount << objectShift;
 constexpr Marks objectNumbered(std::size_t index) { return ((index % objectCount) + 1) << objectShift; }
 /// A hash of the inputs that it comes from. Addresses that differ in it meet only by chance.
-inline constexpr Marks origin = ~Marks{0} << 17U;
+inline constexpr Marks origin = ~Marks{0} << 18U;
 
 /// Of a value that is computed from two.
 constexpr Marks join(Marks a, Marks b) {

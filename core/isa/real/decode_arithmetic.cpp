@@ -314,6 +314,7 @@ private:
       isKnown_ &= field.format.isFloat() || recipe_.stem == "CNDMASK" || (!field.negates && !field.dropsSign);
       element.sources.at(i) = field;
     }
+    element.pads = !recipe_.isPacked && !isHalfRegister_ && (isSdwa_ ? result_.bits < 32 || result_.format.bits < 32 : result_.bits > result_.format.bits);
     element.roundsTwice = recipe_.isMixed && recipe_.result.bits == 16;
     calculator_.add(element);
   }

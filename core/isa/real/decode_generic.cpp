@@ -198,7 +198,7 @@ bool castPointer(Reader &reader, bool mayBeNull) {
   if (to->term.dwords == 2 && from->term.dwords == 2)
     reader.move(to->term, from->term);
   // Before gfx9 the apertures are loaded, from memory that is not modelled.
-  else if (to->term.dwords == from->term.dwords || (narrow != AddressSpace::Local && narrow != AddressSpace::Private) ||
+  else if (to->term.dwords == from->term.dwords || (narrow != AddressSpace::Local && narrow != AddressSpace::Private) || (to->term.dwords == 1 ? from : to)->type.space != AddressSpace::Flat ||
            (to->term.dwords == 2 && reader.decoder().generation() < 9))
     return false;
   else {

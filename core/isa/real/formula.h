@@ -164,6 +164,8 @@ struct Element {
   bool clamps = false;
   /// `omod`: times 2, 4 or a half.
   std::uint8_t scale = 0;
+  /// Zeros fill the rest of its dword, whether or not anything needs them.
+  bool pads = false;
   /// It is computed as a single, and then rounded to a half.
   bool roundsTwice = false;
   EnumSet<Promise> promises;
