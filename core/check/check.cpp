@@ -167,9 +167,10 @@ private:
     results_.clear();
     const Pairing pairing(before, after, rules_.tolerance);
     take(judge(pairing, after), result);
-    if (result.verdict != Verdict::NoDifference)
+    if (result.verdict != Verdict::NoDifference && result.verdict != Verdict::PartlyChecked)
       return;
-    result.reason = findBlindSpot(pairing, rules_);
+    if (const std::string_view blindSpot = findBlindSpot(pairing, rules_); !blindSpot.empty())
+      result.reason = blindSpot;
     if (result.reason.empty() && sides_.guessesWaveSize())
       result.reason = "the wave size is inferred, as the processor is unknown";
     if (!result.reason.empty())

@@ -215,7 +215,7 @@ void Pairing::assignRolesBefore(const std::unordered_set<Reg> &newResults) {
   rolesBefore_.resize(before_->ops.size());
   for (std::size_t i = 0; i < before_->ops.size(); ++i) {
     const Op &op = before_->ops[i];
-    if (!op.isMain || kindOf(successors_[i]) == Link::Kind::Kept)
+    if (!op.isMain || kindOf(successors_[i]).value_or(Link::Kind::Rewritten) != Link::Kind::Rewritten)
       continue;
     const auto isReplaced = [&](const Access &write) {
       return newResults.contains(before_->cell(write.cell).reg);

@@ -10,6 +10,8 @@
 namespace mirscope::check {
 namespace {
 
+constexpr std::size_t largeProgram = 5000;
+
 struct SeedCounts {
   unsigned least;
   unsigned most;
@@ -18,8 +20,7 @@ struct SeedCounts {
 /// A fault that needs a certain branch or compare to go one way needs several seeds to show. Large
 /// functions get fewer, to keep the time in proportion to the compiler's.
 SeedCounts seedCounts(const Program &program) {
-  constexpr std::size_t large = 5000;
-  return program.ops.size() > large ? SeedCounts{4, 6} : SeedCounts{8, 32};
+  return program.ops.size() > largeProgram ? SeedCounts{4, 6} : SeedCounts{8, 32};
 }
 
 /// What the seeds so far have shown, none of them a difference.
@@ -41,7 +42,7 @@ struct Evidence {
     shortfall = shortfall.empty() ? result.shortfall : shortfall;
   }
 
-  Simulation verdict(bool reachedAllEdits) const {
+  Simulation verdict(bool reachedAllEdits, bool isSmall) const {
     if (!observed)
       return {Verdict::NothingObserved,
               finished ? hasNoEffect : shortfall, {}, !finished};
@@ -54,7 +55,7 @@ struct Evidence {
     if (excused)
       return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust", {}, true};
     if (!reachedAllEdits)
-      return {Verdict::PartlyChecked, leavesCodeUnreached, {}, true};
+      return {Verdict::PartlyChecked, leavesCodeUnreached, {}, reordered || isSmall};
     if (reordered)
       return {Verdict::PartlyChecked, "it reorders accesses to memory", {}, true};
     return {Verdict::NoDifference};
@@ -117,7 +118,7 @@ Simulation simulate(const Pairing &pairing, const PassRules &rules, const std::f
       break;
   }
   evidence.excused |= lowersSpills(pairing);
-  return evidence.verdict(coverage.isComplete());
+  return evidence.verdict(coverage.isComplete(), pairing.after().ops.size() <= largeProgram);
 }
 
 } // namespace mirscope::check

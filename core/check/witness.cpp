@@ -18,6 +18,7 @@ public:
         before_(trial.before(), trial.store(), launch_),
         after_(trial.after(), trial.store(), launch_), cause_(cause),
         lanes_(launch_.real(wrongLanes())) {
+    lanes_ = lanes_ != 0 ? lanes_ : launch_.real(difference.lanes);
     if (cause_.read)
       nameValues();
   }

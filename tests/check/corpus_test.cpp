@@ -40,7 +40,7 @@ const Runs &ownRuns() {
 /// Loads one at a time, as the suite does not fit in memory comfortably.
 template <class Visit> void eachSuiteRun(Visit visit) {
   for (const std::filesystem::path &file : suiteFiles())
-    visit(file, load({.input = file}).run());
+    visit(load({.input = file}).run());
 }
 
 /// The pass at `position`, with `mir` for its result, as two files would give it.
@@ -98,14 +98,13 @@ public:
           run.header.input.name + function.info.name + function.label(pass.position.pass);
       std::seed_seq seed(place.begin(), place.end());
       std::mt19937 random(seed);
-      if (random() % stride != 0 || !isSimulated || hasUndefinedInputs(function))
+      if (random() % stride != 0 || !isSimulated || function.mirBefore(pass.position.pass) == nullptr || hasUndefinedInputs(function))
         continue;
       const Listing listing(function.pass(pass.position.pass).mir, run.target,
                             function.info.subtarget);
-      for (const FaultKind kind : {FaultKind::SwappedRegister, FaultKind::DroppedCopy,
-                                   FaultKind::MovedAcrossExec, FaultKind::ClobberedScc})
-        if (const auto fault = plantFault(listing, kind, random))
-          judge(run, pass.position, *fault, kind);
+      for (std::size_t kind = 0; kind < faultKinds; ++kind)
+        if (const auto fault = plantFault(listing, idAt<FaultKind>(kind), random))
+          judge(run, pass.position, *fault, idAt<FaultKind>(kind));
     }
   }
 
@@ -116,7 +115,10 @@ public:
           std::pair("other passes", &tolerant_), std::pair("as file pairs", &pairs_)})
       fmt::print("{}: {} of {} caught ({:.1f}%), {} at the planted instruction\n", name,
                  tally->caught, tally->planted, tally->rate(), tally->named);
-    EXPECT_EQ(kinds_.size(), 4U);
+    for (const auto &[kind, tally] : byKind_)
+      fmt::print("kind {}: {} of {}\n", indexOf(kind), tally.caught, tally.planted);
+    EXPECT_EQ(byKind_.size(), faultKinds);
+    EXPECT_GE(100.0 * (strict_.caught + tolerant_.caught) / (strict_.planted + tolerant_.planted), 95 - allowance) << tolerant_.missed;
     EXPECT_GE(strict_.rate(), 98 - allowance) << strict_.missed;
     EXPECT_GE(tolerant_.rate(), 90 - allowance) << tolerant_.missed;
     EXPECT_GE(pairs_.rate(), 90 - allowance) << pairs_.missed;
@@ -137,7 +139,7 @@ private:
     const auto count = [&](Tally &into, const PassCheck &check) {
       ++into.planted;
       if (check.verdict != Verdict::Differs) {
-        into.missed += where;
+        into.missed += check.reason + ": " + where;
         return;
       }
       ++into.caught;
@@ -148,21 +150,27 @@ private:
       const Site &site = *check.findings.front().instr;
       into.named += site.id == fault.instr || site.text == fault.text ? 1 : 0;
     };
-    count(tally,
-          checkPass({.target = run.target, .functions = {function}}, {.pass = position.pass}));
+    const PassCheck check = checkPass({.target = run.target, .functions = {function}}, {.pass = position.pass});
+    count(tally, check);
+    count(byKind_[kind], check);
     count(pairs_, checkPass(asPair(run, position, fault.snapshot), {.pass = PassIndex{1}}));
-    kinds_.insert(kind);
   }
 
   Tally strict_;
   Tally tolerant_;
   Tally pairs_;
-  std::set<FaultKind> kinds_;
+  std::map<FaultKind, Tally> byKind_;
 };
+
+/// On gfx6, LLVM rounds a small negative double to +0.
+bool isTrue(const mirscope::Run &run, const Finding &finding) {
+  return run.header.input.name == "fnearbyint.ll" && finding.pass.argument == "amdgpu-isel" &&
+         finding.witness->valueBefore == "0x80000000" && finding.witness->valueAfter == "0";
+}
 
 void expectNoAlarm(const mirscope::Run &run, const CheckReport &report) {
   for (const Finding *finding : report.findings())
-    ADD_FAILURE() << describe(run, *finding);
+    EXPECT_TRUE(isTrue(run, *finding)) << describe(run, *finding);
   for (const PassCheck &pass : report.passes) {
     const Position &position = pass.position;
     const FunctionTrace &function = run.function(position.function);
@@ -192,31 +200,23 @@ TEST(Corpus, PlantedFaultsThatReachAnEffectAreCaught) {
 
 TEST(Suite, RaisesNoAlarmIsMostlyCheckedAndShowsPlantedFaults) {
   CheckCounts counts;
-  std::size_t total = 0;
   FaultCampaign campaign;
-  eachSuiteRun([&](const std::filesystem::path &file, const mirscope::Run &run) {
+  eachSuiteRun([&](const mirscope::Run &run) {
     const CheckReport report = checkRun(run);
     expectNoAlarm(run, report);
     campaign.plantIn(run, report, hasLlvmTests() ? 10 : 2);
-    total += report.passes.size();
-    const bool usesGlobalIsel = std::ranges::any_of(report.passes, [&](const PassCheck &pass) {
-      return run.function(pass.position.function).pass(pass.position.pass).name.argument ==
-             "irtranslator";
-    });
-    if (file.extension() == ".ll" && !usesGlobalIsel)
-      for (const PassCheck &pass : report.passes)
+    for (const PassCheck &pass : report.passes)
+      if (!pass.isIr && pass.reason != "R600 code")
         counts.add(pass);
   });
   const double fully = 100.0 * counts.checked / counts.total();
   const double partly = 100.0 * counts.partlyChecked / counts.total();
-  fmt::print(
-      "{} pass runs; of {} in SelectionDAG files, {:.1f}% fully and {:.1f}% partly checked\n",
-      total, counts.total(), fully, partly);
-  // A sample may happen to be mostly R600.
+  fmt::print("Of {} AMDGCN pass runs, {:.1f}% fully and {:.1f}% partly checked\n", counts.total(), fully, partly);
+  // A sample may happen to be mostly tests that have no effect.
   constexpr std::size_t wholeSuite = 600;
   if (suiteFiles().size() >= wholeSuite) {
-    EXPECT_GE(fully, 70);
-    EXPECT_GE(fully + partly, 85);
+    EXPECT_GE(fully, 75);
+    EXPECT_GE(fully + partly, 90);
   }
   // The device libraries branch on a loaded ISA version, which no seed hits.
   campaign.expectTargets(hasLlvmTests() ? 0 : 6);
@@ -232,7 +232,7 @@ TEST(Suite, RaisesNoAlarmOnAnyOtherRunLine) {
         const CheckReport report = checkRun(run);
         passRuns += report.counts().total();
         for (const Finding *finding : report.findings())
-          ADD_FAILURE() << "RUN line " << line << ": " << describe(run, *finding);
+          EXPECT_TRUE(isTrue(run, *finding)) << "RUN line " << line << ": " << describe(run, *finding);
       } catch (const UserError &error) {
         fmt::print("left out: {}\n", error.what());
       }

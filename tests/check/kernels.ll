@@ -65,3 +65,16 @@ define amdgpu_kernel void @reduce(ptr addrspace(1) %out) {
 }
 
 declare float @callee(ptr addrspace(5), float)
+
+define amdgpu_kernel void @read_back(ptr addrspace(3) %tile, ptr addrspace(1) %out, float %scale) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr float, ptr addrspace(3) %tile, i32 %id
+  %first = uitofp i32 %id to float
+  %scaled = fmul float %first, %scale
+  store volatile float %scaled, ptr addrspace(3) %own
+  %back = load volatile float, ptr addrspace(3) %own
+  %sum = fadd float %back, %first
+  %to = getelementptr float, ptr addrspace(1) %out, i32 %id
+  store float %sum, ptr addrspace(1) %to
+  ret void
+}

@@ -52,12 +52,13 @@ TEST(Meaning, ALogKeepsFunctionsWithoutANameApart) {
   const CheckCounts captured = checkRun(load(request).run()).counts();
   request.llc = "llc-22";
   EXPECT_THAT(alarmsOf(request), IsEmpty());
-  EXPECT_EQ(checkRun(load(request).run()).counts().notChecked, captured.notChecked);
+  // Only the linked LLVM's instruction selection is held against its IR.
+  EXPECT_EQ(checkRun(load(request).run()).counts().checked + 2, captured.checked);
 }
 
 TEST(Meaning, CorrectCodeIsQuietOnEachGeneration) {
   for (const Flags &flags : {Flags{"-mcpu=gfx900"},
-                             {"-mcpu=gfx942", "-O0"},
+                             {"-mcpu=gfx1200", "-O0"},
                              {"-mcpu=gfx1030"},
                              {"-mcpu=gfx1100", "-mattr=+wavefrontsize64"},
                              {"-mcpu=gfx1200"}})
@@ -65,6 +66,12 @@ TEST(Meaning, CorrectCodeIsQuietOnEachGeneration) {
         alarmsOf({.input = sourceFile("tests/check/meaning.ll"), .flags = flags, .verify = false}),
         IsEmpty())
         << flags[0];
+}
+
+/// LLVM copies the frame pointer to s0, and then saves EXEC in s[0:1].
+TEST(Meaning, AWholeWaveFunctionThatLosesItsCallersFramePointerIsFound) {
+  EXPECT_THAT(alarmsOf({.input = sourceFile("tests/check/meaning.ll"), .flags = {{"-mcpu=gfx942", "-O0"}}, .verify = false}),
+              testing::ElementsAre(testing::AllOf(HasSubstr("whole_wave_caller prologepilog"), HasSubstr("frame pointer s33"))));
 }
 
 TEST(Meaning, ANegativeLiteralOfSixteenBitsIsTheSameInAShorterEncoding) {

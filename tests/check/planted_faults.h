@@ -11,7 +11,8 @@
 
 namespace mirscope::test {
 
-enum class FaultKind : std::uint8_t { SwappedRegister, DroppedCopy, MovedAcrossExec, ClobberedScc };
+enum class FaultKind : std::uint8_t { SwappedRegister, DroppedCopy, MovedAcrossExec, ClobberedScc, WrongConstant, WrongOpcode, WrongModifier, WrongOffset, SwappedAccesses };
+inline constexpr std::size_t faultKinds = 9;
 
 struct PlantedFault {
   SnapshotRef snapshot;

@@ -30,8 +30,9 @@ protected:
 
   /// Each configuration has its own.
   static unsigned firstSeed() {
-    constexpr unsigned apart = 1'000'000;
-    return apart * (hashText(fmt::format("{}", fmt::join(flags(), " "))) % 1000);
+    constexpr unsigned apart = 100'000;
+    const auto [cpu, usesGlobalIsel, level] = GetParam();
+    return apart * ((4 * *parseNumber<unsigned>(cpu + 3)) + (usesGlobalIsel ? 2 : 0) + (level[2] == '0' ? 0 : 1));
   }
 
   /// Returns the first seed that was not reached, as a crash of LLVM ends the module.

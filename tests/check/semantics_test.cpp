@@ -111,11 +111,8 @@ TEST(Semantics, WhatIsInvisibleOrUnobservedIsNeverCalledClean) {
   const PassCheck wait = checkEdit(subtraction, {{"GLOBAL_STORE", "S_WAITCNT 0; GLOBAL_STORE"}});
   EXPECT_EQ(wait.verdict, Verdict::PartlyChecked);
   EXPECT_TRUE(contains(wait.reason, "invisible"));
-  EXPECT_EQ(checkEdit("$vgpr4 = COPY $vgpr0; S_ENDPGM 0", {{"$vgpr0", "$vgpr1"}}).verdict,
+  EXPECT_EQ(checkEdit("%0:vgpr_32 = COPY $vgpr0; S_ENDPGM 0", {{"$vgpr0", "$vgpr1"}}).verdict,
             Verdict::NothingObserved);
-  EXPECT_EQ(checkEdit("%0:_(s32) = G_CONSTANT i32 1; S_ENDPGM 0, implicit %0", {{"i32 1", "i32 2"}})
-                .reason,
-            "generic MIR");
 }
 
 TEST(Semantics, TheLowDwordOfAMultiplyAddIgnoresTheHighDwordOfItsAddend) {

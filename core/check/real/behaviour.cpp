@@ -90,7 +90,7 @@ private:
       const Word stored = narrowed(only.word, byte);
       const bool isNone = was.empty() ? refines(initial, stored) : refines(stored, initial) || stored.has(mark::poison);
       mismatch.kind = was.empty() ? Mismatch::Kind::ExtraStore : Mismatch::Kind::MissingStore;
-      mismatch.doubts |= (was.empty() ? before_ : after_).isOpen || only.word.has(mark::standIn | mark::loose) ? mark::standIn : 0;
+      mismatch.doubts |= (was.empty() ? before_ : after_).isOpen ? mark::standIn : 0;
       (was.empty() ? mismatch.after : mismatch.before) = only.step;
       (was.empty() ? mismatch.readAfter : mismatch.readBefore) = only.read;
       (was.empty() ? mismatch.is : mismatch.was) = narrowed(only.word, only.written);
@@ -136,7 +136,7 @@ private:
 
   /// The read after the pass that stands for one before it.
   std::optional<std::size_t> counterpart(const Handed &was, const Handed &is, std::size_t read) const {
-    if (!was.step || !goesByRegister(was.effect))
+    if (!was.step || !goesByRegister(was.effect) || (was.effect == Effect::Return && was.signature == is.signature))
       return read;
     const Program &earlier = *before_.recording->program;
     const Program &later = *after_.recording->program;
@@ -214,21 +214,21 @@ private:
 
 } // namespace
 
-Behaviour behaviourOf(const Recording &recording) {
+Behaviour behaviourOf(const Recording &recording, bool sharesFrame) {
   const MemoryLog &log = recording.memory;
   Behaviour behaviour{.recording = &recording, .steering = recording.steering | log.addressing, .isOpen = log.hasWildStore};
-  std::ranges::copy_if(log.stored, std::back_inserter(behaviour.stored), [&](const Stored &it) {
-    return it.location.space != Space::Scratch || !recording.program->frame.owns(it.location.address);
-  });
   for (std::size_t i = 0; i < recording.steps.size(); ++i) {
     const auto step = idAt<StepIndex>(i);
     const Op &op = recording.op(step);
     const LaneMask exec = recording.step(step).exec;
     if (op.effect == Effect::None || op.action == Action::Store || !isLive(op, exec))
       continue;
-    behaviour.isOpen |= op.ordersMemory;
     behaviour.handed.push_back({op.effect, op.signature, op.isVector ? exec : 0, {recording.in(step).begin(), recording.in(step).end()}, step});
   }
+  sharesFrame &= std::ranges::count(behaviour.handed, Effect::Call, &Handed::effect) > 0;
+  std::ranges::copy_if(log.stored, std::back_inserter(behaviour.stored), [&](const Stored &it) {
+    return it.location.space != Space::Scratch || !recording.program->frame.owns(it.location.address) || (sharesFrame && !it.isSpill);
+  });
   return behaviour;
 }
 

@@ -27,7 +27,6 @@ struct Handed {
 struct Behaviour {
   /// Null for the IR.
   const Recording *recording = nullptr;
-  /// Without those to the function's own frame.
   std::vector<Stored> stored;
   std::vector<Handed> handed;
   /// The provenance of what decided its path and its addresses.
@@ -36,7 +35,9 @@ struct Behaviour {
   bool isOpen = false;
 };
 
-Behaviour behaviourOf(const Recording &recording);
+/// With `sharesFrame`, what a function that makes a call stores in its frame is seen too, but for its
+/// spills.
+Behaviour behaviourOf(const Recording &recording, bool sharesFrame = false);
 
 struct Mismatch {
   enum class Kind : std::uint8_t {

@@ -135,7 +135,9 @@ std::optional<Comparison> IrTrial::run(const Request &request) {
   const Behaviour ir = expected();
   if (recording_.ending != Ending::Returned && (recording_.ending != Ending::FellOff || !ir.handed.empty()))
     return std::nullopt;
-  return compare(ir, behaviourOf(recording_), store_, inputs, 0);
+  Behaviour code = behaviourOf(recording_);
+  code.isOpen |= std::ranges::any_of(code.handed, [&](const Handed &it) { return recording_.op(*it.step).ordersMemory; });
+  return compare(ir, code, store_, inputs, 0);
 }
 
 Finding IrTrial::explain(const Mismatch &mismatch, const IrReference *detailed) const {

@@ -77,6 +77,7 @@ RealTrial::RealTrial(const Pairing &pairing, const PassRules &rules)
   const Program &earlier = pairing.before();
   const Program &later = pairing.after();
   conventions_.floats = floatRulesOf(earlier, later, rules);
+  conventions_.trustsCalls = !earlier.isGeneric;
   const bool staysInPlace = earlier.frame.addresses == later.frame.addresses && earlier.namesFrame == later.namesFrame &&
                             rules.keeps != PassRules::Keeps::All;
   placed_ = staysInPlace ? 0 : mark::frame;
@@ -162,11 +163,11 @@ RealTrial::Result RealTrial::conclude() const {
     return {{}, "the inputs that were tried lead to undefined behaviour"};
   if (rules_.keeps == PassRules::Keeps::AsBefore && sharesEmergencySlot(before_, after_))
     return {{}, "the function keeps something else in its emergency slot"};
-  Behaviour later = behaviourOf(after_);
+  Behaviour later = behaviourOf(after_, placed_ == 0);
   // Without their places, an address that crosses from one object to another cannot be followed.
   if (rules_.placesObjects && !hasLocalBlock(pairing_.after()))
     later.steering |= mark::standIn;
-  const Behaviour earlier = behaviourOf(before_);
+  const Behaviour earlier = behaviourOf(before_, placed_ == 0);
   if (after_.ending == Ending::OutOfFuel)
     return {{Mismatch{.kind = Mismatch::Kind::Hang, .doubts = doubtsOf(earlier.steering, later.steering, placed_), .lanes = launch_->exec}}};
   if (!shortfallOf(after_.ending).empty())

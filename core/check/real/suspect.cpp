@@ -39,7 +39,7 @@ private:
       for (std::size_t i = 0; i < lanes_.size(); ++i)
         if (!refines(values[i], input(step, read, i)))
           return false;
-      return values.front().undefined != allBits;
+      return values.front().undefined == 0;
     });
   }
 

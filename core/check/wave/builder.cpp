@@ -63,13 +63,8 @@ void Builder::move(Row row, const isa::Semantics &semantics, const Words &to, Wo
     Words halves(2, target);
     halves[0].part = Part::High;
     halves[1].part = Part::Low;
-    // Instruction selection sends some whole dwords through a register of 16 bits, and they arrive.
-    const Access rest = cutCells_.contains(source.cell) ? Access{{}, constantCell(Word::unknown(mark::loose))} : undefined();
-    emit(row, semantics, {rest, source}, halves);
+    emit(row, semantics, {undefined(), source}, halves);
   } else {
-    if (program_.depth == isa::Depth::Values && source.part == Part::Whole && target.part != Part::Whole && !program_.isGeneric && source.isVector &&
-        program_.cell(source.cell).reg.isVirtual())
-      cutCells_.insert(target.cell);
     from.resize(to.size(), undefined());
     emit(row, semantics, from, to);
   }

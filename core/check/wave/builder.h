@@ -74,8 +74,6 @@ private:
   NumberMap<VirtualCells> virtualCells_;
   FlatMap<std::uint64_t, CellIndex> constantCells_;
   CellIndex live_{};
-  /// Those of 16 bits that a whole dword was copied to.
-  std::set<CellIndex> cutCells_;
   /// The words of each input of the operation at hand.
   std::vector<Words> inputs_;
 };

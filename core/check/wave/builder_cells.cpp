@@ -82,7 +82,7 @@ Cell Builder::startingCell(Reg dword, bool isVector) const {
       return {dword, {frame.scale * (frame.isEntry ? aboveFrame : isa::entryStackPointer), 0, mark::frame}};
     if (const auto aperture = dword.file == RegFile::Other ? apertureIn(dword) : std::nullopt)
       return {dword, Word::exact(*aperture)};
-    if (dword.file == RegFile::Other || dword.file == RegFile::Ttmp)
+    if (dword.file == RegFile::Other)
       initial.marks = mark::standIn;
     else if (isFrame && !dword.overlaps(frame.descriptor) && !dword.overlaps(frame.framePointer) && !dword.overlaps(frame.stackPointer))
       initial.marks = mark::ambient;

@@ -287,7 +287,7 @@ void Evaluator::evaluate(const Instance &instance, Role role) {
     compare(instance, role);
     return;
   case Action::Compute:
-    opaque(instance, launch_.isReal ? Role{mark::standIn, mark::provenance} : role);
+    opaque(instance, launch_.isReal ? Role{isTrustedCall(instance.op) ? 0 : mark::standIn, mark::provenance} : role);
     return;
   case Action::Calculate:
     calculate(instance, role);

@@ -27,6 +27,9 @@ struct Conventions {
   bool rewritesIgnoreUndefined = false;
   /// What a load gives depends on the stores, calls, fences and barriers that ran before it.
   bool ordersMemory = false;
+  /// What a call returns is an input like any other: the Nth call gives the same on both sides, and
+  /// no pass knows anything of it.
+  bool trustsCalls = false;
   isa::FloatRules floats;
 };
 
@@ -106,6 +109,7 @@ private:
   LaneMask shuffle(const isa::Shuffle &shuffle, LaneMask exec);
   void gatherCalculated(const Instance &instance, LaneMask lanes);
 
+  bool isTrustedCall(const Op &op) const { return conventions_.trustsCalls && op.effect == Effect::Call; }
   void opaque(const Instance &instance, Role role);
   enum class Results : std::uint8_t { All, FirstDword };
   void findRegions(const Instance &instance, Role role, Results results = Results::All);

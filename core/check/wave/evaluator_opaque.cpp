@@ -16,7 +16,7 @@ void Evaluator::findRegions(const Instance &instance, Role role, Results results
   const auto reads = program_.reads(op);
   std::uint32_t base = (op.identity ^ launch_.salt) + (op.readsMemory ? memoryEpoch_ : 0);
   if (op.isVolatile && instance.exec != 0)
-    base = mix(base, ++volatileRuns_[op.signature]);
+    base = isTrustedCall(op) ? mix(launch_.salt, ++volatileRuns_[0]) : mix(base, ++volatileRuns_[op.signature]);
   const bool isNew = role.adds != 0 && !conventions_.isReference;
   // The inputs of an effect are compared where it runs, and an undefined one spoils no result.
   const std::size_t inputs = op.effect == Effect::None ? reads.size() : 0;

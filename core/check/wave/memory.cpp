@@ -120,6 +120,10 @@ void Memory::write(Stored stored) {
 
 void Memory::store(const Instance &instance, StepIndex step) {
   const Op &op = instance.op;
+  const auto slot = program_.instr(op).syntax().access.slot();
+  const StackObject *object = slot ? program_.listing->stackObject(*slot) : nullptr;
+  const bool isSpill = slot && (object == nullptr || object->isSpillSlot ||
+                                program_.listing->snapshot().state.registerOf("scavengeFI") == slot);
   for (const Target &target : targets_) {
     log_.hasWildStore |= !target.location;
     for (std::uint16_t read = 2; target.location && read < op.reads && 4U * (read - 2) < op.detail; ++read) {
@@ -131,7 +135,7 @@ void Memory::store(const Instance &instance, StepIndex step) {
             return static_cast<std::uint32_t>((std::uint64_t{bits & covered} << (8 * (at.address % 4))) >> (32 * part));
           };
           write({alignedDown(at + (4 * part)), lanes, placed(covered), {placed(word.bits), placed(word.undefined), word.marks},
-                 originOf(target), op.isVolatile, step, read});
+                 originOf(target), op.isVolatile, isSpill, step, read});
         }
       });
     }

@@ -41,6 +41,7 @@ struct Stored {
   Marks origin = 0;
   /// Volatile or atomic, so a later store does not make it needless.
   bool isOrdered = false;
+  bool isSpill = false;
   /// Only where every step is recorded: the store, and the read that supplied the data.
   StepIndex step{};
   std::uint16_t read = 0;
