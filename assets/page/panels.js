@@ -16,7 +16,7 @@ function findingCard(finding) {
   return el("div", "finding",
     el("b", `severity ${finding.severity}`, finding.severity),
     el("div", "",
-      el("p", "", finding.message),
+      el("p", "", finding.message, " ", finding.witness?.example ?? ""),
       el("p", "dim", link(findingAddress(finding), "plain", finding.where), " ", finding.note),
       finding.witness && laneStrips(finding.witness)));
 }

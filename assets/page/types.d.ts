@@ -80,6 +80,7 @@ interface Finding {
   message: string;
   note: string;
   witness: {
+    example: string | null;
     wave_size: number;
     masks: { label: string; mask: string; lanes: string; faulty: boolean }[];
   } | null;

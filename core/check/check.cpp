@@ -63,7 +63,7 @@ private:
     result.verdict = verdicts.at(indexOf(found->kind));
     result.reason = result.verdict == Verdict::Differs ? "" : found->text;
     if (result.verdict == Verdict::Differs)
-      result.findings.push_back({.instr = Site{.text = found->instruction}, .message = found->text});
+      result.findings.push_back({.instr = Site{.text = found->instruction, .isMir = false}, .message = found->text});
   }
 
   void compareWithIr(const Program &after, PassCheck &result) {
@@ -151,9 +151,12 @@ private:
     Simulation flow = observing(pairing, [&](const Pairing &it) {
       return simulate(it, rules_, [&](unsigned seed) { return agreesWithEarlierCode(after, seed); });
     });
-    if (!flow.isOpen && !flow.finding)
+    // Where real values got no further in two passes, they will not in the rest.
+    const bool isWorthTrying = flow.fellShort && fruitlessTries_ < 2;
+    if (!flow.isOpen && !flow.finding && !isWorthTrying)
       return flow;
     Simulation real = onRealValues(pairing);
+    fruitlessTries_ += !flow.isOpen && real.verdict > Verdict::NoDifference ? 1 : 0;
     if (!flow.finding)
       return real.verdict > Verdict::PartlyChecked && real.verdict >= flow.verdict ? flow : real;
     if (real.finding)
@@ -222,6 +225,7 @@ private:
   Position position_;
   Sides sides_;
   PassIndex firstError_;
+  unsigned fruitlessTries_ = 0;
   std::optional<std::optional<IrReference>> reference_;
   /// These two are of the pass at hand.
   PassRules rules_;

@@ -35,6 +35,8 @@ struct Site {
   std::string text;
   /// The pass removed it, so it is in the earlier snapshot only.
   bool removed = false;
+  /// An instruction of the IR has only its text.
+  bool isMir = true;
 };
 
 /// One strip of lanes to draw.
@@ -57,12 +59,25 @@ struct LaneInput {
   bool operator==(const LaneInput &) const = default;
 };
 
+/// All that decides how a simulated wave runs.
+struct WaveChoice {
+  unsigned seed = 0;
+  /// Or else every computation gives a stand-in.
+  bool isReal = true;
+  /// Every lane holds the inputs of this one.
+  std::optional<unsigned> onlyLane;
+  /// These take the place of what the seed would give. Of two for one lane, the later counts.
+  std::vector<LaneInput> registers;
+  /// Aligned dwords, by `isa::Location::key`.
+  std::map<std::uint64_t, std::uint32_t> memory;
+
+  bool operator==(const WaveChoice &) const = default;
+};
+
 /// Real inputs on which a function goes wrong.
 struct Example {
-  unsigned seed = 0;
+  WaveChoice wave;
   unsigned lane = 0;
-  /// Every lane holds the inputs of that one.
-  bool isUniform = false;
   /// Those that the wrong value comes from, by name: `v2`, `global memory at 0x1000`.
   std::vector<std::pair<std::string, std::uint32_t>> inputs;
   /// `With v2 = 0x80000000 and v3 = 0, lane 0 stores 0 instead of 0xff00.`
@@ -72,6 +87,8 @@ struct Example {
 /// One simulated wave on which the function behaves differently after the pass.
 struct Witness {
   unsigned seed = 0;
+  /// It had real values, and not stand-ins.
+  bool isReal = false;
   unsigned waveSize = 64;
   /// The blocks that the wave went through after the pass, up to the effect: `bb.0`, `bb.2`.
   std::vector<std::string> path;

@@ -6,6 +6,8 @@
 #include "check/sides.h"
 #include "support/error.h"
 #include "check/stand_in_trial.h"
+#include "check/real/example.h"
+#include "check/real/real_finding.h"
 
 #include <algorithm>
 
@@ -36,8 +38,51 @@ std::vector<StepRange> groupByInstruction(const Recording &recording) {
 } // namespace
 
 struct WaveReplay::State {
-  State(ProgramRef before, ProgramRef after, Tolerance tolerance)
-      : pairing(std::move(before), std::move(after), tolerance), trial(pairing) {}
+  State(ProgramRef before, ProgramRef after, const PassRules &rules, bool isReal)
+      : pairing(std::move(before), std::move(after), rules.tolerance),
+        owned(isReal ? std::unique_ptr<Trial>(std::make_unique<RealTrial>(pairing, rules)) : std::make_unique<StandInTrial>(pairing)),
+        trial(*owned) {}
+
+  std::optional<Cause> run(const WaveChoice &wave) {
+    if (!wave.isReal) {
+      const auto difference = static_cast<StandInTrial &>(trial).run(wave.seed, StandInTrial::Depth::Replay).difference;
+      return difference ? std::optional(findCause(trial, *difference)) : std::nullopt;
+    }
+    auto &real = static_cast<RealTrial &>(trial);
+    const auto mismatch = real.run(wave, true).mismatch;
+    if (!mismatch || mismatch->kind == Mismatch::Kind::Effects || !explainMismatch(real, *mismatch))
+      return std::nullopt;
+    return findRealCause(real, *mismatch);
+  }
+
+  LaneNumber numberOf(Word word) const {
+    using Quality = LaneNumber::Quality;
+    Quality quality = word.has(mark::frame) ? Quality::Placed : Quality::Real;
+    if (trial.launch().isReal ? word.has(mark::standIn) : !word.has(mark::exact))
+      quality = Quality::StandIn;
+    else if (word.has(mark::loose | mark::poison))
+      quality = Quality::Uncertain;
+    return {word.bits, word.undefined, quality};
+  }
+
+  /// By lane, one half of a cell and the step that wrote it.
+  using Halves = std::array<std::pair<Word, std::optional<StepIndex>>, 64>;
+  Halves heldHalf(const History &history, Spot spot) const {
+    Halves halves;
+    const auto fill = [&](Value value, LaneMask lanes, Part part, std::optional<StepIndex> step) {
+      for (; lanes != 0; lanes &= lanes - 1)
+        halves.at(firstLane(lanes)) = {extract(trial.store().at(value, firstLane(lanes)), part), step};
+    };
+    LaneMask rest = allLanes;
+    for (auto write = history.previousWrite(spot); write && rest != 0; write = history.previousWrite(spot)) {
+      const bool isWhole = history.program().writes(history.recording().op(write->step))[write->index].part == Part::Whole;
+      fill(history.recording().out(write->step)[write->index], rest & history.reachedLanes(*write), isWhole ? spot.half : Part::Low, write->step);
+      rest &= ~history.reachedLanes(*write);
+      spot.step = write->step;
+    }
+    fill(history.recording().initial[indexOf(spot.cell)], rest, spot.half, std::nullopt);
+    return halves;
+  }
 
   const Recording &recording(PassSide side) const {
     return side == PassSide::Before ? trial.before() : trial.after();
@@ -93,25 +138,17 @@ struct WaveReplay::State {
     const bool isWholeSlot =
         info.reg.isStack() && history.program().listing->regInfo(info.reg.whole()).bits == 32;
     LaneValues values{role, isWholeSlot ? info.reg.whole() : info.reg, info.isVector};
-    const auto add = [&](LaneMask lanes, Word word) {
-      const Spot spot{step, cell, firstLane(lanes)};
-      const auto writer = history.writer(spot);
-      values.sources.push_back(
-          {trial.launch().real(lanes),
-           word.undefined == allBits ? std::nullopt : std::optional(word.bits),
-           history.describe(spot),
-           writer ? std::optional(momentOf(side, writer->step)) : std::nullopt});
-    };
-    LaneMask rest = allLanes;
-    for (auto write = history.previousWrite({step, cell}); write && rest != 0;
-         write = history.previousWrite({write->step, cell})) {
-      const LaneMask lanes = history.reachedLanes(*write);
-      trial.store().each(recording(side).out(write->step)[write->index], rest & lanes, add);
-      rest &= ~lanes;
+    const Halves low = heldHalf(history, {.step = step, .cell = cell, .half = Part::Low});
+    const Halves high = heldHalf(history, {.step = step, .cell = cell, .half = Part::High});
+    for (unsigned lane = 0; lane < trial.launch().waveSize; ++lane) {
+      const LaneNumber number = numberOf(insert(low.at(lane).first, high.at(lane).first, Part::High));
+      const auto writer = std::max(low.at(lane).second, high.at(lane).second);
+      const auto written = writer ? std::optional(momentOf(side, *writer)) : std::nullopt;
+      auto source = std::ranges::find_if(values.sources, [&](const LaneSource &it) { return it.number == number && it.written == written; });
+      if (source == values.sources.end())
+        source = values.sources.insert(source, {0, number, history.describe({step, cell, lane}), written});
+      source->lanes |= LaneMask{1} << lane;
     }
-    trial.store().each(recording(side).initial[indexOf(cell)], rest, add);
-    std::ranges::sort(values.sources, {},
-                      [](const LaneSource &source) { return firstLane(source.lanes); });
     return values;
   }
 
@@ -122,9 +159,8 @@ struct WaveReplay::State {
         trial.before().op(*partner).reads != op.reads)
       return 0;
     const auto against = [&](std::size_t other) {
-      return trial.store().differing(
-          trial.before().in(*partner)[other], trial.after().in(step)[read],
-          trial.after().step(step).exec & trial.before().step(*partner).exec);
+      return trial.wrongLanes(trial.before().in(*partner)[other], step, read,
+                              trial.after().step(step).exec & trial.before().step(*partner).exec);
     };
     const LaneMask lanes = against(read);
     return trial.launch().real(
@@ -154,14 +190,15 @@ struct WaveReplay::State {
   }
 
   Pairing pairing;
-  StandInTrial trial;
+  std::unique_ptr<Trial> owned;
+  Trial &trial;
   std::vector<WaveMoment> moments;
   /// By side and moment; empty ranges where a side stands still.
   std::array<std::vector<StepRange>, 2> ranges;
   std::optional<MomentIndex> fault;
 };
 
-WaveReplay::WaveReplay(const Run &run, const Position &position, unsigned seed) {
+WaveReplay::WaveReplay(const Run &run, const Position &position, const WaveChoice &wave) {
   const FunctionTrace &function = run.function(position.function);
   const PassRun &pass = function.pass(position.pass);
   if (pass.mir == nullptr)
@@ -169,18 +206,25 @@ WaveReplay::WaveReplay(const Run &run, const Position &position, unsigned seed) 
   Sides sides(run, position.function);
   ProgramRef before = function.mirBefore(position.pass) ? sides.before(position.pass) : nullptr;
   ProgramRef after = sides.after(position.pass);
-  if (!after->obstacle.empty())
-    throw UserError("The simulator cannot run this: " + std::string(after->obstacle) + ".");
   if (before == nullptr || !before->obstacle.empty())
     before = after;
-  state_ = std::make_unique<State>(std::move(before), std::move(after), toleranceOf(pass.name));
-  const TrialResult result = state_->trial.run(seed, StandInTrial::Depth::Replay);
+  if (!wave.isReal && (before->isGeneric || after->isGeneric))
+    throw UserError("Generic MIR runs only on real values.");
+  const isa::Depth depth = wave.isReal ? isa::Depth::Values : isa::Depth::Flow;
+  const auto decodeBoth = [&](const ResultRegisters &results) {
+    before = sides.again(*before, depth, results);
+    after = sides.again(*after, depth, results);
+  };
+  decodeBoth({});
+  if (!after->obstacle.empty())
+    throw UserError("The simulator cannot run this: " + std::string(after->obstacle) + ".");
+  if (before->obstacle.empty() && std::ranges::none_of(before->ops, [](const Op &op) { return op.effect != Effect::None; }))
+    decodeBoth(findResultRegisters(*before, *after));
+  state_ = std::make_unique<State>(before->obstacle.empty() ? before : after, after, rulesOf(run, function, position.pass), wave.isReal);
+  const std::optional<Cause> cause = state_->run(wave);
   state_->interleave();
-  if (result.difference) {
-    const Cause cause = findCause(state_->trial, *result.difference);
-    state_->fault =
-        state_->momentOf(cause.isRemoved ? PassSide::Before : PassSide::After, cause.culprit);
-  }
+  if (cause)
+    state_->fault = state_->momentOf(cause->isRemoved ? PassSide::Before : PassSide::After, cause->culprit);
 }
 
 WaveReplay::WaveReplay(WaveReplay &&other) noexcept = default;
@@ -214,7 +258,7 @@ std::string_view WaveReplay::ending(PassSide side) const {
       "returns",
       "traps",
       "runs off the end of a block",
-      "is stopped in a loop that does not end on stand-in values",
+      "is stopped in a loop that does not end on these values",
       "stops at a branch on an undefined value",
       "stops at a branch that the simulator cannot follow"};
   return phrases.at(indexOf(state_->recording(side).ending));
@@ -230,6 +274,43 @@ std::vector<LaneValues> WaveReplay::inspect(MomentIndex moment, PassSide side,
   for (std::size_t i = 0; watched && i < cells.size(); ++i)
     if (cells[i].reg.overlaps(*watched))
       all.push_back(state_->held(side, idAt<CellIndex>(i), range.end, LaneValues::Role::Watched));
+  return all;
+}
+
+std::vector<LaneAccess> WaveReplay::accesses(MomentIndex moment, PassSide side) const {
+  const StepRange range = state_->ranges.at(indexOf(side)).at(indexOf(moment));
+  const Recording &recording = state_->recording(side);
+  std::vector<LaneAccess> all;
+  for (auto touch = std::ranges::lower_bound(recording.memory.touches, range.begin, {}, &Touch::step);
+       touch != recording.memory.touches.end() && touch->step < range.end; ++touch) {
+    const Op &op = recording.program->op(touch->op);
+    all.push_back({op.action == Action::Store, state_->trial.launch().real(touch->lanes), op.detail, locationText(touch->location)});
+  }
+  return all;
+}
+
+std::vector<WaveInput> WaveReplay::inputs(unsigned lane) const {
+  constexpr std::size_t mostInputs = 48;
+  const Recording &recording = state_->trial.after();
+  const History history(recording, state_->trial.store(), state_->trial.launch());
+  std::vector<WaveInput> all;
+  std::set<CellIndex> seen;
+  for (std::size_t i = 0; state_->trial.launch().isReal && i < recording.steps.size() && all.size() < mostInputs; ++i) {
+    const auto step = idAt<StepIndex>(i);
+    const Op &op = recording.op(step);
+    for (const Access &read : op.handsBack ? std::span<const Access>() : recording.program->reads(op))
+      if (const Cell &cell = recording.program->cell(read.cell); cell.start == Cell::Start::Seeded && cell.reg.isPhysical() &&
+          cell.reg.file != RegFile::Scc && !cell.initial.has(mark::frame | mark::standIn) && seen.insert(read.cell).second)
+        all.push_back({compactName(cell.reg), cell.reg, 0, cell.isVector, history.store().at(recording.initial[indexOf(read.cell)], lane).bits});
+    for (const Access &write : recording.program->writes(op))
+      seen.insert(write.cell);
+    const auto start = op.action == Action::Load && op.detail >= 4 ? history.locationOf(step, lane) : std::nullopt;
+    for (std::size_t dword = 0; start && start->address % 4 == 0 && dword < op.writes; ++dword) {
+      const Location at = *start + static_cast<std::int64_t>(4 * dword);
+      if (history.storesRead({step, dword}, lane).empty() && std::ranges::count(all, locationText(at), &WaveInput::name) == 0)
+        all.push_back({locationText(at), {}, at.key(), false, history.written({step, dword}, lane).bits});
+    }
+  }
   return all;
 }
 

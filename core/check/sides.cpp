@@ -19,20 +19,23 @@ unsigned waveSizeOf(const FunctionTrace &function) {
 Sides::Sides(const Run &run, FunctionIndex function)
     : function_(run.function(function)), target_(run.target), waveSize_(waveSizeOf(function_)) {}
 
+wave::Decoding Sides::decoding(isa::Depth depth, const wave::ResultRegisters &results) const {
+  return {waveSize_, depth, spillSlots_, results, function_.info.callingConvention.starts_with("amdgpu_cs_chain")};
+}
+
 wave::ProgramRef Sides::decode(const SnapshotRef &snapshot) {
   if (last_ == nullptr || last_->listing->snapshotRef() != snapshot)
     last_ =
         wave::decode(std::make_shared<const Listing>(snapshot, target_, function_.info.subtarget),
-                     {waveSize_, isa::Depth::Flow, spillSlots_});
+                     decoding(isa::Depth::Flow, {}));
   return last_;
 }
 
 wave::ProgramRef Sides::again(const wave::Program &side, isa::Depth depth, const wave::ResultRegisters &results) {
-  const wave::Decoding decoding{waveSize_, depth, spillSlots_, results};
   if (depth == isa::Depth::Flow || !results.empty())
-    return wave::decode(side.listing, decoding);
+    return wave::decode(side.listing, decoding(depth, results));
   if (lastWithValues_ == nullptr || lastWithValues_->listing != side.listing)
-    lastWithValues_ = wave::decode(side.listing, decoding);
+    lastWithValues_ = wave::decode(side.listing, decoding(depth, results));
   return lastWithValues_;
 }
 

@@ -19,6 +19,7 @@ public:
   bool guessesWaveSize() const { return !function_.info.subtarget.waveSize; }
 
 private:
+  wave::Decoding decoding(isa::Depth depth, const wave::ResultRegisters &results) const;
   wave::ProgramRef decode(const SnapshotRef &snapshot);
 
   const FunctionTrace &function_;

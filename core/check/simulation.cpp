@@ -45,9 +45,9 @@ struct Evidence {
   Simulation verdict(bool reachedAllEdits, bool isSmall) const {
     if (!observed)
       return {Verdict::NothingObserved,
-              finished ? hasNoEffect : shortfall, {}, !finished};
+              finished ? hasNoEffect : shortfall, {}, false, !finished};
     if (!finished)
-      return {Verdict::PartlyChecked, shortfall, {}, true};
+      return {Verdict::PartlyChecked, shortfall, {}, excused || reordered, true};
     if (withdrawn)
       return {Verdict::PartlyChecked, reusesUndefined};
     if (onlyUniform)
@@ -55,7 +55,7 @@ struct Evidence {
     if (excused)
       return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust", {}, true};
     if (!reachedAllEdits)
-      return {Verdict::PartlyChecked, leavesCodeUnreached, {}, reordered || isSmall};
+      return {Verdict::PartlyChecked, leavesCodeUnreached, {}, reordered, isSmall};
     if (reordered)
       return {Verdict::PartlyChecked, "it reorders accesses to memory", {}, true};
     return {Verdict::NoDifference};

@@ -17,6 +17,8 @@ struct Simulation {
   /// Real values may know better: a rewrite was excused, memory was reordered, or the finding is
   /// that an arithmetic instruction reads another value.
   bool isOpen = false;
+  /// Real values may only get further.
+  bool fellShort = false;
 };
 
 /// On stand-ins. `isWithdrawn` gets each seed that shows a difference, and may know it to be

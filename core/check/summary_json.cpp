@@ -17,7 +17,7 @@ Json exampleJson(const Example &example) {
   Json inputs = Json::object();
   for (const auto &[name, bits] : example.inputs)
     inputs[name] = fmt::format("{:#x}", bits);
-  return {{"text", example.sentence}, {"seed", example.seed}, {"lane", example.lane}, {"inputs", inputs}};
+  return {{"text", example.sentence}, {"seed", example.wave.seed}, {"lane", example.lane}, {"inputs", inputs}};
 }
 
 Json witnessJson(const Witness &witness) {

@@ -261,7 +261,7 @@ private:
 
   Witness witness() const {
     Witness result{
-        .seed = launch_.seed, .waveSize = launch_.waveSize, .lanes = lanes_, .masks = masks()};
+        .seed = launch_.seed, .isReal = launch_.isReal, .waveSize = launch_.waveSize, .lanes = lanes_, .masks = masks()};
     result.path = pathTo(trial_.after(), difference_.after.value_or(trial_.after().end()));
     if (cause_.read) {
       result.valueBefore = valueBefore_;

@@ -33,7 +33,8 @@ Json witnessJson(const Witness &witness) {
           {"write", siteJson(witness.write)},
           {"read", siteJson(witness.read)},
           {"effect", siteJson(witness.effect)},
-          {"masks", std::move(masks)}};
+          {"masks", std::move(masks)},
+          {"example", witness.example ? Json(witness.example->sentence) : Json()}};
 }
 
 } // namespace

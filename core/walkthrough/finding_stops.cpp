@@ -22,16 +22,15 @@ std::string explainFault(const Finding &finding) {
 }
 
 std::string explainRead(const Witness &witness) {
-  return fmt::format("{} differs here in {}. Before the pass: {}. After it: {}.\nValues are "
-                     "symbolic stand-ins, not the GPU's arithmetic.",
+  return fmt::format("{} differs here in {}. Before the pass: {}. After it: {}.",
                      witness.reg ? compactName(*witness.reg) : "What is read",
                      lanesPhrase(witness.lanes), witness.valueBefore, witness.valueAfter);
 }
 
 std::string explainEffect(const Witness &witness) {
   return fmt::format("The difference leaves the function here, on the simulated wave of seed {}, "
-                     "which went through {}.",
-                     witness.seed, fmt::join(witness.path, ", "));
+                     "which went through {}.{}",
+                     witness.seed, fmt::join(witness.path, ", "), witness.example ? "\n" + witness.example->sentence : "");
 }
 
 } // namespace

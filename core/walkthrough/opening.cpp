@@ -40,7 +40,7 @@ FixOpening findOpening(const FixModes &modes) {
   if (finding != nullptr) {
     opening.finding = mostTelling(first, *finding);
     opening.position = finding->position;
-    if (opening.finding->instr && !opening.finding->instr->removed)
+    if (opening.finding->instr && opening.finding->instr->isMir && !opening.finding->instr->removed)
       opening.selection.instr = opening.finding->instr->id;
   }
   if (const SnapshotRef &result = first.function->pass(opening.position.pass).mir;

@@ -38,7 +38,7 @@ TEST(LanesPanel, OpensAtTheFaultAndStepsBothWays) {
   window.press("F5");
   window.click("Step through this wave");
   for (const char *text :
-       {"symbolic stand-ins", "runs nothing here", "slot 0", "V_MUL_U32_U24_e32"})
+       {"all lanes", "runs nothing here", "slot 0", "V_MUL_U32_U24_e32"})
     EXPECT_TRUE(window.shows(text)) << text << "\n" << window.screen();
   window.click("Forward →");
   EXPECT_EQ(window.state("instruction"), "$sgpr10 = S_MOV_B32 77");
@@ -47,6 +47,33 @@ TEST(LanesPanel, OpensAtTheFaultAndStepsBothWays) {
   window.press(",");
   window.click("← Back");
   EXPECT_TRUE(window.state("instruction").starts_with("SI_SPILL_AV32_SAVE"));
+}
+
+TEST(LanesPanel, ComputesOnTheInputsThatTheUserSets) {
+  HeadlessWindow window(casePair("fold_clamp_neg", "bad"));
+  window.press("F5");
+  window.click("Step through this wave");
+  window.click("float");
+  const auto set = [&](const std::string &input, const std::string &text) {
+    window.click("Inputs…");
+    window.click("input " + input);
+    window.type(text);
+    window.press("Enter");
+  };
+  set("v2", "-0.375");
+  set("v3", "two");
+  EXPECT_TRUE(window.shows("v3: \"two\" is no number")) << window.screen();
+  window.click("Cancel");
+  set("v3", "2");
+  window.click("To the fault");
+  window.click("Start");
+  for (int step = 0; step < 8 && !window.state("instruction").starts_with("GLOBAL_STORE"); ++step)
+    window.press(".");
+  for (const char *text : {"0.75", "≠ before", "4 bytes to global memory at", "with chosen inputs"})
+    EXPECT_TRUE(window.shows(text)) << text << "\n" << window.screen();
+  window.click("hex");
+  EXPECT_TRUE(window.shows("0x3f400000")) << window.screen();
+  EXPECT_FALSE(window.shows("stand-in ")) << window.screen();
 }
 
 TEST(LanesPanel, SaysWhyAPassWithoutMachineCodeHasNoWave) {

@@ -59,11 +59,13 @@ private:
     if (finding.position.function != app_.position().function)
       paragraph("In another function, " + finding.function + ":", palette().warning);
     paragraph(finding.message);
+    if (finding.witness && finding.witness->example)
+      paragraph(finding.witness->example->sentence);
     if (!finding.note.empty())
       paragraph(finding.note, palette().dim);
     if (finding.witness)
       drawMasks(*finding.witness);
-    if (link(finding.instr ? "Go to the instruction" : "Go to the pass"))
+    if (link(finding.instr && finding.instr->isMir ? "Go to the instruction" : "Go to the pass"))
       goToFinding(app_, finding);
     if (finding.witness) {
       ImGui::SameLine(0, px(18));
@@ -143,10 +145,11 @@ private:
   void drawProgress() {
     const Findings::OfRun &run = checked();
     const CheckCounts counts = run.report.counts();
+    const CheckCounts ir = run.report.irCounts();
     if (!run.complete && (app_.findings.checking() || app_.document.loading())) {
       label(app_.document.loading()
                 ? "The check starts when the recording ends."
-                : fmt::format("Checking: {} of {} pass runs done.", counts.total(), run.total),
+                : fmt::format("Checking: {} of {} pass runs done.", counts.total() + ir.total(), run.total),
             palette().dim);
     } else if (!run.complete) {
       label(fmt::format("The check was stopped after {} pass runs.", counts.total()),
@@ -154,7 +157,7 @@ private:
       ImGui::SameLine();
       if (link("Check again"))
         app_.commands.defer([this] { app_.findings.restart(); });
-    } else if (counts.total() == 0) {
+    } else if (counts.total() + ir.total() == 0) {
       paragraph("No machine pass changed a function, so there is nothing to check.", palette().dim);
     } else {
       paragraph(fmt::format("{}Of {} pass runs that changed a function, {} checked, {} partly "
@@ -162,8 +165,9 @@ private:
                             run.list.empty() ? "No pass was shown to change the result. " : "",
                             counts.total(), counts.checked, counts.partlyChecked,
                             counts.notChecked));
-      paragraph("The checker follows values through registers, spill slots and lane masks on a "
-                "simulated wave. A clean result is not a proof.",
+      if (ir.total() > 0)
+        paragraph(fmt::format("IR passes, counted apart: {} checked, {} partly checked, {} not checked.", ir.checked, ir.partlyChecked, ir.notChecked));
+      paragraph("The checker runs the code before and after each pass on simulated waves. A clean result is not a proof.",
                 palette().dim);
     }
   }

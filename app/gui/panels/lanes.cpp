@@ -1,27 +1,18 @@
 // A debugger for the simulated wave: before beside after, one instruction at a time.
-#include "check/lanes.h"
-#include "gui/panels/lanes_strip.h"
+#include "gui/panels/lanes_inputs.h"
 #include "gui/panels/panel.h"
-#include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace mirscope::gui {
 namespace {
 
 using ReplayRef = std::shared_ptr<const WaveReplay>;
-using BothSides = std::array<std::vector<LaneValues>, 2>;
-
-/// Equal values get equal colours, on both sides.
-ImU32 standInColour(const LaneSource &source) {
-  const Palette &colours = palette();
-  const std::array choices{colours.vgpr, colours.sgpr, colours.stack,
-                           colours.agpr, colours.exec, colours.warning};
-  return source.standIn ? choices.at(*source.standIn % choices.size()) : colours.dim;
-}
+using BothSides = std::array<SideValues, 2>;
 
 class LanesPanel : public Panel {
 public:
@@ -45,10 +36,12 @@ public:
     const ReplayRef *found =
         waves_.get(app_.jobs, key, [trace = app_.document.share(), key](const std::stop_token &) {
           return std::make_shared<const WaveReplay>(trace->run(key.position.run), key.position,
-                                                    key.seed);
+                                                    key.wave);
         });
     if (found == nullptr) {
       pendingSteps_ = 0;
+      if (!waves_.error().empty() && !key.wave.isReal && link("Run on real values"))
+        choose({key.wave.seed});
       return waves_.error().empty() ? pending() : paragraph(waves_.error(), palette().dim);
     }
     if (replay_ != *found)
@@ -56,7 +49,8 @@ public:
     if (replay_->moments().empty())
       return paragraph("No instruction of this function reads or writes a value.", palette().dim);
     followSelection();
-    drawControls(key.seed);
+    drawControls();
+    drawChoices(key.wave);
     if (pendingSteps_ != 0)
       goTo(static_cast<std::ptrdiff_t>(indexOf(moment_)) + std::exchange(pendingSteps_, 0));
     drawSides();
@@ -66,25 +60,38 @@ private:
   struct WaveKey {
     Generation generation{};
     Position position;
-    unsigned seed = 0;
+    WaveChoice wave;
 
     bool operator==(const WaveKey &) const = default;
   };
   using MomentKey = std::tuple<ReplayRef, MomentIndex, std::optional<Reg>>;
 
-  /// The seed of the pass's witness, until the user picks another.
+  const Witness *witness() const {
+    const Position position = app_.at(app_.position().pass);
+    const PassCheck *check = app_.findings.of(position.run).report.find(position);
+    return check != nullptr && !check->findings.empty() && check->findings.front().witness ? &*check->findings.front().witness : nullptr;
+  }
+
+  /// The wave of the pass's witness, until the user picks another.
   WaveKey currentKey() const {
     WaveKey key{app_.document.generation(), app_.at(app_.position().pass)};
-    const PassCheck *check = app_.findings.of(key.position.run).report.find(key.position);
     if (chosen_ && chosen_->generation == key.generation && chosen_->position == key.position)
-      key.seed = chosen_->seed;
-    else if (check != nullptr && !check->findings.empty() && check->findings.front().witness)
-      key.seed = check->findings.front().witness->seed;
+      return *chosen_;
+    if (const Witness *found = witness())
+      key.wave = found->example ? found->example->wave : WaveChoice{found->seed, found->isReal};
     return key;
+  }
+
+  void choose(WaveChoice wave) {
+    chosen_ = currentKey();
+    chosen_->wave = std::move(wave);
   }
 
   void start(const ReplayRef &replay) {
     replay_ = replay;
+    if (const Witness *found = witness(); found != nullptr && (!chosen_ || *chosen_ != currentKey()))
+      view_.lane = found->example ? found->example->lane : std::countr_zero(found->lanes);
+    view_.lane %= replay->waveSize();
     followed_ = app_.selection().instr;
     const auto fault = replay->fault();
     const auto selected = followed_ ? replay->find(*followed_) : std::nullopt;
@@ -111,7 +118,7 @@ private:
     app_.navigation.select({instrAt(moment_), app_.selection().reg});
   }
 
-  void drawControls(unsigned seed) {
+  void drawControls() {
     const std::size_t count = replay_->moments().size();
     const auto move = [&](std::string_view text, std::optional<std::size_t> target,
                           std::string_view help) {
@@ -127,16 +134,7 @@ private:
          "Go to the next time that this instruction runs");
     if (replay_->fault())
       move("To the fault", indexOf(*replay_->fault()), "Go to where this wave goes wrong");
-    for (const bool next : {false, true}) {
-      if (button(next ? "Seed +" : "Seed −", next || seed > 0)) {
-        chosen_ = currentKey();
-        chosen_->seed = next ? seed + 1 : seed - 1;
-      }
-      tooltip("A seed sets which lanes are on, their inputs, and so the path");
-      ImGui::SameLine();
-    }
-    label(fmt::format("Instruction {} of {}, seed {}", indexOf(moment_) + 1, count, seed));
-    label("Values are symbolic stand-ins, not the GPU's arithmetic.", palette().dim);
+    label(fmt::format("Instruction {} of {}", indexOf(moment_) + 1, count));
     const auto &selected = app_.selection().instr;
     ImGui::SameLine();
     if (selected && selected != instrAt(moment_) && !replay_->find(*selected))
@@ -147,14 +145,47 @@ private:
       ImGui::NewLine();
   }
 
+  void drawChoices(WaveChoice wave) {
+    const auto option = [](std::string_view text, bool on, std::string_view help) {
+      const bool isClicked = chip(text, on);
+      tooltip(help);
+      ImGui::SameLine();
+      return isClicked;
+    };
+    constexpr std::array<std::string_view, 3> styles{"hex", "integer", "float"};
+    for (std::size_t i = 0; i < styles.size(); ++i)
+      if (option(styles.at(i), indexOf(view_.style) == i, "How to show each dword"))
+        view_.style = idAt<NumberStyle>(i);
+    ImGui::SameLine(0, px(18));
+    if (option("all lanes", view_.showsAllLanes, "List the value of every lane. Otherwise a click on a strip picks one"))
+      view_.showsAllLanes = !view_.showsAllLanes;
+    if (option("stand-ins", !wave.isReal, "Give each computation a hash for a result, which nothing can mask"))
+      choose({wave.seed, !wave.isReal});
+    ImGui::SameLine(0, px(18));
+    for (const bool next : {false, true}) {
+      if (button(next ? "Seed +" : "Seed −", next || wave.seed > 0))
+        choose({next ? wave.seed + 1 : wave.seed - 1, wave.isReal});
+      tooltip("A seed sets which lanes are on, their inputs, and so the path");
+      ImGui::SameLine();
+    }
+    if (button("Inputs…", wave.isReal))
+      inputs_.open(replay_->inputs(view_.lane), view_);
+    tooltip("Set the registers and the memory that the wave starts with");
+    ImGui::SameLine();
+    label(fmt::format("seed {}{}", wave.seed, wave.registers.empty() && wave.memory.empty() ? "" : ", with chosen inputs"), palette().dim);
+    if (inputs_.draw(wave))
+      choose(wave);
+  }
+
   void drawSides() {
     const MomentKey key{replay_, moment_, app_.selection().reg};
     const BothSides *values = values_.get(app_.jobs, key, [key](const std::stop_token &) {
       const auto &[replay, moment, watched] = key;
-      return BothSides{replay->inspect(moment, PassSide::Before, watched),
-                       replay->inspect(moment, PassSide::After, watched)};
+      BothSides both;
+      for (const PassSide side : {PassSide::Before, PassSide::After})
+        both.at(indexOf(side)) = {replay->inspect(moment, side, watched), replay->accesses(moment, side)};
+      return both;
     });
-    const WaveMoment &moment = replay_->moments()[indexOf(moment_)];
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
     const ImVec2 size((room.x - spacing.x) / 2, std::max(room.y - (3 * spacing.y), px(40)));
@@ -162,80 +193,18 @@ private:
       if (side == PassSide::After)
         ImGui::SameLine();
       child(side == PassSide::Before ? "before" : "after", size, [&] {
-        drawInstruction(side, moment.on(side));
-        for (std::size_t i = 0; values != nullptr && i < values->at(indexOf(side)).size(); ++i)
-          drawValues(side, values->at(indexOf(side))[i]);
+        if (const auto wanted = drawLaneSide(app_, *replay_, moment_, side, values != nullptr ? &values->at(indexOf(side)) : nullptr, view_))
+          goTo(static_cast<std::ptrdiff_t>(indexOf(*wanted)));
       });
     }
-  }
-
-  static float stripStart() { return px(128); }
-
-  void drawInstruction(PassSide side, const std::optional<WaveMoment::Run> &run) {
-    const Listing &listing = replay_->listing(side);
-    const std::string name = side == PassSide::Before ? "Before" : "After";
-    label(run ? name + ", " + listing.block(listing.blockOf(run->row)).name() : name,
-          palette().dim);
-    ImGui::SameLine(stripStart());
-    if (!run)
-      return label("runs nothing here", palette().faint);
-    if (const auto selection = mirText(app_, listing, run->row))
-      app_.navigation.select(*selection);
-    label("EXEC", palette().dim);
-    ImGui::SameLine(stripStart());
-    const LaneFill fill{run->exec, palette().accent, "on"};
-    laneStrip({&fill, 1}, replay_->waveSize(), ImGui::GetContentRegionAvail().x, "off");
-  }
-
-  void drawValues(PassSide side, const LaneValues &values) {
-    constexpr std::array<std::string_view, 3> verbs{"reads", "writes", "holds"};
-    label(verbs.at(indexOf(values.role)), palette().dim);
-    ImGui::SameLine(0, px(5));
-    regLink(app_, replay_->listing(side), values.reg);
-    if (values.isVector) {
-      std::vector<LaneFill> fills;
-      fills.reserve(values.sources.size());
-      for (const LaneSource &source : values.sources)
-        fills.push_back({source.lanes, standInColour(source), source.origin, !source.standIn});
-      ImGui::SameLine(stripStart());
-      laneStrip(fills, replay_->waveSize(), ImGui::GetContentRegionAvail().x, "");
-    }
-    for (const LaneSource &source : values.sources) {
-      if (values.isVector)
-        ImGui::Dummy({0, 0});
-      ImGui::SameLine(values.isVector ? px(16) : stripStart());
-      drawSource(source, values.isVector);
-    }
-    if (values.differing != 0) {
-      ImGui::Dummy({0, 0});
-      ImGui::SameLine(stripStart());
-      paragraph("≠ before" + (values.isVector ? " in lanes " + laneRanges(values.differing) : ""),
-                palette().error);
-    }
-  }
-
-  void drawSource(const LaneSource &source, bool hasLanes) {
-    const UseFont font(Font::Small);
-    if (hasLanes) {
-      label(elide(laneRanges(source.lanes), stripStart() - px(22)), standInColour(source));
-      tooltip("Lanes " + laneRanges(source.lanes));
-      ImGui::SameLine(stripStart());
-    }
-    const std::string text = elide(source.origin, ImGui::GetContentRegionAvail().x);
-    if (!source.written)
-      label(text);
-    else if (link(text))
-      goTo(static_cast<std::ptrdiff_t>(indexOf(*source.written)));
-    tooltip(
-        fmt::format("This is {}.{}{}", source.origin,
-                    source.standIn ? fmt::format(" Its stand-in is {:#x}.", *source.standIn) : "",
-                    source.written ? " Click to go to where it was put in this register." : ""));
   }
 
   App &app_;
   Async<WaveKey, ReplayRef> waves_;
   Async<MomentKey, BothSides> values_;
   std::optional<WaveKey> chosen_;
+  LaneView view_;
+  InputsDialog inputs_;
   ReplayRef replay_;
   MomentIndex moment_{};
   /// The selection as last seen, to tell a new one.

@@ -9,8 +9,8 @@
 
 namespace mirscope::gui {
 
-void laneStrip(std::span<const LaneFill> fills, unsigned waveSize, float width,
-               std::string_view offMeaning) {
+std::optional<unsigned> laneStrip(std::span<const LaneFill> fills, unsigned waveSize, float width,
+               std::string_view offMeaning, std::optional<unsigned> marked) {
   const float pitch = std::clamp(std::floor(width / static_cast<float>(waveSize)), 2.0F, px(10));
   const float gap = pitch > px(6) ? px(2) : 1;
   const float height = ImGui::GetTextLineHeight();
@@ -31,13 +31,16 @@ void laneStrip(std::span<const LaneFill> fills, unsigned waveSize, float width,
       canvas.AddRect(start, end, fill->colour);
     else
       canvas.AddRectFilled(start, end, fill->colour);
+    if (lane == marked)
+      canvas.AddRectFilled({start.x - 1, end.y + 1}, {end.x + 1, end.y + px(4)}, palette().text);
   }
   if (!ImGui::IsItemHovered())
-    return;
+    return std::nullopt;
   const unsigned lane =
       std::min(static_cast<unsigned>((ImGui::GetMousePos().x - at.x) / pitch), waveSize - 1);
   const auto fill = fillOf(lane);
   tooltip(fmt::format("Lane {}: {}", lane, fill == fills.end() ? offMeaning : fill->meaning));
+  return ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? std::optional(lane) : std::nullopt;
 }
 
 } // namespace mirscope::gui

@@ -95,7 +95,7 @@ void Findings::start(Jobs &jobs, const Document &document, RunIndex run) {
 
 void goToFinding(App &app, const Finding &finding) {
   Selection selection;
-  if (finding.instr)
+  if (finding.instr && finding.instr->isMir)
     selection.instr = finding.instr->id;
   app.navigation.setBaseline(std::nullopt);
   app.navigation.go(finding.position, selection);

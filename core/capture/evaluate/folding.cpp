@@ -361,6 +361,9 @@ std::optional<Datum> Folder::foldCall(const llvm::CallBase &call, llvm::ArrayRef
   const auto isNumber = [](const llvm::Use &it) { return it->getType()->isIntOrIntVectorTy() || it->getType()->isFPOrFPVectorTy(); };
   if (callee == nullptr || !callee->isIntrinsic() || call.isConvergent() || !call.doesNotAccessMemory() || arguments.empty() || !llvm::all_of(call.args(), isNumber))
     return std::nullopt;
+  // To the folder, every operand here is a constant.
+  if (call.getIntrinsicID() == intrinsic::is_constant)
+    return std::nullopt;
   const std::size_t count = arguments[0].size();
   Datum result;
   for (std::size_t i = 0; i < count && llvm::all_of(arguments, [&](const Datum &it) { return it.size() == count && !hasPoison(it); }); ++i)

@@ -45,7 +45,8 @@ std::optional<Supply> supplyOf(const llvm::Function &function, const llvm::Targe
   case calling::AMDGPU_HS:
   case calling::AMDGPU_LS:
   case calling::AMDGPU_ES:
-    addScalars(0, 44);
+    // Mesa passes a pointer of its own first.
+    addScalars(subtarget.getTargetTriple().getOS() == llvm::Triple::Mesa3D ? 2 : 0, 44);
     return Supply{supply.scalars, 0, 136, false};
   default:
     return function.hasKernelCallingConv() ? std::optional(supply) : std::nullopt;

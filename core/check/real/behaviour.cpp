@@ -89,8 +89,10 @@ private:
       const Word initial = narrowed(inputs_.at(only.location), byte);
       const Word stored = narrowed(only.word, byte);
       const bool isNone = was.empty() ? refines(initial, stored) : refines(stored, initial) || stored.has(mark::poison);
+      // A call that cannot be evaluated may give `undef`, which need not be stored.
+      const bool mayBeUndefined = is.empty() && stored.has(mark::standIn) && (before_.recording == nullptr || before_.recording->program->isGeneric);
       mismatch.kind = was.empty() ? Mismatch::Kind::ExtraStore : Mismatch::Kind::MissingStore;
-      mismatch.doubts |= (was.empty() ? before_ : after_).isOpen ? mark::standIn : 0;
+      mismatch.doubts |= (was.empty() ? before_ : after_).isOpen || mayBeUndefined ? mark::standIn : 0;
       (was.empty() ? mismatch.after : mismatch.before) = only.step;
       (was.empty() ? mismatch.readAfter : mismatch.readBefore) = only.read;
       (was.empty() ? mismatch.is : mismatch.was) = narrowed(only.word, only.written);

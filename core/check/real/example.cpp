@@ -124,7 +124,7 @@ std::string locationText(Location location) {
 
 Example describeExample(const History *before, const History &after, const Mismatch &mismatch) {
   constexpr std::size_t mostShown = 6;
-  Example example{.seed = after.launch().seed, .lane = firstLane(mismatch.lanes) % after.launch().waveSize};
+  Example example{.wave = {after.launch().seed}, .lane = firstLane(mismatch.lanes) % after.launch().waveSize};
   NamedInputs found;
   const bool isOfValue = mismatch.kind == Mismatch::Kind::Value || mismatch.kind == Mismatch::Kind::Register;
   const auto follow = [&](const History &side, StepIndex step, std::size_t read) {

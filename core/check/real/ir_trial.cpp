@@ -49,7 +49,7 @@ std::string_view IrTrial::obstacle() const {
     if (const auto place = entry.first.starts_with("argumentInfo.") ? isa::findLaunchValue(state, entry.first.substr(entry.first.find('.') + 1)) : std::nullopt)
       known.push_back(place->reg);
   std::ranges::transform(reference_.arguments, std::back_inserter(known), registerAt);
-  const bool isExplained = std::ranges::all_of(state.liveIns, [&](const std::string &name) {
+  const bool isExplained = std::ranges::all_of(*program_.listing->blocks().front().block->header.liveIns, [&](const std::string &name) {
     const auto reg = parseListedReg(name);
     return !reg || std::ranges::any_of(known, [&](Reg it) { return it.overlaps(*reg); });
   });
@@ -68,7 +68,7 @@ LaneMask IrTrial::lanesOf(std::size_t index) const {
   return lanes;
 }
 
-ChosenInputs IrTrial::choose() {
+ChosenInputs IrTrial::choose() const {
   const IrWave &wave = reference_.waves[request_.wave];
   ChosenInputs chosen{.memory = {wave.memory.begin(), wave.memory.end()}, .areValid = true};
   const bool isKernel = program_.frame.isEntry;
@@ -169,7 +169,8 @@ Finding IrTrial::explain(const Mismatch &mismatch, const IrReference *detailed) 
   }
   Finding finding = findingAt(history, culprit, mismatch, message);
   finding.witness->example = describeExample(nullptr, history, mismatch);
-  finding.witness->example->isUniform = request_.onlyLane.has_value();
+  const ChosenInputs chosen = choose();
+  finding.witness->example->wave = {.registers = chosen.registers, .memory = {chosen.memory.begin(), chosen.memory.end()}};
   return finding;
 }
 

@@ -30,7 +30,7 @@ public:
 private:
   const IrLane &laneAt(const IrWave &wave, unsigned lane) const;
   LaneMask lanesOf(std::size_t index) const;
-  ChosenInputs choose();
+  ChosenInputs choose() const;
   Behaviour expected();
 
   const Program &program_;

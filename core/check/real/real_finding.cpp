@@ -127,7 +127,7 @@ std::optional<Finding> explainMismatch(const RealTrial &trial, const Mismatch &m
 Finding findingAt(const History &after, StepIndex culprit, const Mismatch &mismatch, std::string message) {
   const auto siteAt = [&](StepIndex step) { return Site{after.instr(step).id(), std::string(after.instr(step).text())}; };
   const Launch &launch = after.launch();
-  Witness witness{.seed = launch.seed,
+  Witness witness{.seed = launch.seed, .isReal = true,
                   .waveSize = launch.waveSize,
                   .path = pathTo(after.recording(), mismatch.after.value_or(after.recording().end())),
                   .lanes = launch.real(mismatch.lanes),

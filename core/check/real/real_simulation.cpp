@@ -26,9 +26,10 @@ public:
     const Effort effort = effortFor(pairing_.before());
     unsigned finished = 0;
     for (unsigned seed = 0; seed < effort.mostSeeds; ++seed) {
-      if (finished >= effort.leastSeeds && (!observed_ || doubts_ != 0 || coverage_.isComplete()))
+      const bool isHopeless = finished == 0 && seed >= effort.leastSeeds + 2;
+      if (isHopeless || (finished >= effort.leastSeeds && (!observed_ || doubts_ != 0 || coverage_.isComplete())))
         break;
-      const RealTrial::Result result = trial_.run({seed});
+      const RealTrial::Result result = trial_.run({seed}, false);
       if (!result.shortfall.empty()) {
         shortfall_ = result.shortfall;
         continue;
@@ -53,16 +54,16 @@ private:
     if (mismatch.doubts != 0 && !mayBeginFirmly)
       return std::nullopt;
     // An illegal copy from a VGPR to an SGPR has a meaning only where all lanes agree.
-    RealTrial::Request request{seed, true};
+    WaveChoice wave{seed};
     // An intrinsic that is not known may likewise want an operand to be the same in all.
     const bool mayWantScalar = mismatch.after && !mismatch.location && trial_.after().op(*mismatch.after).effect < Effect::Export;
     if (pairing_.before().copiesVectorToScalar || (pairing_.before().isGeneric && (pairing_.after().copiesVectorToScalar || mayWantScalar)))
-      request.onlyLane = firstLane(mismatch.lanes);
-    const std::optional<Mismatch> again = trial_.run(request).mismatch;
+      wave.onlyLane = firstLane(mismatch.lanes);
+    const std::optional<Mismatch> again = trial_.run(wave, true).mismatch;
     auto finding = again && (again->doubts & ~mismatch.doubts) == 0 && again->kind != Mismatch::Kind::Effects ? explainMismatch(trial_, *again) : std::nullopt;
     needsEqualLanes_ |= !finding && mismatch.doubts == 0;
     if (finding && finding->witness->example)
-      finding->witness->example->isUniform = request.onlyLane.has_value();
+      finding->witness->example->wave = wave;
     return finding;
   }
 

@@ -42,11 +42,13 @@ bool hasLocalBlock(const Program &program) {
 } // namespace
 
 Effort effortFor(const Program &program) {
-  constexpr std::size_t small = 200;
+  constexpr std::size_t tiny = 60;
+  constexpr std::size_t small = 300;
   constexpr std::size_t large = 3000;
-  if (program.ops.size() <= small)
-    return {16, 14, 28};
-  return program.ops.size() <= large ? Effort{4, 7, 14} : Effort{2, 2, 5};
+  const std::size_t size = program.ops.size();
+  if (size <= small)
+    return size <= tiny ? Effort{16, 14, 28} : Effort{8, 7, 14};
+  return size <= large ? Effort{4, 4, 7} : Effort{2, 2, 4};
 }
 
 isa::FloatRules floatRulesOf(const Program &first, const Program &second, const PassRules &rules) {
@@ -83,9 +85,9 @@ RealTrial::RealTrial(const Pairing &pairing, const PassRules &rules)
   placed_ = staysInPlace ? 0 : mark::frame;
 }
 
-ChosenInputs RealTrial::choose(const Request &request) const {
+ChosenInputs RealTrial::choose(const WaveChoice &wave) const {
   const Program &program = pairing_.before();
-  ChosenInputs chosen{.onlyLane = request.onlyLane};
+  ChosenInputs chosen{.memory = {wave.memory.begin(), wave.memory.end()}, .onlyLane = wave.onlyLane};
   if (rules_.isKernel) {
     chooseLaunchValue(program, "kernargSegmentPtr", isa::kernelArguments, allLanes, chosen);
     for (const char *name : {"workGroupIDX", "workGroupIDY", "workGroupIDZ"})
@@ -95,7 +97,7 @@ ChosenInputs RealTrial::choose(const Request &request) const {
     chooseLaunchValue(program, "workItemIDX", firstLane(group) % rules_.workItems, group, chosen);
   for (const char *name : {"workItemIDY", "workItemIDZ"})
     chooseLaunchValue(program, name, 0, allLanes, chosen);
-  chosen.registers.insert(chosen.registers.end(), request.inputs.begin(), request.inputs.end());
+  chosen.registers.insert(chosen.registers.end(), wave.registers.begin(), wave.registers.end());
   return chosen;
 }
 
@@ -129,31 +131,31 @@ void RealTrial::addHints(ChosenInputs &chosen) const {
   }
 }
 
-RealTrial::Result RealTrial::run(const Request &request) {
+RealTrial::Result RealTrial::run(const WaveChoice &wave, bool recordsAll) {
   const Program &earlier = pairing_.before();
   const Program &later = pairing_.after();
   const Effort effort = effortFor(earlier);
-  launch_.emplace(request.seed, earlier.waveSize, earlier.usesQuads || later.usesQuads, effort.groups);
+  launch_.emplace(wave.seed, earlier.waveSize, earlier.usesQuads || later.usesQuads, effort.groups);
   partners_.clear();
-  ChosenInputs chosen = choose(request);
+  ChosenInputs chosen = choose(wave);
   // The second round reaches the comparisons behind those of the first.
-  const unsigned rounds = request.seed >= effort.leastSeeds ? 2 : (request.seed % 4 == 3 ? 1 : 0);
+  const unsigned rounds = wave.seed >= effort.leastSeeds ? 2 : (wave.seed % 4 == 3 ? 1 : 0);
   for (unsigned round = 0; round < rounds; ++round) {
     runBefore(chosen, true);
     addHints(chosen);
   }
-  runBefore(chosen, request.recordsAll);
+  runBefore(chosen, recordsAll);
   after_.clear();
   const bool hasEnded = before_.ending == Ending::Returned || (before_.ending == Ending::FellOff && !returnsSomewhere(earlier));
-  if (!hasEnded && !request.recordsAll)
+  if (!hasEnded && !recordsAll)
     return {{}, shortfallOf(before_.ending).empty() ? "the wave traps, or reaches unreachable code" : shortfallOf(before_.ending)};
 
-  WaveSetup second{later, *launch_, store_, fuelAfter(), conventions_, request.recordsAll};
+  WaveSetup second{later, *launch_, store_, fuelAfter(), conventions_, recordsAll};
   // Generic code that SelectionDAG's code is held against has no such copies.
   second.conventions.sccCopiesAreMasks |= earlier.isGeneric && copiesSccAsMask(later);
   second.inputs = &*inputs_;
   runWave(second, after_);
-  if (request.recordsAll)
+  if (recordsAll)
     findPartners();
   return hasEnded ? conclude() : Result{};
 }

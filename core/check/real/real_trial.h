@@ -23,13 +23,6 @@ void chooseLaunchValue(const Program &program, std::string_view name, std::uint6
 
 class RealTrial final : public Trial {
 public:
-  struct Request {
-    unsigned seed = 0;
-    bool recordsAll = false;
-    std::optional<unsigned> onlyLane;
-    /// These take the place of what would be drawn.
-    std::vector<LaneInput> inputs;
-  };
   struct Result : Comparison {
     /// Why the two sides could not be compared to their end; empty where they could.
     std::string_view shortfall;
@@ -38,7 +31,7 @@ public:
   RealTrial(const Pairing &pairing, const PassRules &rules);
 
   /// Ends the life of what the last run recorded.
-  Result run(const Request &request);
+  Result run(const WaveChoice &wave, bool recordsAll);
   /// For a mismatch of a run with every step recorded.
   Difference differenceOf(const Mismatch &mismatch) const;
   /// Whether a difference between these words is a fact.
@@ -50,7 +43,7 @@ public:
   LaneMask wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const override;
 
 private:
-  ChosenInputs choose(const Request &request) const;
+  ChosenInputs choose(const WaveChoice &wave) const;
   void runBefore(const ChosenInputs &chosen, bool recordsAll);
   void addHints(ChosenInputs &chosen) const;
   void findPartners();

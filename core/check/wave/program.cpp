@@ -315,6 +315,7 @@ ProgramRef decode(ListingRef listing, const Decoding &decoding) {
     return std::make_shared<Program>(std::move(blank));
   isa::Decoder decoder(*blank.listing, decoding.waveSize, decoding.spillSlots, decoding.depth);
   blank.frame = decoder.frame();
+  blank.frame.isEntry |= decoding.isChained;
   auto program = std::make_shared<Program>(blank);
   Layout(*program, decoder, decoding.results, {}).run();
   if (program->copiesVectorToScalar && blank.listing->snapshot().state.properties.contains("IsSSA")) {

@@ -134,6 +134,8 @@ struct Decoding {
   /// These are taken for spill slots even where the snapshot does not say that they are.
   std::set<std::uint32_t> spillSlots;
   ResultRegisters results;
+  /// A chain function never returns, and its stack starts at 0 like a kernel's.
+  bool isChained = false;
 };
 
 ProgramRef decode(ListingRef listing, const Decoding &decoding);

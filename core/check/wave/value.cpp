@@ -51,12 +51,14 @@ Value ValueStore::blend(Value other, Value chosen, LaneMask lanes) {
   if (lanes == 0)
     return other;
   // Most moves find the lanes that are off as they would leave them, and so need no new pieces.
-  bool keepsNothing = true;
-  eachPair(other, chosen, ~lanes, [&](LaneMask, Word a, Word b) { keepsNothing &= a == b; });
+  bool keepsNothing = at(other, firstLane(~lanes)) == at(chosen, firstLane(~lanes));
+  if (keepsNothing)
+    eachPair(other, chosen, ~lanes, [&](LaneMask, Word a, Word b) { keepsNothing &= a == b; });
   if (keepsNothing)
     return chosen;
   const auto keep = [this](LaneMask some, Word word) { add(some, word); };
-  each(chosen, lanes, keep);
+  // The pieces of one value differ already.
+  each(chosen, lanes, [this](LaneMask some, Word word) { pending_.push_back({some, word}); });
   each(other, ~lanes, keep);
   return finish();
 }

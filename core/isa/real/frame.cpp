@@ -9,8 +9,6 @@ namespace {
 
 bool isEntryFunction(const Listing &listing) {
   const TargetInfo &info = *listing.snapshot().state.info;
-  if (const auto chain = info.find("isChainFunction"); chain != info.end() && chain->second == "true")
-    return true;
   if (const auto entry = info.find("isEntryFunction"); entry != info.end())
     return entry->second == "true";
   bool returns = false;
