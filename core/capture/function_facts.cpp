@@ -10,9 +10,9 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <cstring>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Instruction.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>
-#include <llvm/IR/Constants.h>
 
 namespace mirscope::capture {
 namespace {

@@ -1,13 +1,13 @@
 /// The passes of one function, written to the trace as each ends.
 #pragma once
 
+#include "capture/evaluate/versions.h"
 #include "capture/function_tracker.h"
 #include "capture/ir_text.h"
 #include "capture/liveness_reader.h"
 #include "capture/target_info.h"
 #include "capture/target_table.h"
 #include "trace/format/encoder.h"
-#include "capture/evaluate/versions.h"
 
 #include <llvm/ADT/BitVector.h>
 

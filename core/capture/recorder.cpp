@@ -81,7 +81,8 @@ FunctionLog *Recorder::logOf(const llvm::Function &function) {
   if (!log.hasMir()) {
     log.readIr(function, irPrinter_, input);
     if (job_.evaluates != Job::Evaluates::No)
-      log.versions = std::make_unique<IrVersions>(function, job_.evaluates == Job::Evaluates::WithValues);
+      log.versions =
+          std::make_unique<IrVersions>(function, job_.evaluates == Job::Evaluates::WithValues);
     numbering_.reset();
   }
   log.write(input);

@@ -30,11 +30,15 @@ public:
     if (const auto cause = turnedBranch(limit))
       return *cause;
     if (difference.reads)
-      return follow(spotsOf({*difference.before, difference.reads->first}, {*difference.after, difference.reads->second}, firstLane(difference.lanes)));
+      return follow(spotsOf({*difference.before, difference.reads->first},
+                            {*difference.after, difference.reads->second},
+                            firstLane(difference.lanes)));
     if (difference.kind == Difference::Kind::Changed) {
-      const auto spots = firstDiffering(*difference.before, *difference.after, firstLane(difference.lanes));
+      const auto spots =
+          firstDiffering(*difference.before, *difference.after, firstLane(difference.lanes));
       const bool stores = trial_.after().op(*difference.after).action == Action::Store;
-      return spots ? follow(*spots) : Cause{stores ? Kind::OtherAddress : Kind::OtherSource, *difference.after};
+      return spots ? follow(*spots)
+                   : Cause{stores ? Kind::OtherAddress : Kind::OtherSource, *difference.after};
     }
     if (const auto spots = switchedLanes(difference))
       return follow(*spots);
@@ -43,7 +47,10 @@ public:
     if (difference.before && !pairing_.successor(trial_.before().step(*difference.before).op))
       return {Kind::EffectMissing, *difference.before, true};
     if (difference.after && isDisplaced(*difference.after))
-      return {trial_.launch().isReal && trial_.after().op(*difference.after).action == Action::Store ? Kind::OtherAddress : Kind::EffectAdded, *difference.after};
+      return {trial_.launch().isReal && trial_.after().op(*difference.after).action == Action::Store
+                  ? Kind::OtherAddress
+                  : Kind::EffectAdded,
+              *difference.after};
 
     if (difference.before)
       return {Kind::EffectMissing, *difference.before, true};
@@ -93,9 +100,12 @@ private:
   }
 
   /// Follows the half that differs.
-  SpotPair spotsOf(std::pair<StepIndex, std::size_t> before, std::pair<StepIndex, std::size_t> after, unsigned lane) const {
-    SpotPair spots{before_.readSpot(before.first, before.second, lane), after_.readSpot(after.first, after.second, lane)};
-    const bool lowAgrees = refines(extract(before_.word(spots.first), Part::Low), extract(after_.word(spots.second), Part::Low));
+  SpotPair spotsOf(std::pair<StepIndex, std::size_t> before,
+                   std::pair<StepIndex, std::size_t> after, unsigned lane) const {
+    SpotPair spots{before_.readSpot(before.first, before.second, lane),
+                   after_.readSpot(after.first, after.second, lane)};
+    const bool lowAgrees = refines(extract(before_.word(spots.first), Part::Low),
+                                   extract(after_.word(spots.second), Part::Low));
     for (Spot *spot : {&spots.first, &spots.second})
       if (!spot->isHalf)
         spot->half = lowAgrees ? Part::High : Part::Low;
@@ -122,7 +132,8 @@ private:
       const Value recorded = trial_.before().in(before)[*other];
       const LaneMask wrong = trial_.wrongLanes(recorded, after, read, lanes);
       if (wrong != 0 && count++ == 0)
-        first = spotsOf({before, *other}, {after, read}, hasLane(wrong, lane) ? lane : firstLane(wrong));
+        first = spotsOf({before, *other}, {after, read},
+                        hasLane(wrong, lane) ? lane : firstLane(wrong));
     }
     return first;
   }
@@ -271,7 +282,8 @@ private:
         (isSameInstr(before, after) || (isRemoved(before) && isNew(after)));
     // With real values, what a changed instruction reads says nothing of what it should give.
     if (was.back().writer->index != is.back().writer->index ||
-        (trial_.launch().isReal && trial_.before().op(before).signature != trial_.after().op(after).signature) ||
+        (trial_.launch().isReal &&
+         trial_.before().op(before).signature != trial_.after().op(after).signature) ||
         (partner ? partner != before : !areTwins))
       return std::nullopt;
     return firstDiffering(before, after, is.back().spot.lane);
@@ -279,8 +291,12 @@ private:
 
   std::optional<SpotPair> differingAddress(StepIndex after, unsigned lane) const {
     const auto before = trial_.partner(after);
-    for (std::size_t read = 0; before && trial_.before().op(*before).action == trial_.after().op(after).action && read < 2; ++read)
-      if (hasLane(trial_.wrongLanes(trial_.before().in(*before)[read], after, read, allLanes), lane))
+    for (std::size_t read = 0;
+         before && trial_.before().op(*before).action == trial_.after().op(after).action &&
+         read < 2;
+         ++read)
+      if (hasLane(trial_.wrongLanes(trial_.before().in(*before)[read], after, read, allLanes),
+                  lane))
         return spotsOf({*before, read}, {after, read}, lane);
     return std::nullopt;
   }
@@ -292,7 +308,8 @@ private:
     });
     const auto kept = std::ranges::find_if(was, [&](const Hop &hop) {
       const Op &op = trial_.before().op(hop.spot.step);
-      return &hop != was.data() && (op.action == Action::Store || op.moveKind == isa::MoveKind::Spill);
+      return &hop != was.data() &&
+             (op.action == Action::Store || op.moveKind == isa::MoveKind::Spill);
     });
     if (load == is.end() || kept == was.end())
       return std::nullopt;
@@ -306,11 +323,15 @@ private:
     if (!stores.empty() && isCounterpart(stores.front()))
       return std::nullopt;
     if (const auto older = std::ranges::find_if(stores, isCounterpart); older != stores.end())
-      return Cause{Kind::StoredOver, stores.front()->step, false, (*older)->step, after_.readSpot(reader, 0, load->spot.lane)};
+      return Cause{Kind::StoredOver, stores.front()->step, false, (*older)->step,
+                   after_.readSpot(reader, 0, load->spot.lane)};
     for (const Stored &stored : trial_.after().memory.stored)
-      if (isCounterpart(&stored) && stored.step > reader && isDisplaced(stored.step) != isDisplaced(reader))
-        return Cause{Kind::TooLate, isDisplaced(reader) ? reader : stored.step, false, stored.step, after_.readSpot(reader, 0, load->spot.lane)};
-      else if (isCounterpart(&stored) && (change(reader) == Change::Same || differingAddress(stored.step, load->spot.lane)))
+      if (isCounterpart(&stored) && stored.step > reader &&
+          isDisplaced(stored.step) != isDisplaced(reader))
+        return Cause{Kind::TooLate, isDisplaced(reader) ? reader : stored.step, false, stored.step,
+                     after_.readSpot(reader, 0, load->spot.lane)};
+      else if (isCounterpart(&stored) &&
+               (change(reader) == Change::Same || differingAddress(stored.step, load->spot.lane)))
         return Cause{Kind::OtherAddress, stored.step};
     return Cause{Kind::OtherAddress, reader};
   }
@@ -376,7 +397,9 @@ private:
   }
 
   std::optional<Cause> lostWrite(const Hop &hop, const Chain &was) const {
-    const bool isReplaced = hop.writer && (isNew(hop.writer->step) || (trial_.launch().isReal && isRewritten(hop.writer->step)));
+    const bool isReplaced =
+        hop.writer &&
+        (isNew(hop.writer->step) || (trial_.launch().isReal && isRewritten(hop.writer->step)));
     // Then a copy in between was rightly removed, and the fault lies further back.
     const bool isOnChain = hop.writer && std::ranges::any_of(was, [&](const Hop &old) {
                              return old.writer && isSameInstr(old.writer->step, hop.writer->step) &&
@@ -440,7 +463,8 @@ private:
       if (const auto cause = skippedWrite(hop, was))
         return *cause;
     // The reader may have been pointed at it, but its result is what is new.
-    if (const auto &origin = is.back().writer; trial_.launch().isReal && origin && isRewritten(origin->step))
+    if (const auto &origin = is.back().writer;
+        trial_.launch().isReal && origin && isRewritten(origin->step))
       return Cause{Kind::OtherSource, origin->step, false, std::nullopt, is.back().spot};
     const auto isStray = [&](const Hop &hop) {
       return hop.spot.read && isRedirected(hop.spot.step, *hop.spot.read);

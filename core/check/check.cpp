@@ -1,14 +1,14 @@
 #include "check/check.h"
 
+#include "check/coverage.h"
 #include "check/pass_rules.h"
 #include "check/patterns.h"
+#include "check/real/ir_trial.h"
 #include "check/sides.h"
 #include "check/simulation.h"
+#include "check/stand_in_trial.h"
 #include "passes/passes.h"
 #include "support/text.h"
-#include "check/coverage.h"
-#include "check/stand_in_trial.h"
-#include "check/real/ir_trial.h"
 
 #include <fmt/format.h>
 
@@ -24,8 +24,8 @@ constexpr std::string_view lacksReference = "only the IR of the linked LLVM can 
 class FunctionChecker {
 public:
   FunctionChecker(const Run &run, RunIndex runIndex, FunctionIndex index, IrReferences &references)
-      : run_(run), references_(references), function_(run.function(index)), position_{runIndex, index}, sides_(run, index),
-        firstError_(findFirstError()) {}
+      : run_(run), references_(references), function_(run.function(index)),
+        position_{runIndex, index}, sides_(run, index), firstError_(findFirstError()) {}
 
   PassCheck check(PassIndex pass) {
     position_.pass = pass;
@@ -53,17 +53,20 @@ private:
   }
 
   void checkIrPass(PassCheck &result) {
-    constexpr std::array verdicts{Verdict::Differs, Verdict::NoDifference, Verdict::PartlyChecked, Verdict::NothingObserved};
+    constexpr std::array verdicts{Verdict::Differs, Verdict::NoDifference, Verdict::PartlyChecked,
+                                  Verdict::NothingObserved};
     result.reason = lacksReference;
     if (!reference())
       return;
-    const auto found = std::ranges::find(reference()->passes, function_.pass(position_.pass).name, &IrPassResult::name);
+    const auto found = std::ranges::find(reference()->passes, function_.pass(position_.pass).name,
+                                         &IrPassResult::name);
     if (found == reference()->passes.end())
       return;
     result.verdict = verdicts.at(indexOf(found->kind));
     result.reason = result.verdict == Verdict::Differs ? "" : found->text;
     if (result.verdict == Verdict::Differs)
-      result.findings.push_back({.instr = Site{.text = found->instruction, .isMir = false}, .message = found->text});
+      result.findings.push_back(
+          {.instr = Site{.text = found->instruction, .isMir = false}, .message = found->text});
   }
 
   void compareWithIr(const Program &after, PassCheck &result) {
@@ -72,7 +75,9 @@ private:
       result.reason = program->obstacle.empty() ? lacksReference : program->obstacle;
       return;
     }
-    take(simulateAgainstIr(*program, *reference(), rules_, [&] { return references_.withValues(function_); }), result);
+    take(simulateAgainstIr(*program, *reference(), rules_,
+                           [&] { return references_.withValues(function_); }),
+         result);
   }
 
   static void take(Simulation simulation, PassCheck &result) {
@@ -88,7 +93,8 @@ private:
     const ProgramRef after = sides_.after(pass);
     rules_ = rulesOf(run_, function_, pass);
     // Where GlobalISel gives up, SelectionDAG starts from the IR again.
-    const bool selects = function_.mirBefore(pass) == nullptr ? function_.irBefore(pass) != nullptr : before->listing->blocks().empty();
+    const bool selects = function_.mirBefore(pass) == nullptr ? function_.irBefore(pass) != nullptr
+                                                              : before->listing->blocks().empty();
     if (!result.changedCode)
       result.verdict = Verdict::NoDifference;
     else if (selects || hasRole(function_.pass(pass).name.argument, PassRole::SelectsInstructions))
@@ -101,14 +107,17 @@ private:
       compare(before, after, result);
 
     std::ranges::move(findNewComplaints(function_, pass), std::back_inserter(result.findings));
-    if (auto survivor = after->obstacle.empty() && result.findings.empty() ? findSurvivingPseudo(function_.pass(pass)) : std::nullopt)
+    if (auto survivor = after->obstacle.empty() && result.findings.empty()
+                            ? findSurvivingPseudo(function_.pass(pass))
+                            : std::nullopt)
       result.findings.push_back(std::move(*survivor));
     if (!result.findings.empty()) {
       result.verdict = Verdict::Differs;
       result.reason.clear();
     } else if (after->obstacle.empty()) {
       result.findings = findWritesAboveRestore(*before->listing, *after);
-      std::ranges::move(findReversedShuffles(*before->listing, *after->listing), std::back_inserter(result.findings));
+      std::ranges::move(findReversedShuffles(*before->listing, *after->listing),
+                        std::back_inserter(result.findings));
       std::ranges::move(
           findCopiesOfUndefined(*before->listing, *after->listing, function_.irBefore(pass)),
           std::back_inserter(result.findings));
@@ -123,8 +132,7 @@ private:
   }
 
   /// Where there is no effect, tries again with the registers that are left at the end.
-  template <class Simulate>
-  Simulation observing(const Pairing &pairing, Simulate simulateOn) {
+  template <class Simulate> Simulation observing(const Pairing &pairing, Simulate simulateOn) {
     Simulation simulation = simulateOn(pairing);
     if (simulation.reason != hasNoEffect || !results_.empty())
       return simulation;
@@ -139,7 +147,10 @@ private:
 
   Simulation onRealValues(const Pairing &flow) {
     const Pairing pairing = pairAgain(flow, isa::Depth::Values);
-    if (const std::string_view obstacle = pairing.before().obstacle.empty() ? pairing.after().obstacle : pairing.before().obstacle; !obstacle.empty())
+    if (const std::string_view obstacle = pairing.before().obstacle.empty()
+                                              ? pairing.after().obstacle
+                                              : pairing.before().obstacle;
+        !obstacle.empty())
       return {Verdict::NotChecked, obstacle};
     return observing(pairing, [&](const Pairing &it) { return simulateOnRealValues(it, rules_); });
   }
@@ -149,7 +160,8 @@ private:
     if (pairing.before().isGeneric || pairing.after().isGeneric)
       return onRealValues(pairing);
     Simulation flow = observing(pairing, [&](const Pairing &it) {
-      return simulate(it, rules_, [&](unsigned seed) { return agreesWithEarlierCode(after, seed); });
+      return simulate(it, rules_,
+                      [&](unsigned seed) { return agreesWithEarlierCode(after, seed); });
     });
     // Where real values got no further in two passes, they will not in the rest.
     const bool isWorthTrying = flow.fellShort && fruitlessTries_ < 2;
@@ -162,7 +174,8 @@ private:
     if (real.finding)
       flow.finding->witness->example = real.finding->witness->example;
     else if (flow.isOpen && real.verdict == Verdict::NoDifference)
-      return {Verdict::PartlyChecked, "arithmetic reads other values, with the same results on all that were tried"};
+      return {Verdict::PartlyChecked,
+              "arithmetic reads other values, with the same results on all that were tried"};
     return flow;
   }
 

@@ -20,8 +20,10 @@ private:
   std::set<std::pair<BlockIndex, BlockIndex>> untaken_;
 };
 
-inline constexpr std::string_view leavesCodeUnreached = "no simulated wave reached some of the changed code";
-inline constexpr std::string_view needsEqualLanes = "illegal copies from VGPRs to SGPRs allow only equal lanes";
+inline constexpr std::string_view leavesCodeUnreached =
+    "no simulated wave reached some of the changed code";
+inline constexpr std::string_view needsEqualLanes =
+    "illegal copies from VGPRs to SGPRs allow only equal lanes";
 inline constexpr std::string_view hasNoEffect = "no store, call, export or returned value";
 
 } // namespace mirscope::check

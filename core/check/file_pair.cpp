@@ -42,8 +42,8 @@ void renumber(std::vector<Complaint> &complaints, const Snapshot &own, const Sna
       complaint.instr = ids[*complaint.instr];
 }
 
-std::optional<FunctionTrace> joinFunctions(const FunctionTrace &before,
-const FunctionTrace &after, const std::vector<std::string> &passes) {
+std::optional<FunctionTrace> joinFunctions(const FunctionTrace &before, const FunctionTrace &after,
+                                           const std::vector<std::string> &passes) {
   PassRun first = lastState(before);
   PassRun second = lastState(after);
   if (first.mir == nullptr || second.mir == nullptr)

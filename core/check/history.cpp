@@ -58,11 +58,13 @@ Word History::word(const Spot &spot) const {
   if (spot.read)
     return store_.at(recording_.in(spot.step)[*spot.read], spot.lane);
   const auto write = writer(spot);
-  return write ? written(*write, spot.lane) : store_.at(recording_.initial[indexOf(spot.cell)], spot.lane);
+  return write ? written(*write, spot.lane)
+               : store_.at(recording_.initial[indexOf(spot.cell)], spot.lane);
 }
 
 std::optional<Location> History::locationOf(StepIndex step, unsigned lane) const {
-  for (const Touch &touch : std::ranges::equal_range(recording_.memory.touches, step, {}, &Touch::step))
+  for (const Touch &touch :
+       std::ranges::equal_range(recording_.memory.touches, step, {}, &Touch::step))
     if (hasLane(touch.lanes, lane))
       return touch.location;
   return std::nullopt;
@@ -74,9 +76,12 @@ std::vector<const Stored *> History::storesRead(const Write &write, unsigned lan
   if (!start)
     return stores;
   const Location first = *start + static_cast<std::int64_t>(4 * write.index);
-  const std::uint64_t wanted = isa::lowBits(8 * (recording_.op(write.step).detail - (4 * write.index))) << (8 * (first.address % 4));
+  const std::uint64_t wanted =
+      isa::lowBits(8 * (recording_.op(write.step).detail - (4 * write.index)))
+      << (8 * (first.address % 4));
   for (const Stored &stored : std::views::reverse(recording_.memory.stored))
-    if (stored.step < write.step && stored.location.key() / 4 == first.key() / 4 && (stored.written & wanted) != 0 && hasLane(stored.lanes, lane))
+    if (stored.step < write.step && stored.location.key() / 4 == first.key() / 4 &&
+        (stored.written & wanted) != 0 && hasLane(stored.lanes, lane))
       stores.push_back(&stored);
   return stores;
 }
@@ -100,8 +105,10 @@ std::optional<Spot> History::source(const Write &write, const Spot &spot) const 
   case Action::Calculate: {
     const isa::Calculation &calculation = program().calculation(recording_.op(write.step));
     for (const isa::Element &element : calculation.elements)
-      if (const isa::Field &from = element.sources[0]; calculation.onlyCopies && element.result.offset == 32 * write.index &&
-          from.bits == element.result.bits && from.offset % 32 == 0 && (from.bits == 32 || calculation.elements.size() == 1)) {
+      if (const isa::Field &from = element.sources[0];
+          calculation.onlyCopies && element.result.offset == 32 * write.index &&
+          from.bits == element.result.bits && from.offset % 32 == 0 &&
+          (from.bits == 32 || calculation.elements.size() == 1)) {
         Spot whole = readSpot(write.step, from.offset / 32, lane);
         whole.half = whole.isHalf ? whole.half : spot.half;
         return whole;

@@ -64,7 +64,8 @@ public:
   std::optional<Location> locationOf(StepIndex step, unsigned lane) const;
   const ValueStore &store() const { return store_; }
   const Launch &launch() const { return launch_; }
-  /// From the spot back through moves and memory, to the computation or the input that made its value.
+  /// From the spot back through moves and memory, to the computation or the input that made its
+  /// value.
   std::vector<Hop> trace(Spot spot) const;
 
   /// `the spill of %4`, `the copy to v2`, `V_ADD_U32_e32`.

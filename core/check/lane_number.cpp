@@ -20,7 +20,8 @@ std::string LaneNumber::text(NumberStyle style) const {
   }
   if (style == NumberStyle::Hex || quality == Quality::StandIn)
     return fmt::format("{:#x}", bits);
-  return style == NumberStyle::Float ? fmt::format("{}", std::bit_cast<float>(bits)) : std::to_string(static_cast<std::int32_t>(bits));
+  return style == NumberStyle::Float ? fmt::format("{}", std::bit_cast<float>(bits))
+                                     : std::to_string(static_cast<std::int32_t>(bits));
 }
 
 std::uint32_t parseDword(std::string_view text, NumberStyle style) {
@@ -29,12 +30,14 @@ std::uint32_t parseDword(std::string_view text, NumberStyle style) {
   const bool isHex = consume(digits, "0x") || consume(digits, "0X");
   const auto integer = parseNumber<std::int64_t>(digits, isHex ? 16 : 10);
   if (integer && (isHex || style != NumberStyle::Float)) {
-    if (*integer < std::numeric_limits<std::int32_t>::min() || *integer > std::numeric_limits<std::uint32_t>::max())
+    if (*integer < std::numeric_limits<std::int32_t>::min() ||
+        *integer > std::numeric_limits<std::uint32_t>::max())
       throw UserError(fmt::format("{} does not fit in 32 bits", text));
     return *integer;
   }
   float real = 0;
-  if (const auto [end, error] = std::from_chars(text.begin(), text.end(), real); error != std::errc{} || end != text.end())
+  if (const auto [end, error] = std::from_chars(text.begin(), text.end(), real);
+      error != std::errc{} || end != text.end())
     throw UserError(fmt::format("\"{}\" is no number of 32 bits; try 42, 0x2a or 1.5", text));
   return std::bit_cast<std::uint32_t>(real);
 }

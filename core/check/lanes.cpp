@@ -3,11 +3,11 @@
 #include "align/sequence.h"
 #include "check/cause.h"
 #include "check/pass_rules.h"
-#include "check/sides.h"
-#include "support/error.h"
-#include "check/stand_in_trial.h"
 #include "check/real/example.h"
 #include "check/real/real_finding.h"
+#include "check/sides.h"
+#include "check/stand_in_trial.h"
+#include "support/error.h"
 
 #include <algorithm>
 
@@ -40,12 +40,14 @@ std::vector<StepRange> groupByInstruction(const Recording &recording) {
 struct WaveReplay::State {
   State(ProgramRef before, ProgramRef after, const PassRules &rules, bool isReal)
       : pairing(std::move(before), std::move(after), rules.tolerance),
-        owned(isReal ? std::unique_ptr<Trial>(std::make_unique<RealTrial>(pairing, rules)) : std::make_unique<StandInTrial>(pairing)),
+        owned(isReal ? std::unique_ptr<Trial>(std::make_unique<RealTrial>(pairing, rules))
+                     : std::make_unique<StandInTrial>(pairing)),
         trial(*owned) {}
 
   std::optional<Cause> run(const WaveChoice &wave) {
     if (!wave.isReal) {
-      const auto difference = static_cast<StandInTrial &>(trial).run(wave.seed, StandInTrial::Depth::Replay).difference;
+      const auto difference =
+          static_cast<StandInTrial &>(trial).run(wave.seed, StandInTrial::Depth::Replay).difference;
       return difference ? std::optional(findCause(trial, *difference)) : std::nullopt;
     }
     auto &real = static_cast<RealTrial &>(trial);
@@ -71,12 +73,17 @@ struct WaveReplay::State {
     Halves halves;
     const auto fill = [&](Value value, LaneMask lanes, Part part, std::optional<StepIndex> step) {
       for (; lanes != 0; lanes &= lanes - 1)
-        halves.at(firstLane(lanes)) = {extract(trial.store().at(value, firstLane(lanes)), part), step};
+        halves.at(firstLane(lanes)) = {extract(trial.store().at(value, firstLane(lanes)), part),
+                                       step};
     };
     LaneMask rest = allLanes;
-    for (auto write = history.previousWrite(spot); write && rest != 0; write = history.previousWrite(spot)) {
-      const bool isWhole = history.program().writes(history.recording().op(write->step))[write->index].part == Part::Whole;
-      fill(history.recording().out(write->step)[write->index], rest & history.reachedLanes(*write), isWhole ? spot.half : Part::Low, write->step);
+    for (auto write = history.previousWrite(spot); write && rest != 0;
+         write = history.previousWrite(spot)) {
+      const bool isWhole =
+          history.program().writes(history.recording().op(write->step))[write->index].part ==
+          Part::Whole;
+      fill(history.recording().out(write->step)[write->index], rest & history.reachedLanes(*write),
+           isWhole ? spot.half : Part::Low, write->step);
       rest &= ~history.reachedLanes(*write);
       spot.step = write->step;
     }
@@ -141,12 +148,16 @@ struct WaveReplay::State {
     const Halves low = heldHalf(history, {.step = step, .cell = cell, .half = Part::Low});
     const Halves high = heldHalf(history, {.step = step, .cell = cell, .half = Part::High});
     for (unsigned lane = 0; lane < trial.launch().waveSize; ++lane) {
-      const LaneNumber number = numberOf(insert(low.at(lane).first, high.at(lane).first, Part::High));
+      const LaneNumber number =
+          numberOf(insert(low.at(lane).first, high.at(lane).first, Part::High));
       const auto writer = std::max(low.at(lane).second, high.at(lane).second);
       const auto written = writer ? std::optional(momentOf(side, *writer)) : std::nullopt;
-      auto source = std::ranges::find_if(values.sources, [&](const LaneSource &it) { return it.number == number && it.written == written; });
+      auto source = std::ranges::find_if(values.sources, [&](const LaneSource &it) {
+        return it.number == number && it.written == written;
+      });
       if (source == values.sources.end())
-        source = values.sources.insert(source, {0, number, history.describe({step, cell, lane}), written});
+        source = values.sources.insert(source,
+                                       {0, number, history.describe({step, cell, lane}), written});
       source->lanes |= LaneMask{1} << lane;
     }
     return values;
@@ -218,13 +229,16 @@ WaveReplay::WaveReplay(const Run &run, const Position &position, const WaveChoic
   decodeBoth({});
   if (!after->obstacle.empty())
     throw UserError("The simulator cannot run this: " + std::string(after->obstacle) + ".");
-  if (before->obstacle.empty() && std::ranges::none_of(before->ops, [](const Op &op) { return op.effect != Effect::None; }))
+  if (before->obstacle.empty() &&
+      std::ranges::none_of(before->ops, [](const Op &op) { return op.effect != Effect::None; }))
     decodeBoth(findResultRegisters(*before, *after));
-  state_ = std::make_unique<State>(before->obstacle.empty() ? before : after, after, rulesOf(run, function, position.pass), wave.isReal);
+  state_ = std::make_unique<State>(before->obstacle.empty() ? before : after, after,
+                                   rulesOf(run, function, position.pass), wave.isReal);
   const std::optional<Cause> cause = state_->run(wave);
   state_->interleave();
   if (cause)
-    state_->fault = state_->momentOf(cause->isRemoved ? PassSide::Before : PassSide::After, cause->culprit);
+    state_->fault =
+        state_->momentOf(cause->isRemoved ? PassSide::Before : PassSide::After, cause->culprit);
 }
 
 WaveReplay::WaveReplay(WaveReplay &&other) noexcept = default;
@@ -281,10 +295,12 @@ std::vector<LaneAccess> WaveReplay::accesses(MomentIndex moment, PassSide side) 
   const StepRange range = state_->ranges.at(indexOf(side)).at(indexOf(moment));
   const Recording &recording = state_->recording(side);
   std::vector<LaneAccess> all;
-  for (auto touch = std::ranges::lower_bound(recording.memory.touches, range.begin, {}, &Touch::step);
+  for (auto touch =
+           std::ranges::lower_bound(recording.memory.touches, range.begin, {}, &Touch::step);
        touch != recording.memory.touches.end() && touch->step < range.end; ++touch) {
     const Op &op = recording.program->op(touch->op);
-    all.push_back({op.action == Action::Store, state_->trial.launch().real(touch->lanes), op.detail, locationText(touch->location)});
+    all.push_back({op.action == Action::Store, state_->trial.launch().real(touch->lanes), op.detail,
+                   locationText(touch->location)});
   }
   return all;
 }
@@ -295,20 +311,29 @@ std::vector<WaveInput> WaveReplay::inputs(unsigned lane) const {
   const History history(recording, state_->trial.store(), state_->trial.launch());
   std::vector<WaveInput> all;
   std::set<CellIndex> seen;
-  for (std::size_t i = 0; state_->trial.launch().isReal && i < recording.steps.size() && all.size() < mostInputs; ++i) {
+  for (std::size_t i = 0;
+       state_->trial.launch().isReal && i < recording.steps.size() && all.size() < mostInputs;
+       ++i) {
     const auto step = idAt<StepIndex>(i);
     const Op &op = recording.op(step);
-    for (const Access &read : op.handsBack ? std::span<const Access>() : recording.program->reads(op))
-      if (const Cell &cell = recording.program->cell(read.cell); cell.start == Cell::Start::Seeded && cell.reg.isPhysical() &&
-          cell.reg.file != RegFile::Scc && !cell.initial.has(mark::frame | mark::standIn) && seen.insert(read.cell).second)
-        all.push_back({compactName(cell.reg), cell.reg, 0, cell.isVector, history.store().at(recording.initial[indexOf(read.cell)], lane).bits});
+    for (const Access &read :
+         op.handsBack ? std::span<const Access>() : recording.program->reads(op))
+      if (const Cell &cell = recording.program->cell(read.cell);
+          cell.start == Cell::Start::Seeded && cell.reg.isPhysical() &&
+          cell.reg.file != RegFile::Scc && !cell.initial.has(mark::frame | mark::standIn) &&
+          seen.insert(read.cell).second)
+        all.push_back({compactName(cell.reg), cell.reg, 0, cell.isVector,
+                       history.store().at(recording.initial[indexOf(read.cell)], lane).bits});
     for (const Access &write : recording.program->writes(op))
       seen.insert(write.cell);
-    const auto start = op.action == Action::Load && op.detail >= 4 ? history.locationOf(step, lane) : std::nullopt;
+    const auto start =
+        op.action == Action::Load && op.detail >= 4 ? history.locationOf(step, lane) : std::nullopt;
     for (std::size_t dword = 0; start && start->address % 4 == 0 && dword < op.writes; ++dword) {
       const Location at = *start + static_cast<std::int64_t>(4 * dword);
-      if (history.storesRead({step, dword}, lane).empty() && std::ranges::count(all, locationText(at), &WaveInput::name) == 0)
-        all.push_back({locationText(at), {}, at.key(), false, history.written({step, dword}, lane).bits});
+      if (history.storesRead({step, dword}, lane).empty() &&
+          std::ranges::count(all, locationText(at), &WaveInput::name) == 0)
+        all.push_back(
+            {locationText(at), {}, at.key(), false, history.written({step, dword}, lane).bits});
     }
   }
   return all;

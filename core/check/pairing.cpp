@@ -116,8 +116,10 @@ void Pairing::pair(OpIndex before, OpIndex after) {
   if (earlier.reads < later.reads && earlier.effect != Effect::None &&
       earlier.identity == later.identity && isWidened(oldInstr, newInstr)) {
     link.isWidened = true;
-  } else if (earlier.action != later.action || earlier.signature != later.signature || earlier.reads != later.reads ||
- (isTolerant() && earlier.isComputed() && countSymbols(*before_, earlier) != countSymbols(*after_, later))) {
+  } else if (earlier.action != later.action || earlier.signature != later.signature ||
+             earlier.reads != later.reads ||
+             (isTolerant() && earlier.isComputed() &&
+              countSymbols(*before_, earlier) != countSymbols(*after_, later))) {
     if (isTolerant() && (earlier.isComputed() || later.isComputed()))
       link = rewrite(before, after);
     else
@@ -215,7 +217,8 @@ void Pairing::assignRolesBefore(const std::unordered_set<Reg> &newResults) {
   rolesBefore_.resize(before_->ops.size());
   for (std::size_t i = 0; i < before_->ops.size(); ++i) {
     const Op &op = before_->ops[i];
-    if (!op.isMain || kindOf(successors_[i]).value_or(Link::Kind::Rewritten) != Link::Kind::Rewritten)
+    if (!op.isMain ||
+        kindOf(successors_[i]).value_or(Link::Kind::Rewritten) != Link::Kind::Rewritten)
       continue;
     const auto isReplaced = [&](const Access &write) {
       return newResults.contains(before_->cell(write.cell).reg);

@@ -48,7 +48,8 @@ std::map<Reg, InstrId> unreadWrites(const Program &program, BlockIndex index) {
     for (const Access &write : program.writes(op)) {
       const Cell &cell = program.cell(write.cell);
       const RegFile file = cell.reg.file;
-      if (seen.insert(write.cell).second && !write.isLast && op.action != Action::Undefine && !cell.initial.has(mark::frame) &&
+      if (seen.insert(write.cell).second && !write.isLast && op.action != Action::Undefine &&
+          !cell.initial.has(mark::frame) &&
           (file == RegFile::Sgpr || file == RegFile::Vgpr || file == RegFile::Agpr))
         writers[cell.reg] = program.instr(op).id();
     }
@@ -59,7 +60,10 @@ std::map<Reg, InstrId> unreadWrites(const Program &program, BlockIndex index) {
 }
 
 bool hasFastMath(const Run &run, const FunctionInfo &info) {
-  return std::ranges::any_of(info.attributes, [](const auto &it) { return it.first.ends_with("-fp-math") && it.second == "true"; }) ||
+  return std::ranges::any_of(info.attributes,
+                             [](const auto &it) {
+                               return it.first.ends_with("-fp-math") && it.second == "true";
+                             }) ||
          std::ranges::any_of(run.header.flags, [](const std::string &flag) {
            return flag.ends_with("-fp-math") || flag.ends_with("fp-contract=fast");
          });
@@ -68,8 +72,11 @@ bool hasFastMath(const Run &run, const FunctionInfo &info) {
 /// Fewer than a wave, as a pass may know that the lanes of a wave share the higher bits of an id.
 unsigned countWorkItems(const FunctionInfo &info) {
   unsigned count = std::min(info.groupWidth.value_or(32), 32U);
-  if (const auto sizes = info.attributes.find("amdgpu-flat-work-group-size"); sizes != info.attributes.end())
-    count = std::min(count, parseNumber<unsigned>(trim(sizes->second.substr(sizes->second.find(',') + 1))).value_or(1));
+  if (const auto sizes = info.attributes.find("amdgpu-flat-work-group-size");
+      sizes != info.attributes.end())
+    count = std::min(
+        count,
+        parseNumber<unsigned>(trim(sizes->second.substr(sizes->second.find(',') + 1))).value_or(1));
   return std::max(count, 1U);
 }
 
@@ -77,7 +84,8 @@ PassRules::Keeps whatItKeeps(const std::vector<std::string> &passes) {
   const auto prologue = pipelinePosition("prologepilog");
   if (passes.empty() || pipelinePosition(passes.front()) < prologue)
     return PassRules::Keeps::None;
-  return pipelinePosition(passes.front()) == prologue ? PassRules::Keeps::All : PassRules::Keeps::AsBefore;
+  return pipelinePosition(passes.front()) == prologue ? PassRules::Keeps::All
+                                                      : PassRules::Keeps::AsBefore;
 }
 
 } // namespace
@@ -92,7 +100,8 @@ PassRules rulesOf(const Run &run, const FunctionTrace &function, PassIndex pass)
   const bool isStandard = isOneOf(info.callingConvention, {"ccc", "fastcc", "coldcc"});
   return {.tolerance = toleranceOf(function.pass(pass).name),
           .keeps = whatItKeeps(passes),
-          .savesVectors = info.isLocal == false && (isStandard || info.callingConvention == "amdgpu_gfx"),
+          .savesVectors =
+              info.isLocal == false && (isStandard || info.callingConvention == "amdgpu_gfx"),
           .savesScalars = info.isLocal == false && isStandard,
           .placesObjects = std::ranges::count(passes, "localstackalloc") > 0,
           .isKernel = info.callingConvention.ends_with("_kernel"),
@@ -111,7 +120,8 @@ std::string_view findBlindSpot(const Pairing &pairing, const PassRules &rules) {
   const Listing &earlier = *pairing.before().listing;
   if (hasOwnInvisible(*after.listing, earlier) || hasOwnInvisible(earlier, *after.listing))
     return unseen;
-  const bool setsUpScratch = rules.keeps == PassRules::Keeps::All && after.frame.isEntry && pairing.changesComputation();
+  const bool setsUpScratch =
+      rules.keeps == PassRules::Keeps::All && after.frame.isEntry && pairing.changesComputation();
   return setsUpScratch ? "how a kernel sets up its scratch memory is invisible" : "";
 }
 
@@ -139,7 +149,8 @@ ResultRegisters findResultRegisters(const Program &before, const Program &after)
     const std::map<Reg, InstrId> writers = unreadWrites(after, *later);
     for (const auto &[reg, writer] : unreadWrites(before, idAt<BlockIndex>(i)))
       if (const auto now = writers.find(reg);
-          now != writers.end() && (now->second == writer || (!after.listing->rowOf(writer) && !before.listing->rowOf(now->second))))
+          now != writers.end() && (now->second == writer || (!after.listing->rowOf(writer) &&
+                                                             !before.listing->rowOf(now->second))))
         results[block.block->header.id].push_back(reg);
   }
   return results;

@@ -1,9 +1,9 @@
 #include "check/patterns.h"
 
-#include "isa/opcode.h"
-#include "support/text.h"
 #include "check/pass_rules.h"
+#include "isa/opcode.h"
 #include "isa/processor.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -85,7 +85,9 @@ std::optional<Finding> findSurvivingPseudo(const PassRun &pass) {
     for (const Instr *instr : block->instrs)
       if (!instr->insideBundle() && isa::describe(*instr).expander == name)
         return Finding{.instr = siteOf(*instr),
-                       .message = fmt::format("{} is a pseudo that {} must expand, and it is still there.", instr->opcode(), name)};
+                       .message =
+                           fmt::format("{} is a pseudo that {} must expand, and it is still there.",
+                                       instr->opcode(), name)};
   return std::nullopt;
 }
 
@@ -93,14 +95,18 @@ std::vector<Finding> findReversedShuffles(const Listing &before, const Listing &
   std::vector<Finding> findings;
   const auto generation = isa::findGeneration(after.subtarget().cpu);
   for (Row row{}; generation && row < after.end(); ++row) {
-    if (!after.has(row, Trait::Dpp) || !isa::shufflesOtherSource(isa::describe(*after.instr(row)), *generation))
+    if (!after.has(row, Trait::Dpp) ||
+        !isa::shufflesOtherSource(isa::describe(*after.instr(row)), *generation))
       continue;
     const Instr &instr = *after.instr(row);
     if (const auto old = before.rowOf(instr.id()); !old || !before.has(*old, Trait::Dpp))
-      findings.push_back({.severity = Severity::Suspicious,
-                          .instr = siteOf(instr),
-                          .message = fmt::format("{} folds a lane shuffle into a reversed opcode, where the hardware is reported to shuffle the other source.", instr.opcode()),
-                          .note = "The rule is from LLVM's pull request 216835, and no manual has it."});
+      findings.push_back(
+          {.severity = Severity::Suspicious,
+           .instr = siteOf(instr),
+           .message = fmt::format("{} folds a lane shuffle into a reversed opcode, where the "
+                                  "hardware is reported to shuffle the other source.",
+                                  instr.opcode()),
+           .note = "The rule is from LLVM's pull request 216835, and no manual has it."});
   }
   return findings;
 }

@@ -39,8 +39,9 @@ bool Replay::isExcusable(Word before, Word after, const Access &read) const {
   if (!excuses_ || after.has(mark::tainted) || (after.undefined & ~before.undefined) != 0)
     return false;
   return before.has(mark::ambient) ||
-         (pairing_.isTolerant() && (before.has(mark::rewritten | mark::frame) || after.has(mark::rewritten) ||
-                                    (read.hasHalves && before.has(mark::exact))));
+         (pairing_.isTolerant() &&
+          (before.has(mark::rewritten | mark::frame) || after.has(mark::rewritten) ||
+           (read.hasHalves && before.has(mark::exact))));
 }
 
 std::optional<std::size_t> Replay::counterpart(const Link &link, const Match &match,
@@ -53,8 +54,18 @@ std::optional<std::size_t> Replay::counterpart(const Link &link, const Match &ma
 void Replay::compareRead(const Instance &instance, const Link &link, std::size_t read,
                          Match &match) const {
   const auto other = counterpart(link, match, read);
-  if (!other)
+  if (!other) {
+    // A rewrite may read anything new, but nothing undefined where all was defined.
+    const LaneMask lanes = instance.op.isVector ? instance.exec : allLanes;
+    const LaneMask undefined = store_.undefinedLanes(instance.in[read], lanes);
+    if (undefined != 0 && !pairing_.after().reads(instance.op)[read].isTied &&
+        std::ranges::none_of(before_.in(match.step),
+                             [&](Value old) { return store_.undefinedLanes(old, lanes) != 0; })) {
+      ++match.faults;
+      match.faultyLanes |= undefined;
+    }
     return;
+  }
   const Access &earlier = pairing_.before().reads(before_.op(match.step))[*other];
   const Access &later = pairing_.after().reads(instance.op)[read];
   if (link.kind == Link::Kind::Kept && earlier.salt != later.salt) {

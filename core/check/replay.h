@@ -1,9 +1,8 @@
 /// Runs the side after a pass against the record of the side before it.
 ///
 /// At each paired operation it compares the reads. A difference that a rewrite explains is excused
-/// and replaced by the recorded value; any other taints what is computed from it. What is excused here
-/// is left for real values to decide. Each effect must
-/// meet one from the record, in any order.
+/// and replaced by the recorded value; any other taints what is computed from it. What is excused
+/// here is left for real values to decide. Each effect must meet one from the record, in any order.
 #pragma once
 
 #include "check/trial.h"

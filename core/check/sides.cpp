@@ -20,7 +20,8 @@ Sides::Sides(const Run &run, FunctionIndex function)
     : function_(run.function(function)), target_(run.target), waveSize_(waveSizeOf(function_)) {}
 
 wave::Decoding Sides::decoding(isa::Depth depth, const wave::ResultRegisters &results) const {
-  return {waveSize_, depth, spillSlots_, results, function_.info.callingConvention.starts_with("amdgpu_cs_chain")};
+  return {waveSize_, depth, spillSlots_, results,
+          function_.info.callingConvention.starts_with("amdgpu_cs_chain")};
 }
 
 wave::ProgramRef Sides::decode(const SnapshotRef &snapshot) {
@@ -31,7 +32,8 @@ wave::ProgramRef Sides::decode(const SnapshotRef &snapshot) {
   return last_;
 }
 
-wave::ProgramRef Sides::again(const wave::Program &side, isa::Depth depth, const wave::ResultRegisters &results) {
+wave::ProgramRef Sides::again(const wave::Program &side, isa::Depth depth,
+                              const wave::ResultRegisters &results) {
   if (depth == isa::Depth::Flow || !results.empty())
     return wave::decode(side.listing, decoding(depth, results));
   if (lastWithValues_ == nullptr || lastWithValues_->listing != side.listing)

@@ -14,7 +14,8 @@ public:
   wave::ProgramRef before(PassIndex pass);
   wave::ProgramRef after(PassIndex pass);
   /// One of those two again. The last one with values and no `results` is kept too.
-  wave::ProgramRef again(const wave::Program &side, isa::Depth depth, const wave::ResultRegisters &results = {});
+  wave::ProgramRef again(const wave::Program &side, isa::Depth depth,
+                         const wave::ResultRegisters &results = {});
   /// The trace does not give the wave size, so it was read off the lane masks.
   bool guessesWaveSize() const { return !function_.info.subtarget.waveSize; }
 

@@ -44,8 +44,7 @@ struct Evidence {
 
   Simulation verdict(bool reachedAllEdits, bool isSmall) const {
     if (!observed)
-      return {Verdict::NothingObserved,
-              finished ? hasNoEffect : shortfall, {}, false, !finished};
+      return {Verdict::NothingObserved, finished ? hasNoEffect : shortfall, {}, false, !finished};
     if (!finished)
       return {Verdict::PartlyChecked, shortfall, {}, excused || reordered, true};
     if (withdrawn)
@@ -53,7 +52,10 @@ struct Evidence {
     if (onlyUniform)
       return {Verdict::PartlyChecked, needsEqualLanes};
     if (excused)
-      return {Verdict::PartlyChecked, "rewritten arithmetic or addresses were taken on trust", {}, true};
+      return {Verdict::PartlyChecked,
+              "rewritten arithmetic or addresses were taken on trust",
+              {},
+              true};
     if (!reachedAllEdits)
       return {Verdict::PartlyChecked, leavesCodeUnreached, {}, reordered, isSmall};
     if (reordered)
@@ -67,7 +69,8 @@ TrialResult runSeed(StandInTrial &trial, unsigned seed, const Evidence &evidence
   if (evidence.excused)
     return trial.run(seed, StandInTrial::Depth::Replay);
   if (!evidence.reordered)
-    if (const TrialResult result = trial.run(seed, StandInTrial::Depth::Ordered); !result.difference)
+    if (const TrialResult result = trial.run(seed, StandInTrial::Depth::Ordered);
+        !result.difference)
       return result;
   TrialResult result = trial.run(seed, StandInTrial::Depth::Effects);
   result.reordered = true;
@@ -81,7 +84,8 @@ TrialResult runSeed(StandInTrial &trial, unsigned seed, const Evidence &evidence
 /// Arithmetic may give the same result from other inputs, which stand-ins never do.
 Simulation report(const Trial &trial, const Difference &difference) {
   const Cause cause = findCause(trial, difference);
-  bool isArithmetic = trial.pairing().isTolerant() && cause.kind == Cause::Kind::OtherSource && cause.read && cause.read->read;
+  bool isArithmetic = trial.pairing().isTolerant() && cause.kind == Cause::Kind::OtherSource &&
+                      cause.read && cause.read->read;
   if (isArithmetic) {
     const Op &op = trial.after().op(cause.read->step);
     isArithmetic = op.isComputed() && op.effect == Effect::None;
@@ -91,7 +95,8 @@ Simulation report(const Trial &trial, const Difference &difference) {
 
 } // namespace
 
-Simulation simulate(const Pairing &pairing, const PassRules &rules, const std::function<bool(unsigned seed)> &isWithdrawn) {
+Simulation simulate(const Pairing &pairing, const PassRules &rules,
+                    const std::function<bool(unsigned seed)> &isWithdrawn) {
   StandInTrial trial(pairing);
   Coverage coverage(pairing);
   Evidence evidence;
@@ -99,7 +104,8 @@ Simulation simulate(const Pairing &pairing, const PassRules &rules, const std::f
   // Such a copy has a meaning only where all lanes agree, and then not always.
   const bool hasIllegalCopies = pairing.before().copiesVectorToScalar && pairing.isTolerant();
   const auto isEnough = [&](unsigned count) {
-    return count >= seeds.most || (count >= seeds.least && evidence.observed && coverage.isComplete());
+    return count >= seeds.most ||
+           (count >= seeds.least && evidence.observed && coverage.isComplete());
   };
   for (unsigned seed = 0; !isEnough(seed); ++seed) {
     const TrialResult result = runSeed(trial, seed, evidence);

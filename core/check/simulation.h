@@ -23,7 +23,8 @@ struct Simulation {
 
 /// On stand-ins. `isWithdrawn` gets each seed that shows a difference, and may know it to be
 /// harmless.
-Simulation simulate(const Pairing &pairing, const PassRules &rules, const std::function<bool(unsigned seed)> &isWithdrawn);
+Simulation simulate(const Pairing &pairing, const PassRules &rules,
+                    const std::function<bool(unsigned seed)> &isWithdrawn);
 
 /// The programs have `Depth::Values`.
 Simulation simulateOnRealValues(const Pairing &pairing, const PassRules &rules);

@@ -19,7 +19,8 @@ bool StandInTrial::observes() const {
   return false;
 }
 
-LaneMask StandInTrial::wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const {
+LaneMask StandInTrial::wrongLanes(Value before, StepIndex after, std::size_t read,
+                                  LaneMask lanes) const {
   const LaneMask differing = store_.differing(before, after_.in(after)[read], lanes);
   const LaneMask unexcused = differing & replay_->faultyLanes(after, read);
   return unexcused != 0 ? unexcused : differing;
@@ -33,8 +34,7 @@ TrialResult StandInTrial::run(unsigned seed, Depth depth) {
   store_.clear();
   conventions_.ordersMemory = depth == Depth::Ordered;
 
-  WaveSetup first{earlier,      *launch_, store_, fuelBefore(),
-                  conventions_, replays};
+  WaveSetup first{earlier, *launch_, store_, fuelBefore(), conventions_, replays};
   first.conventions.isReference = true;
   first.roles = replays ? pairing_.rolesBefore() : std::span<const Role>();
   runWave(first, before_);
@@ -50,7 +50,8 @@ TrialResult StandInTrial::run(unsigned seed, Depth depth) {
                      !replay_->keepsMemoryOrder(after_), observes(), shortfallOf(before_.ending)};
   if (result.shortfall.empty())
     result.shortfall = shortfallOf(after_.ending);
-  if (result.difference && replays && pairing_.isTolerant() && ((before_.steering | after_.steering) & mark::rewritten) != 0) {
+  if (result.difference && replays && pairing_.isTolerant() &&
+      ((before_.steering | after_.steering) & mark::rewritten) != 0) {
     result.difference.reset();
     result.excused = true;
     result.shortfall = "new arithmetic decides a branch or EXEC";

@@ -36,8 +36,11 @@ public:
   /// Ends the life of what the last run recorded.
   TrialResult run(unsigned seed, Depth depth);
 
-  std::optional<StepIndex> partner(StepIndex after) const override { return replay_->partner(after); }
-  LaneMask wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const override;
+  std::optional<StepIndex> partner(StepIndex after) const override {
+    return replay_->partner(after);
+  }
+  LaneMask wrongLanes(Value before, StepIndex after, std::size_t read,
+                      LaneMask lanes) const override;
 
 private:
   bool observes() const;

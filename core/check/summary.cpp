@@ -161,7 +161,9 @@ std::string summaryText(const std::vector<CheckedInput> &inputs) {
   else if (failed > 0 && counts.total() > 0)
     text += "The input could not be read or compiled to its end, so only part of it was checked.\n";
   if (const CheckCounts ir = totalCounts(inputs, true); ir.total() > 0)
-    text += fmt::format("IR passes, counted apart: {} checked, {} partly checked, {} not checked.\n", ir.checked, ir.partlyChecked, ir.notChecked);
+    text +=
+        fmt::format("IR passes, counted apart: {} checked, {} partly checked, {} not checked.\n",
+                    ir.checked, ir.partlyChecked, ir.notChecked);
   if (counts.total() == 0 && totalCounts(inputs, true).total() == 0)
     return text + (failed > 0 ? "Nothing was checked.\n"
                               : "No machine pass changed a function, so nothing was checked.\n");

@@ -17,7 +17,10 @@ Json exampleJson(const Example &example) {
   Json inputs = Json::object();
   for (const auto &[name, bits] : example.inputs)
     inputs[name] = fmt::format("{:#x}", bits);
-  return {{"text", example.sentence}, {"seed", example.wave.seed}, {"lane", example.lane}, {"inputs", inputs}};
+  return {{"text", example.sentence},
+          {"seed", example.wave.seed},
+          {"lane", example.lane},
+          {"inputs", inputs}};
 }
 
 Json witnessJson(const Witness &witness) {
@@ -71,12 +74,13 @@ std::string summaryJson(const std::vector<CheckedInput> &inputs) {
       findings.push_back(withOrigin(findingJson(input, *finding), input.origin));
     for (std::size_t i = 0; i < input.passes.size(); ++i)
       if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty())
-        (pass.isIr ? irDoubts : doubts).push_back(withOrigin({{"function", input.passes[i].function},
-                                     {"pass", input.passes[i].name.argument},
-                                     {"instance", input.passes[i].name.instance},
-                                     {"verdict", verdictName(pass.verdict)},
-                                     {"reason", pass.reason}},
-                                    input.origin));
+        (pass.isIr ? irDoubts : doubts)
+            .push_back(withOrigin({{"function", input.passes[i].function},
+                                   {"pass", input.passes[i].name.argument},
+                                   {"instance", input.passes[i].name.instance},
+                                   {"verdict", verdictName(pass.verdict)},
+                                   {"reason", pass.reason}},
+                                  input.origin));
     if (!input.error.empty())
       errors.push_back(withOrigin({{"message", input.error}}, input.origin));
   }
@@ -87,7 +91,11 @@ std::string summaryJson(const std::vector<CheckedInput> &inputs) {
                  {"partly_checked", counts.partlyChecked},
                  {"not_checked", counts.notChecked},
                  {"not_fully_checked", doubts},
-                 {"ir_passes", {{"checked", ir.checked}, {"partly_checked", ir.partlyChecked}, {"not_checked", ir.notChecked}, {"not_fully_checked", irDoubts}}},
+                 {"ir_passes",
+                  {{"checked", ir.checked},
+                   {"partly_checked", ir.partlyChecked},
+                   {"not_checked", ir.notChecked},
+                   {"not_fully_checked", irDoubts}}},
                  {"errors", errors}};
   return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -30,7 +30,8 @@ std::size_t Trial::fuelAfter() const {
   const std::size_t ops = pairing_.after().ops.size();
   const std::size_t growth = 1 + (ops / std::max<std::size_t>(pairing_.before().ops.size(), 1));
   // A pass may turn one instruction into a loop over the lanes.
-  return before_.ending == Ending::OutOfFuel ? growth * before_.length : (16 * growth * before_.length) + (64 * ops);
+  return before_.ending == Ending::OutOfFuel ? growth * before_.length
+                                             : (16 * growth * before_.length) + (64 * ops);
 }
 
 } // namespace mirscope::check

@@ -32,7 +32,8 @@ public:
   /// The step before the pass that a step after it stands for.
   virtual std::optional<StepIndex> partner(StepIndex after) const = 0;
   /// Of `lanes`, those in which a read after the pass is wrong, where it stands for `before`.
-  virtual LaneMask wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const = 0;
+  virtual LaneMask wrongLanes(Value before, StepIndex after, std::size_t read,
+                              LaneMask lanes) const = 0;
 
   const Pairing &pairing() const { return pairing_; }
   const Launch &launch() const { return *launch_; }

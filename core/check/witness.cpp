@@ -201,9 +201,11 @@ private:
       return fmt::format("nothing writes {} before {} reads it{}", victimReg(), reader(),
                          inLanes());
     case Kind::OtherAddress:
-      return fmt::format("{} goes to another address than before{}", culprit(), cause_.read ? ", so " + outcome() : "");
+      return fmt::format("{} goes to another address than before{}", culprit(),
+                         cause_.read ? ", so " + outcome() : "");
     case Kind::StoredOver:
-      return fmt::format("{} overwrites what {} stored, before {} reads it", culprit(), after_.name(*cause_.other), reader());
+      return fmt::format("{} overwrites what {} stored, before {} reads it", culprit(),
+                         after_.name(*cause_.other), reader());
     case Kind::OtherWay:
       return fmt::format("{} sends the wave another way than before", culprit());
     case Kind::EffectMissing:
@@ -260,8 +262,11 @@ private:
   }
 
   Witness witness() const {
-    Witness result{
-        .seed = launch_.seed, .isReal = launch_.isReal, .waveSize = launch_.waveSize, .lanes = lanes_, .masks = masks()};
+    Witness result{.seed = launch_.seed,
+                   .isReal = launch_.isReal,
+                   .waveSize = launch_.waveSize,
+                   .lanes = lanes_,
+                   .masks = masks()};
     result.path = pathTo(trial_.after(), difference_.after.value_or(trial_.after().end()));
     if (cause_.read) {
       result.valueBefore = valueBefore_;

@@ -12,14 +12,17 @@
 namespace mirscope {
 namespace {
 
-std::optional<IrReference> matching(const std::map<std::string, std::string, std::less<>> &answers, const FunctionTrace &function) {
+std::optional<IrReference> matching(const std::map<std::string, std::string, std::less<>> &answers,
+                                    const FunctionTrace &function) {
   const auto answer = answers.find(function.info.name);
   const auto passes = std::views::reverse(function.passes);
-  const auto last = std::ranges::find_if(passes, [](const PassRef &pass) { return pass->ir != nullptr; });
+  const auto last =
+      std::ranges::find_if(passes, [](const PassRef &pass) { return pass->ir != nullptr; });
   if (answer == answers.end() || last == passes.end())
     return std::nullopt;
   IrReference reference = unpackReference(answer->second);
-  return reference.textHash == hashText((*last)->ir->text) ? std::optional(std::move(reference)) : std::nullopt;
+  return reference.textHash == hashText((*last)->ir->text) ? std::optional(std::move(reference))
+                                                           : std::nullopt;
 }
 
 } // namespace
@@ -31,11 +34,12 @@ IrReferences::Answers IrReferences::ask(const FunctionTrace *only, bool wantsVal
       (header.input.kind != InputKind::Ir && header.input.kind != InputKind::Bitcode))
     return {};
   const Request request{.flags = header.flags, .flagsFromFile = true};
-  const Job job{.header = {.input = header.input, .flags = resolveFlags(request, header.input).flags},
-                .path = header.input.name,
-                .function = only != nullptr ? std::optional(only->info.name) : std::nullopt,
-                .verify = false,
-                .evaluates = wantsValues ? Job::Evaluates::WithValues : Job::Evaluates::Yes};
+  const Job job{
+      .header = {.input = header.input, .flags = resolveFlags(request, header.input).flags},
+      .path = header.input.name,
+      .function = only != nullptr ? std::optional(only->info.name) : std::nullopt,
+      .verify = false,
+      .evaluates = wantsValues ? Job::Evaluates::WithValues : Job::Evaluates::Yes};
   Answers answers;
   FrameReader reader;
   std::string function;

@@ -13,20 +13,27 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetQuestion, opcodes, classes, regMasks, f
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetAnswer, table, subtargets)
 
 /// There are many of these, so they go without the names of their fields.
-void to_json(Json &out, const IrWord &word) { out = {word.bits, word.undefined, word.isUnknown, word.isLoose}; }
+void to_json(Json &out, const IrWord &word) {
+  out = {word.bits, word.undefined, word.isUnknown, word.isLoose};
+}
 void from_json(const Json &in, IrWord &word) { word = {in.at(0), in.at(1), in.at(2), in.at(3)}; }
-void to_json(Json &out, const IrStore &store) { out = {store.location, store.written, store.word, store.isOrdered}; }
+void to_json(Json &out, const IrStore &store) {
+  out = {store.location, store.written, store.word, store.isOrdered};
+}
 void from_json(const Json &in, IrStore &store) { store = {in.at(0), in.at(1), in.at(2), in.at(3)}; }
 void to_json(Json &out, const IrLane &lane) {
-  out = {lane.arguments, lane.workItem, lane.stores, lane.returned, lane.isUnsteady, lane.isOpen, lane.doesMore, lane.values};
+  out = {lane.arguments,  lane.workItem, lane.stores,   lane.returned,
+         lane.isUnsteady, lane.isOpen,   lane.doesMore, lane.values};
 }
 void from_json(const Json &in, IrLane &lane) {
   lane = {in.at(0), in.at(1), in.at(2), in.at(3), in.at(4), in.at(5), in.at(6), in.at(7)};
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IrWave, workGroup, workItem, memory, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentPlace, kind, number)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IrPassResult, name.argument, name.instance, kind, text, instruction)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IrReference, textHash, obstacle, arguments, leavesCodeUnreached, waves, passes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IrPassResult, name.argument, name.instance, kind, text,
+                                   instruction)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IrReference, textHash, obstacle, arguments, leavesCodeUnreached,
+                                   waves, passes)
 
 namespace {
 

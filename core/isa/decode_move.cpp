@@ -84,12 +84,14 @@ std::optional<std::uint64_t> floatBits(std::string_view type, std::string_view t
   } else if (std::from_chars(text.begin(), text.end(), value).ptr != text.end()) {
     return std::nullopt;
   }
-  return isOneOf(type, {"float", "double"}) ? std::optional(encodeFloat(value, type == "float" ? 32 : 64))
-                                            : std::nullopt;
+  return isOneOf(type, {"float", "double"})
+             ? std::optional(encodeFloat(value, type == "float" ? 32 : 64))
+             : std::nullopt;
 }
 
 bool genericConstant(Reader &reader) {
-  const std::vector<std::string_view> words = split(reader.syntax().valueText(reader.operand(1)), ' ');
+  const std::vector<std::string_view> words =
+      split(reader.syntax().valueText(reader.operand(1)), ' ');
   if (words.size() != 2)
     return false;
   std::optional<std::int64_t> value = parseNumber<std::int64_t>(words[1]);
@@ -274,7 +276,8 @@ bool decodeMove(Reader &reader) {
            spill(reader, reader.operand(1).reg(),
                  static_cast<std::uint16_t>(reader.immediate(OperandRole::Offset)));
   case Form::ScratchAccess:
-    return (reader.decoder().depth() == Depth::Flow || reader.has(Quirk::BlockTransfer)) && loweredSpill(reader);
+    return (reader.decoder().depth() == Depth::Flow || reader.has(Quirk::BlockTransfer)) &&
+           loweredSpill(reader);
   default:
     return false;
   }

@@ -46,9 +46,9 @@ void decodeSingle(Reader &reader) {
   if (form != Form::Computed && (!wantsValues || form != Form::Compare) &&
       decodeByFirst(reader, {decodeMove, decodeSelect, decodeMask, decodeFlow}))
     return;
-  if (wantsValues
-          ? decodeByFirst(reader, {decodeArithmetic, decodeMemory, decodeGenericBits, decodeGeneric})
-          : makesMask(reader) && decodeByFirst(reader, {decodeArithmetic}))
+  if (wantsValues ? decodeByFirst(
+                        reader, {decodeArithmetic, decodeMemory, decodeGenericBits, decodeGeneric})
+                  : makesMask(reader) && decodeByFirst(reader, {decodeArithmetic}))
     return;
   decodeComputed(reader);
 }
@@ -71,7 +71,8 @@ std::set<std::uint32_t> findGenericMasks(const Listing &listing) {
   });
   std::set<std::uint32_t> masks;
   for (std::size_t i = 0; i < work.size(); ++i)
-    if (const auto passer = passers.find(work[i]); masks.insert(work[i]).second && passer != passers.end())
+    if (const auto passer = passers.find(work[i]);
+        masks.insert(work[i]).second && passer != passers.end())
       addOperands(*passer->second);
   return masks;
 }
@@ -256,7 +257,8 @@ std::optional<LaunchValue> findLaunchValue(const FunctionState &state, std::stri
   const std::string_view text = entry->second;
   const auto reg = parseReg(text.substr(0, text.find(',')));
   const auto mask = parseNumber<std::uint32_t>(text.substr(text.rfind(' ') + 1)).value_or(~0U);
-  return reg && reg->isPhysical() && mask != 0 ? std::optional(LaunchValue{*reg, mask}) : std::nullopt;
+  return reg && reg->isPhysical() && mask != 0 ? std::optional(LaunchValue{*reg, mask})
+                                               : std::nullopt;
 }
 
 std::optional<std::uint32_t> settingOf(const Listing &listing, Row row, OperandRole role) {

@@ -161,7 +161,8 @@ struct Opcode {
   /// Whether its operations may work on lane masks.
   bool mayMakeMask() const {
     return (form >= Form::Logic && form <= Form::ExitWholeWave) ||
-           (isMove() && !has(Quirk::Vector)) || form == Form::ShortConstant || form == Form::GenericConstant;
+           (isMove() && !has(Quirk::Vector)) || form == Form::ShortConstant ||
+           form == Form::GenericConstant;
   }
   bool mayRestoreExec() const { return form == Form::EndControlFlow || is(Form::Logic, Logic::Or); }
   bool is(Form wanted, Logic logic) const { return form == wanted && variant == indexOf(logic); }

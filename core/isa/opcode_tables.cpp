@@ -1,8 +1,8 @@
 /// The tables that say what each opcode is. A row has names without their encodings.
 #include "isa/opcode.h"
 
-#include "support/hash.h"
 #include "isa/name_patterns.h"
+#include "support/hash.h"
 
 namespace mirscope::isa {
 namespace {
@@ -106,8 +106,9 @@ constexpr Table<Quirk> quirks{
     {Quirk::Unmodelled, "S_WAIT* S_NOP V_NOP* DS_NOP S_DELAY_ALU S_CLAUSE S_SETREG* S_DENORM_MODE "
                         "S_ROUND_MODE S_SETPRIO* S_SET_VGPR_MSB S_SENDMSG* S_INST_PREFETCH "
                         "S_SET_GPR_IDX* S_ALLOC_VGPR"},
-    {Quirk::OrdersMemory, "ATOMIC_FENCE G_FENCE MEMBARRIER S_BARRIER* WAVE_BARRIER S_DCACHE* BUFFER_WB* "
-                          "BUFFER_INV* BUFFER_GL* GLOBAL_INV GLOBAL_WB*"},
+    {Quirk::OrdersMemory,
+     "ATOMIC_FENCE G_FENCE MEMBARRIER S_BARRIER* WAVE_BARRIER S_DCACHE* BUFFER_WB* "
+     "BUFFER_INV* BUFFER_GL* GLOBAL_INV GLOBAL_WB*"},
     {Quirk::Literal, "*_MADAK_* *_MADMK_* *_FMAAK_* *_FMAMK_*"},
     {Quirk::ShortLiteral, "S_ADDK_* S_MULK_* S_CMPK_* S_MOVK_* S_CMOVK_*"},
     {Quirk::SwapsSources, "V_SUBREV* V_SUBBREV* V_LSHLREV* V_LSHRREV* V_ASHRREV*"},

@@ -242,7 +242,9 @@ struct Semantics {
   std::uint32_t detail = 0;
 
   bool isSpill() const { return moveKind == MoveKind::Spill || moveKind == MoveKind::Reload; }
-  bool isComputed() const { return action == Action::Compare || (action >= Action::Compute && action <= Action::Store); }
+  bool isComputed() const {
+    return action == Action::Compare || (action >= Action::Compute && action <= Action::Store);
+  }
   template <class Variant> Variant as() const { return static_cast<Variant>(variant); }
 };
 

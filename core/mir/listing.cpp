@@ -1,8 +1,8 @@
 #include "mir/listing.h"
 
 #include "mir/control_flow.h"
-#include "support/text.h"
 #include "mir/generic_type.h"
+#include "support/text.h"
 
 #include <algorithm>
 

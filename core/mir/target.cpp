@@ -40,10 +40,35 @@ constexpr std::array<std::string_view, indexOf(Trait::Atomic) + 1> namesOfTraits
     "spill",
     "atomic"};
 
-constexpr auto namesOfRoles = std::to_array<std::string_view>(
-    {"", "src0", "src1", "src2", "src0_modifiers", "src1_modifiers", "src2_modifiers", "literal", "old", "offset", "hint", "mask",
-     "clamp", "omod", "mirror", "bitop3", "dst_sel", "dst_unused", "src0_sel", "src1_sel", "dpp_ctrl", "row_mask", "bank_mask", "bound_ctrl",
-     "vaddr", "saddr", "soffset", "srsrc", "data"});
+constexpr auto namesOfRoles = std::to_array<std::string_view>({"",
+                                                               "src0",
+                                                               "src1",
+                                                               "src2",
+                                                               "src0_modifiers",
+                                                               "src1_modifiers",
+                                                               "src2_modifiers",
+                                                               "literal",
+                                                               "old",
+                                                               "offset",
+                                                               "hint",
+                                                               "mask",
+                                                               "clamp",
+                                                               "omod",
+                                                               "mirror",
+                                                               "bitop3",
+                                                               "dst_sel",
+                                                               "dst_unused",
+                                                               "src0_sel",
+                                                               "src1_sel",
+                                                               "dpp_ctrl",
+                                                               "row_mask",
+                                                               "bank_mask",
+                                                               "bound_ctrl",
+                                                               "vaddr",
+                                                               "saddr",
+                                                               "soffset",
+                                                               "srsrc",
+                                                               "data"});
 static_assert(namesOfRoles.size() == indexOf(OperandRole::Data) + 1);
 
 } // namespace

@@ -30,7 +30,8 @@ std::string explainRead(const Witness &witness) {
 std::string explainEffect(const Witness &witness) {
   return fmt::format("The difference leaves the function here, on the simulated wave of seed {}, "
                      "which went through {}.{}",
-                     witness.seed, fmt::join(witness.path, ", "), witness.example ? "\n" + witness.example->sentence : "");
+                     witness.seed, fmt::join(witness.path, ", "),
+                     witness.example ? "\n" + witness.example->sentence : "");
 }
 
 } // namespace

@@ -203,6 +203,11 @@ other:
   store volatile i32 7, ptr addrspace(3) null
   br label %end
 end:
+  %i = phi i32 [ 0, %then ], [ 0, %other ], [ %next, %end ]
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %end, label %after
+after:
   store volatile i32 %n, ptr addrspace(3) null
   ret void
 })",

@@ -98,7 +98,8 @@ public:
           run.header.input.name + function.info.name + function.label(pass.position.pass);
       std::seed_seq seed(place.begin(), place.end());
       std::mt19937 random(seed);
-      if (random() % stride != 0 || !isSimulated || function.mirBefore(pass.position.pass) == nullptr || hasUndefinedInputs(function))
+      if (random() % stride != 0 || !isSimulated ||
+          function.mirBefore(pass.position.pass) == nullptr || hasUndefinedInputs(function))
         continue;
       const Listing listing(function.pass(pass.position.pass).mir, run.target,
                             function.info.subtarget);
@@ -118,7 +119,9 @@ public:
     for (const auto &[kind, tally] : byKind_)
       fmt::print("kind {}: {} of {}\n", indexOf(kind), tally.caught, tally.planted);
     EXPECT_EQ(byKind_.size(), faultKinds);
-    EXPECT_GE(100.0 * (strict_.caught + tolerant_.caught) / (strict_.planted + tolerant_.planted), 95 - allowance) << tolerant_.missed;
+    EXPECT_GE(100.0 * (strict_.caught + tolerant_.caught) / (strict_.planted + tolerant_.planted),
+              95 - allowance)
+        << tolerant_.missed;
     EXPECT_GE(strict_.rate(), 98 - allowance) << strict_.missed;
     EXPECT_GE(tolerant_.rate(), 90 - allowance) << tolerant_.missed;
     EXPECT_GE(pairs_.rate(), 90 - allowance) << pairs_.missed;
@@ -150,7 +153,8 @@ private:
       const Site &site = *check.findings.front().instr;
       into.named += site.id == fault.instr || site.text == fault.text ? 1 : 0;
     };
-    const PassCheck check = checkPass({.target = run.target, .functions = {function}}, {.pass = position.pass});
+    const PassCheck check =
+        checkPass({.target = run.target, .functions = {function}}, {.pass = position.pass});
     count(tally, check);
     count(byKind_[kind], check);
     count(pairs_, checkPass(asPair(run, position, fault.snapshot), {.pass = PassIndex{1}}));
@@ -211,7 +215,8 @@ TEST(Suite, RaisesNoAlarmIsMostlyCheckedAndShowsPlantedFaults) {
   });
   const double fully = 100.0 * counts.checked / counts.total();
   const double partly = 100.0 * counts.partlyChecked / counts.total();
-  fmt::print("Of {} AMDGCN pass runs, {:.1f}% fully and {:.1f}% partly checked\n", counts.total(), fully, partly);
+  fmt::print("Of {} AMDGCN pass runs, {:.1f}% fully and {:.1f}% partly checked\n", counts.total(),
+             fully, partly);
   // A sample may happen to be mostly tests that have no effect.
   constexpr std::size_t wholeSuite = 600;
   if (suiteFiles().size() >= wholeSuite) {
@@ -232,12 +237,28 @@ TEST(Suite, RaisesNoAlarmOnAnyOtherRunLine) {
         const CheckReport report = checkRun(run);
         passRuns += report.counts().total();
         for (const Finding *finding : report.findings())
-          EXPECT_TRUE(isTrue(run, *finding)) << "RUN line " << line << ": " << describe(run, *finding);
+          EXPECT_TRUE(isTrue(run, *finding))
+              << "RUN line " << line << ": " << describe(run, *finding);
       } catch (const UserError &error) {
         fmt::print("left out: {}\n", error.what());
       }
   EXPECT_GT(passRuns, 0U);
   fmt::print("{} pass runs\n", passRuns);
+}
+
+TEST(Suite, LlvmsOwnTestOfTheAgprCopyFixShowsItsBug) {
+  const auto &files = suiteFiles();
+  const auto file = std::ranges::find(
+      files, "accvgpr-copy.mir", [](const std::filesystem::path &it) { return it.filename(); });
+  if (file == files.end())
+    GTEST_SKIP() << "LLVM's tests are not at hand";
+  const auto findingsWith = [&](FixMode mode) {
+    return checkRun(load({.input = *file, .fix = FixChoice{"agpr-copy", mode}}).run())
+        .findings()
+        .size();
+  };
+  EXPECT_EQ(findingsWith(FixMode::Off), 1U);
+  EXPECT_EQ(findingsWith(FixMode::On), 0U);
 }
 
 class DeviceLibraries : public testing::TestWithParam<const char *> {};

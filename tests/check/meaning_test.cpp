@@ -70,8 +70,11 @@ TEST(Meaning, CorrectCodeIsQuietOnEachGeneration) {
 
 /// LLVM copies the frame pointer to s0, and then saves EXEC in s[0:1].
 TEST(Meaning, AWholeWaveFunctionThatLosesItsCallersFramePointerIsFound) {
-  EXPECT_THAT(alarmsOf({.input = sourceFile("tests/check/meaning.ll"), .flags = {{"-mcpu=gfx942", "-O0"}}, .verify = false}),
-              testing::ElementsAre(testing::AllOf(HasSubstr("whole_wave_caller prologepilog"), HasSubstr("frame pointer s33"))));
+  EXPECT_THAT(alarmsOf({.input = sourceFile("tests/check/meaning.ll"),
+                        .flags = {{"-mcpu=gfx942", "-O0"}},
+                        .verify = false}),
+              testing::ElementsAre(testing::AllOf(HasSubstr("whole_wave_caller prologepilog"),
+                                                  HasSubstr("frame pointer s33"))));
 }
 
 TEST(Meaning, ANegativeLiteralOfSixteenBitsIsTheSameInAShorterEncoding) {
@@ -242,19 +245,25 @@ TEST(Meaning, AnAccessMayNotCrossAStoreToItsAddressABarrierOrAFence) {
   const std::string other = "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr2, 0, 0, implicit $exec";
   const auto verdictOf = [](const std::string &first, const std::string &second) {
     const std::string start = "$vgpr4 = COPY $vgpr0;";
-    return checkEdit(start + first + ";" + second + ";" + store, {{first + ";" + second, second + ";" + first}}).verdict;
+    return checkEdit(start + first + ";" + second + ";" + store,
+                     {{first + ";" + second, second + ";" + first}})
+        .verdict;
   };
   for (const std::string &ordering :
        {other, std::string("S_BARRIER"), std::string("ATOMIC_FENCE 4, 1")})
     EXPECT_EQ(verdictOf(ordering, load), Verdict::Differs) << ordering;
-  EXPECT_EQ(verdictOf(other, "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr3, 0, 0, implicit $exec"), Verdict::Differs);
-  EXPECT_EQ(verdictOf(other, "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr3, 4, 0, implicit $exec"), Verdict::NoDifference);
+  EXPECT_EQ(verdictOf(other, "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr3, 0, 0, implicit $exec"),
+            Verdict::Differs);
+  EXPECT_EQ(verdictOf(other, "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr3, 4, 0, implicit $exec"),
+            Verdict::NoDifference);
   // An access may move in after an acquire, and in before a release.
   EXPECT_EQ(verdictOf(load, "ATOMIC_FENCE 4, 1"), Verdict::NoDifference);
   EXPECT_EQ(verdictOf("ATOMIC_FENCE 5, 1", load), Verdict::NoDifference);
   EXPECT_EQ(verdictOf(other, "ATOMIC_FENCE 5, 1"), Verdict::Differs);
-  EXPECT_EQ(verdictOf(other, load + " :: (invariant load (s32), addrspace 1)"), Verdict::NoDifference);
-  EXPECT_EQ(verdictOf("$vgpr5 = V_NOT_B32_e32 $vgpr0, implicit $exec", load), Verdict::NoDifference);
+  EXPECT_EQ(verdictOf(other, load + " :: (invariant load (s32), addrspace 1)"),
+            Verdict::NoDifference);
+  EXPECT_EQ(verdictOf("$vgpr5 = V_NOT_B32_e32 $vgpr0, implicit $exec", load),
+            Verdict::NoDifference);
 }
 
 TEST(Seeds, GoOnUntilADroppedBranchWouldHaveBeenTaken) {

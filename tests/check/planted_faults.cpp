@@ -4,9 +4,9 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <numeric>
-#include <array>
 
 namespace mirscope::test {
 namespace {
@@ -236,25 +236,37 @@ private:
   }
 
   bool matters(Row row) const {
-    return listing_.opcodeInfo(row) != nullptr && !masks(row) && !contains(instr(row).text(), "%stack.") &&
-           !listing_.has(row, Trait::Return) && !listing_.has(row, Trait::Call) && (isEffect(row) || reachesEffect(row, results(row)));
+    return listing_.opcodeInfo(row) != nullptr && !masks(row) &&
+           !contains(instr(row).text(), "%stack.") && !listing_.has(row, Trait::Return) &&
+           !listing_.has(row, Trait::Call) && (isEffect(row) || reachesEffect(row, results(row)));
   }
 
   PlantedFault respell(Row row, std::size_t begin, std::size_t end, const std::string &with) const {
     std::string text(instr(row).text());
     text.replace(begin, end - begin, with);
-    return edit(row, instr(row).id(), text, [](auto &instrs, std::size_t at, const Instr *fresh) { instrs[at] = fresh; });
+    return edit(row, instr(row).id(), text,
+                [](auto &instrs, std::size_t at, const Instr *fresh) { instrs[at] = fresh; });
   }
 
   /// The twin must be in the target table, which has only the opcodes of the run.
   std::optional<PlantedFault> changeOpcode(Row row) const {
-    constexpr auto twins = std::to_array<std::pair<std::string_view, std::string_view>>(
-        {{"_ADD_", "_SUB_"}, {"_SUB_", "_ADD_"}, {"_ADD_", "_MUL_"}, {"_MUL_", "_ADD_"}, {"_AND_", "_OR_"}, {"_OR_", "_AND_"},
-         {"_XOR_", "_AND_"}, {"_LSHL", "_LSHR"}, {"_LSHR", "_LSHL"}, {"_MIN_", "_MAX_"}, {"_MAX_", "_MIN_"}});
+    constexpr auto twins =
+        std::to_array<std::pair<std::string_view, std::string_view>>({{"_ADD_", "_SUB_"},
+                                                                      {"_SUB_", "_ADD_"},
+                                                                      {"_ADD_", "_MUL_"},
+                                                                      {"_MUL_", "_ADD_"},
+                                                                      {"_AND_", "_OR_"},
+                                                                      {"_OR_", "_AND_"},
+                                                                      {"_XOR_", "_AND_"},
+                                                                      {"_LSHL", "_LSHR"},
+                                                                      {"_LSHR", "_LSHL"},
+                                                                      {"_MIN_", "_MAX_"},
+                                                                      {"_MAX_", "_MIN_"}});
     const std::string_view opcode = instr(row).opcode();
     const std::size_t begin = opcode.begin() - instr(row).text().begin();
     for (const auto &[from, to] : twins)
-      if (const std::string twin = replaceAll(opcode, from, to); twin != opcode && lookUp(listing_.target().opcodes, twin) != nullptr)
+      if (const std::string twin = replaceAll(opcode, from, to);
+          twin != opcode && lookUp(listing_.target().opcodes, twin) != nullptr)
         return respell(row, begin, begin + opcode.size(), twin);
     return std::nullopt;
   }
@@ -268,7 +280,8 @@ private:
       const Operand &operand = instr(row).operands()[i];
       const OperandRole role = infos[i].role;
       std::optional<std::int64_t> value;
-      if (kind == FaultKind::WrongConstant && (role == OperandRole::Src0 || role == OperandRole::Src1))
+      if (kind == FaultKind::WrongConstant &&
+          (role == OperandRole::Src0 || role == OperandRole::Src1))
         value = operand.imm() ^ (isFloat ? 0x40004000 : 1);
       else if (kind == FaultKind::WrongModifier && role == OperandRole::Src0Modifiers && isFloat)
         value = operand.imm() ^ 1;
@@ -283,12 +296,15 @@ private:
   /// Its address operands and offset, as text. Empty for what is no plain load or store.
   std::string addressOf(Row row) const {
     const OpcodeInfo *info = listing_.opcodeInfo(row);
-    if (info == nullptr || listing_.has(row, Trait::MayLoad) == listing_.has(row, Trait::MayStore) || instr(row).insideBundle() ||
-        hasAny(instr(row).text(), {"invariant", "undef"}))
+    if (info == nullptr ||
+        listing_.has(row, Trait::MayLoad) == listing_.has(row, Trait::MayStore) ||
+        instr(row).insideBundle() || hasAny(instr(row).text(), {"invariant", "undef"}))
       return "";
     std::string address;
     for (std::size_t i = 0; i < std::min(info->operands.size(), instr(row).operands().size()); ++i)
-      if (const OperandRole role = info->operands[i].role; role == OperandRole::Offset || (role >= OperandRole::Address && role <= OperandRole::Resource))
+      if (const OperandRole role = info->operands[i].role;
+          role == OperandRole::Offset ||
+          (role >= OperandRole::Address && role <= OperandRole::Resource))
         address.append(instr(row).syntax().valueText(instr(row).operands()[i])).append(",");
     return address.empty() ? "" : std::string(instr(row).opcode().substr(0, 3)) + address;
   }
@@ -303,15 +319,20 @@ private:
       if (operand.isReg())
         used.push_back(operand.reg());
     const Taint loaded{instr(row).operands().front().reg()};
-    for (Row above = rowBefore(row); listing_.instr(above) != nullptr && !instr(above).insideBundle(); --above) {
-      if (std::ranges::any_of(instr(above).operands(), [&](const Operand &it) { return it.isReg() && touches(it.isDef ? used : loaded, it.reg()); }))
+    for (Row above = rowBefore(row);
+         listing_.instr(above) != nullptr && !instr(above).insideBundle(); --above) {
+      if (std::ranges::any_of(instr(above).operands(), [&](const Operand &it) {
+            return it.isReg() && touches(it.isDef ? used : loaded, it.reg());
+          }))
         break;
       if (addressOf(above) != address || !listing_.has(above, Trait::MayStore))
         continue;
       const std::size_t distance = indexOf(row) - indexOf(above);
-      return edit(above, instr(row).id(), std::string(instr(row).text()), [&](auto &instrs, std::size_t at, const Instr *) {
-        std::rotate(instrs.begin() + at, instrs.begin() + at + distance, instrs.begin() + at + distance + 1);
-      });
+      return edit(above, instr(row).id(), std::string(instr(row).text()),
+                  [&](auto &instrs, std::size_t at, const Instr *) {
+                    std::rotate(instrs.begin() + at, instrs.begin() + at + distance,
+                                instrs.begin() + at + distance + 1);
+                  });
     }
     return std::nullopt;
   }

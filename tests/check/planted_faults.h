@@ -11,7 +11,17 @@
 
 namespace mirscope::test {
 
-enum class FaultKind : std::uint8_t { SwappedRegister, DroppedCopy, MovedAcrossExec, ClobberedScc, WrongConstant, WrongOpcode, WrongModifier, WrongOffset, SwappedAccesses };
+enum class FaultKind : std::uint8_t {
+  SwappedRegister,
+  DroppedCopy,
+  MovedAcrossExec,
+  ClobberedScc,
+  WrongConstant,
+  WrongOpcode,
+  WrongModifier,
+  WrongOffset,
+  SwappedAccesses
+};
 inline constexpr std::size_t faultKinds = 9;
 
 struct PlantedFault {

@@ -32,7 +32,8 @@ protected:
   static unsigned firstSeed() {
     constexpr unsigned apart = 100'000;
     const auto [cpu, usesGlobalIsel, level] = GetParam();
-    return apart * ((4 * *parseNumber<unsigned>(cpu + 3)) + (usesGlobalIsel ? 2 : 0) + (level[2] == '0' ? 0 : 1));
+    return apart * ((4 * *parseNumber<unsigned>(cpu + 3)) + (usesGlobalIsel ? 2 : 0) +
+                    (level[2] == '0' ? 0 : 1));
   }
 
   /// Returns the first seed that was not reached, as a crash of LLVM ends the module.
@@ -40,7 +41,10 @@ protected:
     std::string module;
     for (unsigned seed = first; seed < end; ++seed)
       module += randomFunction(seed);
-    const mirscope::Run run = load({.content = Input{"random.ll", InputKind::Ir, module}, .flags = flags(), .verify = false}).run();
+    const mirscope::Run run = load({.content = Input{"random.ll", InputKind::Ir, module},
+                                    .flags = flags(),
+                                    .verify = false})
+                                  .run();
     IrReferences references(run, {});
     const CheckReport report = checkRun(run);
     for (const Finding *finding : report.findings())
@@ -48,7 +52,8 @@ protected:
     for (unsigned index = 0; index < run.functions.size(); ++index) {
       const FunctionTrace &function = run.functions[index];
       if (function.passes.back()->mir == nullptr || function.info.name == run.outcome.function) {
-        fmt::print("{}: {}\n{}", fmt::join(flags(), " "), run.outcome.message, randomFunction(first + index));
+        fmt::print("{}: {}\n{}", fmt::join(flags(), " "), run.outcome.message,
+                   randomFunction(first + index));
         return first + index + 1;
       }
       compareFinalCode(run, idAt<FunctionIndex>(index), references.of(function).value());
@@ -56,21 +61,25 @@ protected:
     return end;
   }
 
-  void compareFinalCode(const mirscope::Run &run, FunctionIndex index, const IrReference &reference) {
+  void compareFinalCode(const mirscope::Run &run, FunctionIndex index,
+                        const IrReference &reference) {
     const FunctionTrace &function = run.function(index);
     const auto last = idAt<PassIndex>(function.passes.size() - 1);
     check::Sides sides(run, index);
     const auto program = sides.again(*sides.after(last), isa::Depth::Values);
-    const check::Simulation result = check::simulateAgainstIr(*program, reference, check::rulesOf(run, function, last), [] { return std::nullopt; });
+    const check::Simulation result = check::simulateAgainstIr(
+        *program, reference, check::rulesOf(run, function, last), [] { return std::nullopt; });
     ++verdicts_[result.verdict];
     if (result.finding)
       fail(function.info.name, "the final code", *result.finding);
   }
 
   static void fail(const std::string &function, std::string_view where, const Finding &finding) {
-    ADD_FAILURE() << fmt::format("; RUN: llc {}\n; {}: {} {}\n; {}\n{}", fmt::join(flags(), " "), where, finding.message,
-                                 finding.witness && finding.witness->example ? finding.witness->example->sentence : "",
-                                 finding.instr ? finding.instr->text : "", randomFunction(*parseNumber<unsigned>(function.substr(1))));
+    ADD_FAILURE() << fmt::format(
+        "; RUN: llc {}\n; {}: {} {}\n; {}\n{}", fmt::join(flags(), " "), where, finding.message,
+        finding.witness && finding.witness->example ? finding.witness->example->sentence : "",
+        finding.instr ? finding.instr->text : "",
+        randomFunction(*parseNumber<unsigned>(function.substr(1))));
   }
 
   std::map<Verdict, unsigned> verdicts_;
@@ -89,9 +98,13 @@ TEST_P(RandomFunctions, GiveInTheirFinalCodeWhatTheirIrGives) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Semantics, RandomFunctions,
-                         testing::Combine(testing::Values("gfx900", "gfx942", "gfx1100", "gfx1200"), testing::Bool(), testing::Values("-O0", "-O2")),
+                         testing::Combine(testing::Values("gfx900", "gfx942", "gfx1100", "gfx1200"),
+                                          testing::Bool(), testing::Values("-O0", "-O2")),
                          [](const testing::TestParamInfo<Configuration> &each) {
-                           return fmt::format("{}_{}_{}", std::get<0>(each.param), std::get<1>(each.param) ? "GlobalISel" : "SelectionDAG", std::get<2>(each.param) + 1);
+                           return fmt::format("{}_{}_{}", std::get<0>(each.param),
+                                              std::get<1>(each.param) ? "GlobalISel"
+                                                                      : "SelectionDAG",
+                                              std::get<2>(each.param) + 1);
                          });
 
 } // namespace

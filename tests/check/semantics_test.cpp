@@ -150,7 +150,8 @@ TEST(WaveReplay, EachLaneOfARegisterComesFromTheLastWriteThatHadItOn) {
   const std::string body = "$exec = S_MOV_B64 -1; $vgpr4 = COPY $vgpr0; $exec = S_MOV_B64 255;"
                            "$vgpr4 = V_NOT_B32_e32 $vgpr1, implicit $exec;" +
                            store;
-  const WaveReplay replay(edited(body, {{"S_ENDPGM", "S_NOP 0; S_ENDPGM"}}), {.pass = PassIndex{1}}, {.isReal = false});
+  const WaveReplay replay(edited(body, {{"S_ENDPGM", "S_NOP 0; S_ENDPGM"}}), {.pass = PassIndex{1}},
+                          {.isReal = false});
   const std::vector<LaneValues> values =
       replay.inspect(MomentIndex{3}, PassSide::After, std::nullopt);
   ASSERT_EQ(values.size(), 2U);

@@ -24,7 +24,19 @@ TEST(CheckCommand, EachBadCaseIsWrongAtItsInstruction) {
         std::pair("wwm_exit", "$exec = EXIT_STRICT_WWM"),
         std::pair("spill_partial_slot", "SI_SPILL_S128_SAVE %4, %stack.0"),
         std::pair("fold_loop_exit", "%10:vgpr_32 = V_XOR_B32_e64"),
-        std::pair("true16_hi_half", "%4:vgpr_16 = V_MUL_F16_t16_e64")}) {
+        std::pair("true16_hi_half", "%4:vgpr_16 = V_MUL_F16_t16_e64"),
+        std::pair("fold_splat64", "%5:sreg_64_xexec = V_CMP_LT_U64_e64"),
+        std::pair("fold_clamp_neg", "%3:vgpr_32 = nofpexcept V_MUL_F32_e64"),
+        std::pair("trap_skips_blocks", "%7:vreg_64 = V_ADD_U64_PSEUDO"),
+        std::pair("frame_offset_alias", "$vgpr0 = S_MOV_B32 200"),
+        std::pair("frame_offset_lost", "SCRATCH_STORE_DWORD $vgpr3, $vgpr2, 0,"),
+        std::pair("long_branch_ra", "$sgpr30_sgpr31 = S_GETPC_B64"),
+        std::pair("lso_async_lds", "GLOBAL_LOAD_ASYNC_TO_LDS_B32 %1, %14, -3072"),
+        std::pair("sink_past_barrier", "%3:vgpr_32 = DS_READ_B32_gfx9"),
+        std::pair("sp_dyn_alloca", "$sgpr32 = frame-destroy S_ADD_I32"),
+        std::pair("spill_offset_range", "SCRATCH_STORE_DWORD_SADDR killed $vgpr6, $sgpr32, 4100"),
+        std::pair("gisel_clamp", "%8:_(s32) = G_AMDGPU_SMED3"),
+        std::pair("isel_perm_sra", "%3:vgpr_32 = V_PERM_B32_e64")}) {
     const Checked checked = checkCase(name, "bad");
     ASSERT_EQ(checked.status, 1) << name << checked.err;
     EXPECT_EQ(checked.first("severity"), "wrong");
@@ -36,14 +48,63 @@ TEST(CheckCommand, EachBadCaseIsWrongAtItsInstruction) {
 
 TEST(CheckCommand, NoGoodCaseHasAFinding) {
   for (const char *name :
-       {"spill_above_restore", "scc_def_erased", "scc_frame_index", "agpr_overlap", "phi_endcf",
-        "wwm_exit", "ok_partial_respill", "ok_else_undef", "spill_partial_slot", "fold_loop_exit",
-        "true16_hi_half", "fold_splat64"}) {
+       {"spill_above_restore", "scc_def_erased",     "scc_frame_index",    "agpr_overlap",
+        "phi_endcf",           "wwm_exit",           "ok_partial_respill", "ok_else_undef",
+        "spill_partial_slot",  "fold_loop_exit",     "true16_hi_half",     "fold_splat64",
+        "dpp_subrev",          "fold_clamp_neg",     "trap_skips_blocks",  "frame_offset_alias",
+        "frame_offset_lost",   "long_branch_ra",     "lso_async_lds",      "sink_past_barrier",
+        "sp_dyn_alloca",       "spill_offset_range", "gisel_clamp",        "isel_perm_sra"}) {
     const Checked checked = checkCase(name, "good");
     EXPECT_EQ(checked.status, 0) << name << checked.err;
     EXPECT_TRUE(checked.json.at("findings").empty()) << checked.json;
     EXPECT_EQ(checked.json.at("not_checked"), 0) << name;
   }
+}
+
+TEST(CheckCommand, AFaultIsBlamedOnItsPassFromTheIrAlone) {
+  for (const auto &[name, pass, severity] : {std::tuple("isel_perm_sra", "amdgpu-isel", "wrong"),
+                                             {"sink_past_barrier", "machine-sink", "wrong"},
+                                             {"long_branch_ra", "branch-relaxation", "wrong"},
+                                             {"trap_skips_blocks", "finalize-isel", "wrong"},
+                                             {"dpp_subrev", "gcn-dpp-combine", "suspicious"}}) {
+    const Checked checked = runCheck({sourceFile(std::string("tests/cases/") + name + ".real.ll")});
+    ASSERT_EQ(checked.json.at("findings").size(), 1U) << name;
+    EXPECT_EQ(checked.first("pass"), pass);
+    EXPECT_EQ(checked.first("severity"), severity);
+  }
+}
+
+TEST(CheckCommand, TheNumbersOfAWitnessAreThoseOfTheIr) {
+  const Json witness = runCheck({sourceFile("tests/cases/isel_perm_sra.real.ll")})
+                           .json.at("findings")
+                           .at(0)
+                           .at("witness");
+  const auto number = [](const Json &text) {
+    return static_cast<std::uint32_t>(std::stoul(text.get<std::string>(), nullptr, 0));
+  };
+  const auto x = static_cast<std::int32_t>(number(witness.at("example").at("inputs").at("v0")));
+  const std::uint32_t y = number(witness.at("example").at("inputs").at("v1"));
+  const std::uint32_t rest = ((y >> 16U) & 0xFFU) | (y << 16U);
+  EXPECT_EQ(number(witness.at("value_before")), rest | ((x >> 24) & 0xFF00));
+  EXPECT_EQ(number(witness.at("value_after")), rest | ((x & 0xFF) << 8));
+  EXPECT_THAT(witness.at("example").at("text").get<std::string>(),
+              testing::HasSubstr(" instead of " + witness.at("value_before").get<std::string>()));
+}
+
+TEST(CheckCommand, IrPassesAreCountedApart) {
+  const std::string input = sourceFile("tests/check/kernels.ll");
+  const Json counts = runCheck({input, "--", "-mcpu=gfx900"}).json;
+  std::map<std::string, int> changed;
+  for (const Json &pass : Json::parse(
+           runMirscope({"show", input, "--view", "passes", "--json", "--", "-mcpu=gfx900"}).out))
+    changed[pass.at("kind")] += pass.at("changed") == true ? 1 : 0;
+  const auto total = [](const Json &of) {
+    return of.at("checked").get<int>() + of.at("partly_checked").get<int>() +
+           of.at("not_checked").get<int>();
+  };
+  EXPECT_EQ(total(counts), changed["machine"]);
+  EXPECT_EQ(total(counts.at("ir_passes")), changed["ir"]);
+  EXPECT_GT(counts.at("ir_passes").at("checked"), 0);
 }
 
 TEST(CheckCommand, TheWrongLanesOfASpillAreThoseThatWereOffAtIt) {
@@ -111,12 +172,12 @@ TEST(CheckCommand, ASavedTraceWithoutRolesIsJudgedAsAFreshOneIs) {
       testing::HasSubstr("2  1 instruction edited in place"));
 }
 
-TEST(CheckCommand, ALoadPastAStoreIsNotCalledCleanAndAnotherSubregisterIsWrong) {
+TEST(CheckCommand, ALoadPastAStoreAndAnotherSubregisterAreWrong) {
   const auto checkFault = [](const std::string &name) {
     const std::string stem = fault(name);
     return runCheck({"--before", stem + ".before.mir", "--after", stem + ".bad.mir"});
   };
-  EXPECT_EQ(checkFault("load_past_store").json.at("partly_checked"), 1);
+  EXPECT_EQ(checkFault("load_past_store").status, 1);
   EXPECT_EQ(checkFault("extract_subreg").status, 1);
 }
 
@@ -136,7 +197,9 @@ TEST(CheckCommand, NamesThePassFromIrAloneAndCountsEveryChangedMachinePass) {
   }
   EXPECT_EQ(checked.total(), changed);
   const std::string text = runMirscope({"check", input}).out;
-  EXPECT_TRUE(contains(text, "Earlier passes that were not fully checked: amdgpu-isel")) << text;
+  EXPECT_TRUE(contains(text, "S_ADD_I32 overwrites $scc")) << text;
+  EXPECT_THAT(runMirscope({"check", sourceFile("tests/cases/long_branch_ra.real.ll")}).out,
+              testing::HasSubstr("Earlier passes that were not fully checked: amdgpu-isel"));
   EXPECT_TRUE(contains(text, "mode bits are invisible: si-insert-waitcnts")) << text;
 }
 
@@ -191,7 +254,7 @@ TEST(CheckCommand, ASecondFileThatFailsTheVerifierIsWrong) {
        "--", "-mtriple=amdgcn", "-mcpu=gfx900"});
   ASSERT_EQ(checked.status, 1) << checked.err;
   EXPECT_EQ(checked.first("instruction"), "$vgpr2 = COPY $vgpr1");
-  EXPECT_TRUE(contains(checked.first("message"), "Using an undefined physical register"));
+  EXPECT_TRUE(contains(checked.json.at("findings").dump(), "Using an undefined physical register"));
 }
 
 TEST(CheckCommand, SlipsOfUsageAreNamed) {

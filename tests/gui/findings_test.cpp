@@ -10,7 +10,9 @@ namespace {
 
 Trace casePair(const std::string &name, const std::string &kind) {
   const auto file = [&](const std::string &which) {
-    return load({.input = sourceFile("tests/cases/" + name + "." + which + ".mir")}).run();
+    return load({.input = sourceFile("tests/cases/" + name + "." + which + ".mir"),
+                 .flags = {{"-mtriple=amdgcn", "-mcpu=gfx900", "-run-pass=none"}}})
+        .run();
   };
   return {.runs = {joinPair(file("before"), file(kind))}};
 }
@@ -29,7 +31,7 @@ TEST(FindingsPanel, ACleanRunSaysWhatWasNotCheckedAndThatItIsNoProof) {
   HeadlessWindow window(casePair("scc_frame_index", "good"));
   window.click("Findings");
   for (const char *text : {"No pass was shown to change the result", "1 partly checked",
-                           "not a proof", "taken on trust"})
+                           "not a proof", "where the frame lies"})
     EXPECT_TRUE(window.shows(text)) << text << "\n" << window.screen();
 }
 
@@ -37,8 +39,7 @@ TEST(LanesPanel, OpensAtTheFaultAndStepsBothWays) {
   HeadlessWindow window(casePair("spill_above_restore", "bad"));
   window.press("F5");
   window.click("Step through this wave");
-  for (const char *text :
-       {"all lanes", "runs nothing here", "slot 0", "V_MUL_U32_U24_e32"})
+  for (const char *text : {"all lanes", "runs nothing here", "slot 0", "V_MUL_U32_U24_e32"})
     EXPECT_TRUE(window.shows(text)) << text << "\n" << window.screen();
   window.click("Forward →");
   EXPECT_EQ(window.state("instruction"), "$sgpr10 = S_MOV_B32 77");
@@ -65,15 +66,16 @@ TEST(LanesPanel, ComputesOnTheInputsThatTheUserSets) {
   EXPECT_TRUE(window.shows("v3: \"two\" is no number")) << window.screen();
   window.click("Cancel");
   set("v3", "2");
-  window.click("To the fault");
   window.click("Start");
   for (int step = 0; step < 8 && !window.state("instruction").starts_with("GLOBAL_STORE"); ++step)
     window.press(".");
-  for (const char *text : {"0.75", "≠ before", "4 bytes to global memory at", "with chosen inputs"})
+  for (const char *text : {"0.75", "≠ before", "with chosen inputs"})
     EXPECT_TRUE(window.shows(text)) << text << "\n" << window.screen();
   window.click("hex");
   EXPECT_TRUE(window.shows("0x3f400000")) << window.screen();
-  EXPECT_FALSE(window.shows("stand-in ")) << window.screen();
+  window.moveTo(window.find("0x3f400000"));
+  window.scroll(20);
+  EXPECT_TRUE(window.shows("stores 4 bytes")) << window.screen();
 }
 
 TEST(LanesPanel, SaysWhyAPassWithoutMachineCodeHasNoWave) {

@@ -147,9 +147,9 @@ private:
     const CheckCounts counts = run.report.counts();
     const CheckCounts ir = run.report.irCounts();
     if (!run.complete && (app_.findings.checking() || app_.document.loading())) {
-      label(app_.document.loading()
-                ? "The check starts when the recording ends."
-                : fmt::format("Checking: {} of {} pass runs done.", counts.total() + ir.total(), run.total),
+      label(app_.document.loading() ? "The check starts when the recording ends."
+                                    : fmt::format("Checking: {} of {} pass runs done.",
+                                                  counts.total() + ir.total(), run.total),
             palette().dim);
     } else if (!run.complete) {
       label(fmt::format("The check was stopped after {} pass runs.", counts.total()),
@@ -166,8 +166,11 @@ private:
                             counts.total(), counts.checked, counts.partlyChecked,
                             counts.notChecked));
       if (ir.total() > 0)
-        paragraph(fmt::format("IR passes, counted apart: {} checked, {} partly checked, {} not checked.", ir.checked, ir.partlyChecked, ir.notChecked));
-      paragraph("The checker runs the code before and after each pass on simulated waves. A clean result is not a proof.",
+        paragraph(
+            fmt::format("IR passes, counted apart: {} checked, {} partly checked, {} not checked.",
+                        ir.checked, ir.partlyChecked, ir.notChecked));
+      paragraph("The checker runs the code before and after each pass on simulated waves. A clean "
+                "result is not a proof.",
                 palette().dim);
     }
   }

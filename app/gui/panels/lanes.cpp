@@ -14,6 +14,25 @@ namespace {
 using ReplayRef = std::shared_ptr<const WaveReplay>;
 using BothSides = std::array<SideValues, 2>;
 
+/// The panel is low, so a read that differs comes first, and then the results. Both sides keep the
+/// same order.
+void putNewsFirst(BothSides &both) {
+  std::vector<LaneValues> &after = both[indexOf(PassSide::After)].registers;
+  std::vector<LaneValues> &before = both[indexOf(PassSide::Before)].registers;
+  const auto isResult = [](const LaneValues &values) {
+    return values.role == LaneValues::Role::Written;
+  };
+  const auto differing =
+      std::ranges::find_if(after, [](const LaneValues &values) { return values.differing != 0; });
+  const std::ptrdiff_t index = differing - after.begin();
+  const bool areAlike = differing != after.end() && before.size() == after.size();
+  for (std::vector<LaneValues> *side : {&before, &after}) {
+    if (areAlike)
+      std::rotate(side->begin(), side->begin() + index, side->begin() + index + 1);
+    std::stable_partition(side->begin() + (areAlike ? 1 : 0), side->end(), isResult);
+  }
+}
+
 class LanesPanel : public Panel {
 public:
   explicit LanesPanel(App &app) : app_(app) {
@@ -69,7 +88,9 @@ private:
   const Witness *witness() const {
     const Position position = app_.at(app_.position().pass);
     const PassCheck *check = app_.findings.of(position.run).report.find(position);
-    return check != nullptr && !check->findings.empty() && check->findings.front().witness ? &*check->findings.front().witness : nullptr;
+    return check != nullptr && !check->findings.empty() && check->findings.front().witness
+               ? &*check->findings.front().witness
+               : nullptr;
   }
 
   /// The wave of the pass's witness, until the user picks another.
@@ -89,7 +110,8 @@ private:
 
   void start(const ReplayRef &replay) {
     replay_ = replay;
-    if (const Witness *found = witness(); found != nullptr && (!chosen_ || *chosen_ != currentKey()))
+    if (const Witness *found = witness();
+        found != nullptr && (!chosen_ || *chosen_ != currentKey()))
       view_.lane = found->example ? found->example->lane : std::countr_zero(found->lanes);
     view_.lane %= replay->waveSize();
     followed_ = app_.selection().instr;
@@ -157,9 +179,11 @@ private:
       if (option(styles.at(i), indexOf(view_.style) == i, "How to show each dword"))
         view_.style = idAt<NumberStyle>(i);
     ImGui::SameLine(0, px(18));
-    if (option("all lanes", view_.showsAllLanes, "List the value of every lane. Otherwise a click on a strip picks one"))
+    if (option("all lanes", view_.showsAllLanes,
+               "List the value of every lane. Otherwise a click on a strip picks one"))
       view_.showsAllLanes = !view_.showsAllLanes;
-    if (option("stand-ins", !wave.isReal, "Give each computation a hash for a result, which nothing can mask"))
+    if (option("stand-ins", !wave.isReal,
+               "Give each computation a hash for a result, which nothing can mask"))
       choose({wave.seed, !wave.isReal});
     ImGui::SameLine(0, px(18));
     for (const bool next : {false, true}) {
@@ -172,7 +196,9 @@ private:
       inputs_.open(replay_->inputs(view_.lane), view_);
     tooltip("Set the registers and the memory that the wave starts with");
     ImGui::SameLine();
-    label(fmt::format("seed {}{}", wave.seed, wave.registers.empty() && wave.memory.empty() ? "" : ", with chosen inputs"), palette().dim);
+    label(fmt::format("seed {}{}", wave.seed,
+                      wave.registers.empty() && wave.memory.empty() ? "" : ", with chosen inputs"),
+          palette().dim);
     if (inputs_.draw(wave))
       choose(wave);
   }
@@ -183,17 +209,21 @@ private:
       const auto &[replay, moment, watched] = key;
       BothSides both;
       for (const PassSide side : {PassSide::Before, PassSide::After})
-        both.at(indexOf(side)) = {replay->inspect(moment, side, watched), replay->accesses(moment, side)};
+        both.at(indexOf(side)) = {replay->inspect(moment, side, watched),
+                                  replay->accesses(moment, side)};
+      putNewsFirst(both);
       return both;
     });
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
-    const ImVec2 size((room.x - spacing.x) / 2, std::max(room.y - (3 * spacing.y), px(40)));
+    const ImVec2 size((room.x - spacing.x) / 2, std::max(room.y - spacing.y, px(40)));
     for (const PassSide side : {PassSide::Before, PassSide::After}) {
       if (side == PassSide::After)
         ImGui::SameLine();
       child(side == PassSide::Before ? "before" : "after", size, [&] {
-        if (const auto wanted = drawLaneSide(app_, *replay_, moment_, side, values != nullptr ? &values->at(indexOf(side)) : nullptr, view_))
+        if (const auto wanted =
+                drawLaneSide(app_, *replay_, moment_, side,
+                             values != nullptr ? &values->at(indexOf(side)) : nullptr, view_))
           goTo(static_cast<std::ptrdiff_t>(indexOf(*wanted)));
       });
     }

@@ -10,7 +10,7 @@
 namespace mirscope::gui {
 
 std::optional<unsigned> laneStrip(std::span<const LaneFill> fills, unsigned waveSize, float width,
-               std::string_view offMeaning, std::optional<unsigned> marked) {
+                                  std::string_view offMeaning, std::optional<unsigned> marked) {
   const float pitch = std::clamp(std::floor(width / static_cast<float>(waveSize)), 2.0F, px(10));
   const float gap = pitch > px(6) ? px(2) : 1;
   const float height = ImGui::GetTextLineHeight();

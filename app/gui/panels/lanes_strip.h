@@ -24,6 +24,6 @@ struct LaneFill {
 /// Lanes in no fill are off, and `offMeaning` is their tooltip. The strip is at most `width` wide.
 /// `marked` is underlined. Returns the lane that was clicked.
 std::optional<unsigned> laneStrip(std::span<const LaneFill> fills, unsigned waveSize, float width,
-               std::string_view offMeaning, std::optional<unsigned> marked = {});
+                                  std::string_view offMeaning, std::optional<unsigned> marked = {});
 
 } // namespace mirscope::gui

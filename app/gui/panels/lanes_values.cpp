@@ -16,7 +16,8 @@ float stripStart() { return px(128); }
 /// Equal values get equal colours, on both sides.
 ImU32 colourOf(const LaneNumber &number) {
   const Palette &colours = palette();
-  const std::array choices{colours.vgpr, colours.sgpr, colours.stack, colours.agpr, colours.exec, colours.warning};
+  const std::array choices{colours.vgpr, colours.sgpr, colours.stack,
+                           colours.agpr, colours.exec, colours.warning};
   return number.isUndefined() ? colours.dim : choices.at(mix(number.bits, 0) % choices.size());
 }
 
@@ -37,7 +38,8 @@ public:
 
   void drawInstruction(const std::optional<WaveMoment::Run> &run) {
     const std::string name = side_ == PassSide::Before ? "Before" : "After";
-    label(run ? name + ", " + listing_.block(listing_.blockOf(run->row)).name() : name, palette().dim);
+    label(run ? name + ", " + listing_.block(listing_.blockOf(run->row)).name() : name,
+          palette().dim);
     ImGui::SameLine(stripStart());
     if (!run)
       return label("runs nothing here", palette().faint);
@@ -58,7 +60,9 @@ public:
       fills.reserve(values.sources.size());
       for (const LaneSource &source : values.sources)
         fills.push_back({source.lanes, colourOf(source.number),
-                         fmt::format("{} {}\n{}", source.number.text(view_.style), caveatOf(source.number).first, source.origin), source.number.isUndefined()});
+                         fmt::format("{} {}\n{}", source.number.text(view_.style),
+                                     caveatOf(source.number).first, source.origin),
+                         source.number.isUndefined()});
       strip(fills, "");
     }
     for (const LaneSource &source : values.sources)
@@ -69,28 +73,36 @@ public:
     if (values.differing != 0) {
       ImGui::Dummy({0, 0});
       ImGui::SameLine(stripStart());
-      paragraph("≠ before" + (values.isVector ? " in lanes " + laneRanges(values.differing) : ""), palette().error);
+      paragraph("≠ before" + (values.isVector ? " in lanes " + laneRanges(values.differing) : ""),
+                palette().error);
     }
   }
 
   void drawAccess(const LaneAccess &access) {
     if (!isShown(access.lanes))
       return;
-    label(access.isStore ? "stores" : "loads", palette().dim);
+    label(fmt::format("{} {}", access.isStore ? "stores" : "loads", counted(access.bytes, "byte")),
+          palette().dim);
     ImGui::SameLine(stripStart());
-    label(elide(fmt::format("{} {} {}{}", counted(access.bytes, "byte"), access.isStore ? "to" : "from", access.place,
-                            view_.showsAllLanes ? ", in lanes " + laneRanges(access.lanes) : ""),
-                ImGui::GetContentRegionAvail().x));
+    const UseFont font(Font::Small);
+    const std::string place =
+        access.place + (view_.showsAllLanes ? ", in lanes " + laneRanges(access.lanes) : "");
+    label(elide(replaceAll(place, " memory at", ""), ImGui::GetContentRegionAvail().x));
+    tooltip(place);
   }
 
   std::optional<MomentIndex> wanted;
 
 private:
-  bool isShown(LaneMask lanes) const { return view_.showsAllLanes || ((lanes >> view_.lane) & 1U) != 0; }
+  bool isShown(LaneMask lanes) const {
+    return view_.showsAllLanes || ((lanes >> view_.lane) & 1U) != 0;
+  }
 
   void strip(std::span<const LaneFill> fills, std::string_view offMeaning) {
     ImGui::SameLine(stripStart());
-    view_.lane = laneStrip(fills, replay_.waveSize(), ImGui::GetContentRegionAvail().x, offMeaning, view_.lane).value_or(view_.lane);
+    view_.lane = laneStrip(fills, replay_.waveSize(), ImGui::GetContentRegionAvail().x, offMeaning,
+                           view_.lane)
+                     .value_or(view_.lane);
   }
 
   void beginLine(LaneMask lanes, bool hasOthers) const {
@@ -98,7 +110,9 @@ private:
       const UseFont font(Font::Small);
       ImGui::Dummy({0, 0});
       ImGui::SameLine(px(16));
-      label(elide(view_.showsAllLanes ? laneRanges(lanes) : fmt::format("lane {}", view_.lane), stripStart() - px(22)), palette().dim);
+      label(elide(view_.showsAllLanes ? laneRanges(lanes) : fmt::format("lane {}", view_.lane),
+                  stripStart() - px(22)),
+            palette().dim);
       tooltip("The same in lanes " + laneRanges(lanes));
     }
     ImGui::SameLine(stripStart());
@@ -107,7 +121,8 @@ private:
   void drawSource(const LaneSource &source) {
     const auto [caveat, meaning] = caveatOf(source.number);
     if (!source.number.isUndefined()) {
-      code(source.number.text(view_.style), source.number.quality == LaneNumber::Quality::StandIn ? palette().dim : 0);
+      code(source.number.text(view_.style),
+           source.number.quality == LaneNumber::Quality::StandIn ? palette().dim : 0);
       ImGui::SameLine(0, px(8));
     }
     const UseFont font(Font::Small);
@@ -121,7 +136,9 @@ private:
       label(text, palette().dim);
     else if (link(text))
       wanted = source.written;
-    tooltip(fmt::format("This is {}.{}", source.origin, source.written ? " Click to go to where it was put in this register." : ""));
+    tooltip(
+        fmt::format("This is {}.{}", source.origin,
+                    source.written ? " Click to go to where it was put in this register." : ""));
   }
 
   App &app_;
@@ -133,15 +150,15 @@ private:
 
 } // namespace
 
-std::optional<MomentIndex> drawLaneSide(App &app, const WaveReplay &replay, MomentIndex moment, PassSide side,
-                                        const SideValues *values, LaneView &view) {
+std::optional<MomentIndex> drawLaneSide(App &app, const WaveReplay &replay, MomentIndex moment,
+                                        PassSide side, const SideValues *values, LaneView &view) {
   SideDrawing drawing(app, replay, side, view);
   drawing.drawInstruction(replay.moments()[indexOf(moment)].on(side));
   if (values != nullptr) {
-    for (const LaneAccess &access : values->accesses)
-      drawing.drawAccess(access);
     for (const LaneValues &each : values->registers)
       drawing.drawRegister(each);
+    for (const LaneAccess &access : values->accesses)
+      drawing.drawAccess(access);
   }
   return drawing.wanted;
 }

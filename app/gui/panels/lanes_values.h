@@ -19,7 +19,7 @@ struct SideValues {
 };
 
 /// A click on a strip changes `view.lane`. Returns the moment that the user asked to go to.
-std::optional<MomentIndex> drawLaneSide(App &app, const WaveReplay &replay, MomentIndex moment, PassSide side,
-                                        const SideValues *values, LaneView &view);
+std::optional<MomentIndex> drawLaneSide(App &app, const WaveReplay &replay, MomentIndex moment,
+                                        PassSide side, const SideValues *values, LaneView &view);
 
 } // namespace mirscope::gui

@@ -29,7 +29,9 @@ struct Extent {
   std::uint64_t begin = 0;
   std::uint64_t end = ~std::uint64_t{0};
 
-  bool holds(std::uint64_t address, std::uint64_t bytes) const { return address >= begin && address <= end && bytes <= end - address; }
+  bool holds(std::uint64_t address, std::uint64_t bytes) const {
+    return address >= begin && address <= end && bytes <= end - address;
+  }
 };
 
 struct Scalar {
@@ -59,7 +61,8 @@ Datum unknownDatum(llvm::Type *type, const llvm::DataLayout &layout);
 
 /// The bits of some scalars, side by side.
 struct BitString {
-  explicit BitString(unsigned size) : bits(size, 0), undefined(llvm::APInt::getAllOnes(size)), doubts((size + 7) / 8) {}
+  explicit BitString(unsigned size)
+      : bits(size, 0), undefined(llvm::APInt::getAllOnes(size)), doubts((size + 7) / 8) {}
   BitString(const Datum &datum, llvm::Type *type, const llvm::DataLayout &layout, unsigned size);
 
   Doubts doubtsOf(std::uint64_t first, unsigned count) const;

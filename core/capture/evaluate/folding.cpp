@@ -3,13 +3,13 @@
 #include "support/index.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/TargetParser/TargetParser.h>
 
 namespace mirscope::capture {
@@ -23,7 +23,8 @@ namespace intrinsic = llvm::Intrinsic;
 constexpr auto toNearest = APFloat::rmNearestTiesToEven;
 
 Scalar folded(llvm::Constant *constant, Doubts doubts) {
-  return {llvm::isa_and_nonnull<llvm::ConstantInt, llvm::ConstantFP>(constant) ? constant : nullptr, doubts};
+  return {llvm::isa_and_nonnull<llvm::ConstantInt, llvm::ConstantFP>(constant) ? constant : nullptr,
+          doubts};
 }
 
 const APFloat *realOf(const Scalar &scalar) {
@@ -55,7 +56,9 @@ bool wraps(unsigned opcode, const APInt &a, const APInt &b, bool isSigned) {
   const auto widen = [&](const APInt &it) { return isSigned ? it.sext(width) : it.zext(width); };
   APInt exact = widen(a).shl(b.getLimitedValue(a.getBitWidth()));
   if (opcode != Opcodes::Shl)
-    exact = opcode == Opcodes::Add ? widen(a) + widen(b) : (opcode == Opcodes::Sub ? widen(a) - widen(b) : widen(a) * widen(b));
+    exact = opcode == Opcodes::Add
+                ? widen(a) + widen(b)
+                : (opcode == Opcodes::Sub ? widen(a) - widen(b) : widen(a) * widen(b));
   return widen(exact.trunc(a.getBitWidth())) != exact;
 }
 
@@ -65,13 +68,15 @@ bool breaksFlag(const llvm::Operator &op, llvm::ArrayRef<Scalar> in) {
   const APInt a = in[0].bits();
   if (const auto *cut = llvm::dyn_cast<llvm::TruncInst>(&op)) {
     const unsigned bits = op.getType()->getScalarSizeInBits();
-    return (cut->hasNoUnsignedWrap() && !a.isIntN(bits)) || (cut->hasNoSignedWrap() && !a.isSignedIntN(bits));
+    return (cut->hasNoUnsignedWrap() && !a.isIntN(bits)) ||
+           (cut->hasNoSignedWrap() && !a.isSignedIntN(bits));
   }
   if (in.size() == 1)
     return a.isNegative();
   const APInt b = in[1].bits();
   if (const auto *sum = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(&op))
-    return (sum->hasNoUnsignedWrap() && wraps(op.getOpcode(), a, b, false)) || (sum->hasNoSignedWrap() && wraps(op.getOpcode(), a, b, true));
+    return (sum->hasNoUnsignedWrap() && wraps(op.getOpcode(), a, b, false)) ||
+           (sum->hasNoSignedWrap() && wraps(op.getOpcode(), a, b, true));
   switch (op.getOpcode()) {
   case Opcodes::UDiv:
     return !a.urem(b).isZero();
@@ -97,7 +102,8 @@ bool divisionTraps(unsigned opcode, llvm::ArrayRef<Scalar> in) {
 bool roundsResult(unsigned opcode, APFloat a, const APFloat &b) {
   if (opcode == Opcodes::FMul)
     return a.multiply(b, toNearest) != APFloat::opOK;
-  return (opcode == Opcodes::FAdd ? a.add(b, toNearest) : a.subtract(b, toNearest)) != APFloat::opOK;
+  return (opcode == Opcodes::FAdd ? a.add(b, toNearest) : a.subtract(b, toNearest)) !=
+         APFloat::opOK;
 }
 
 /// How far the result of an intrinsic is fixed by its operands.
@@ -128,28 +134,35 @@ Precision precisionOf(const llvm::CallBase &call) {
   case intrinsic::fptoui_sat:
     return Precision::Rounded;
   default:
-    return llvm::any_of(call.args(), [](const llvm::Use &it) { return it->getType()->isFPOrFPVectorTy(); }) ? Precision::Approximate : Precision::Bitwise;
+    return llvm::any_of(call.args(),
+                        [](const llvm::Use &it) { return it->getType()->isFPOrFPVectorTy(); })
+               ? Precision::Approximate
+               : Precision::Bitwise;
   }
 }
 
 llvm::Constant *constantOf(const Datum &datum, llvm::Type *type) {
   llvm::SmallVector<llvm::Constant *> elements;
   for (const Scalar &scalar : datum)
-    elements.push_back(scalar.value != nullptr ? scalar.value : llvm::PoisonValue::get(type->getScalarType()));
+    elements.push_back(scalar.value != nullptr ? scalar.value
+                                               : llvm::PoisonValue::get(type->getScalarType()));
   return type->isVectorTy() ? llvm::ConstantVector::get(elements) : elements.front();
 }
 
 void flatten(llvm::Constant *constant, llvm::Type *type, Datum &datum) {
   const auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-  const unsigned count = vector != nullptr ? vector->getNumElements() : type->getNumContainedTypes();
+  const unsigned count =
+      vector != nullptr ? vector->getNumElements() : type->getNumContainedTypes();
   if (count == 0)
     datum.push_back(folded(constant, 0));
   for (unsigned i = 0; i < count; ++i)
-    flatten(constant != nullptr ? constant->getAggregateElement(i) : nullptr, type->getContainedType(vector != nullptr ? 0 : i), datum);
+    flatten(constant != nullptr ? constant->getAggregateElement(i) : nullptr,
+            type->getContainedType(vector != nullptr ? 0 : i), datum);
 }
 
 /// Where the member that these indices name begins among the scalars of an aggregate.
-std::size_t firstLeafOf(llvm::Type *type, llvm::ArrayRef<unsigned> indices, const llvm::DataLayout &layout) {
+std::size_t firstLeafOf(llvm::Type *type, llvm::ArrayRef<unsigned> indices,
+                        const llvm::DataLayout &layout) {
   std::size_t first = 0;
   for (const unsigned index : indices) {
     for (unsigned i = 0; i < (type->isArrayTy() ? std::min(index, 1U) : index); ++i)
@@ -166,22 +179,28 @@ Scalar withDoubts(Scalar scalar, Doubts doubts) {
 
 } // namespace
 
-Folder::Folder(const llvm::Function &function) : function_(function), layout_(function.getDataLayout()) {
+Folder::Folder(const llvm::Function &function)
+    : function_(function), layout_(function.getDataLayout()) {
   for (const llvm::Attribute &attribute : function.getAttributes().getFnAttrs())
-    isFast_ |= attribute.isStringAttribute() && attribute.getKindAsString().ends_with("-fp-math") && attribute.getValueAsString() == "true";
+    isFast_ |= attribute.isStringAttribute() && attribute.getKindAsString().ends_with("-fp-math") &&
+               attribute.getValueAsString() == "true";
   for (const llvm::Instruction &instr : llvm::instructions(function))
     isFast_ |= llvm::isa<llvm::FPMathOperator>(instr) && instr.getFastMathFlags().any();
-  isFast_ |= function.hasFnAttribute(llvm::Attribute::StrictFP) || llvm::codegen::getFuseFPOps() == llvm::FPOpFusion::Fast;
+  isFast_ |= function.hasFnAttribute(llvm::Attribute::StrictFP) ||
+             llvm::codegen::getFuseFPOps() == llvm::FPOpFusion::Fast;
 }
 
 Doubts Folder::floatDoubts(llvm::ArrayRef<Scalar> in, const Scalar &result, bool isInexact) const {
   const auto isOdd = [&](const APFloat *real) {
-    return real != nullptr && (real->isSignaling() || (isFast_ && !real->isFinite()) ||
-                               ((real->isDenormal() || real->isSmallestNormalized()) && function_.getDenormalMode(real->getSemantics()) != llvm::DenormalMode::getIEEE()));
+    return real != nullptr &&
+           (real->isSignaling() || (isFast_ && !real->isFinite()) ||
+            ((real->isDenormal() || real->isSmallestNormalized()) &&
+             function_.getDenormalMode(real->getSemantics()) != llvm::DenormalMode::getIEEE()));
   };
   const APFloat *real = realOf(result);
-  const bool isLoose = llvm::any_of(in, [&](const Scalar &it) { return isOdd(realOf(it)); }) || isOdd(real) ||
-                       (real != nullptr && (real->isNaN() || (isFast_ && (isInexact || real->isZero()))));
+  const bool isLoose =
+      llvm::any_of(in, [&](const Scalar &it) { return isOdd(realOf(it)); }) || isOdd(real) ||
+      (real != nullptr && (real->isNaN() || (isFast_ && (isInexact || real->isZero()))));
   return isLoose ? doubt::loose : 0;
 }
 
@@ -194,13 +213,18 @@ Scalar Folder::foldAddress(const llvm::Operator &op, llvm::ArrayRef<Scalar> in) 
     return withDoubts(in[0], doubt::unknown);
   APInt sum = base.zext(roomy);
   const Scalar *index = in.begin() + 1;
-  for (auto step = llvm::gep_type_begin(address); step != llvm::gep_type_end(address); ++step, ++index) {
+  for (auto step = llvm::gep_type_begin(address); step != llvm::gep_type_end(address);
+       ++step, ++index) {
     const APInt count = index->bits().sextOrTrunc(width).sext(roomy);
-    const APInt offset = step.isStruct() ? APInt(roomy, layout_.getStructLayout(step.getStructType())->getElementOffset(count.getZExtValue()))
-                                         : count * step.getSequentialElementStride(layout_).getFixedValue();
+    const APInt offset = step.isStruct()
+                             ? APInt(roomy, layout_.getStructLayout(step.getStructType())
+                                                ->getElementOffset(count.getZExtValue()))
+                             : count * step.getSequentialElementStride(layout_).getFixedValue();
     sum += offset;
-    const bool leaves = !sum.isIntN(width) || !offset.isSignedIntN(width) || !index->bits().isSignedIntN(width);
-    if ((address.hasNoUnsignedSignedWrap() && leaves) || (address.hasNoUnsignedWrap() && (leaves || offset.isNegative())) ||
+    const bool leaves =
+        !sum.isIntN(width) || !offset.isSignedIntN(width) || !index->bits().isSignedIntN(width);
+    if ((address.hasNoUnsignedSignedWrap() && leaves) ||
+        (address.hasNoUnsignedWrap() && (leaves || offset.isNegative())) ||
         (address.isInBounds() && !in[0].extent.holds(sum.getLimitedValue(), 0)))
       return {};
   }
@@ -214,8 +238,11 @@ Scalar Folder::foldCast(const llvm::Operator &op, const Scalar &in) const {
   llvm::Type *to = op.getType()->getScalarType();
   llvm::Type *from = op.getOperand(0)->getType()->getScalarType();
   if (!to->isPointerTy() && !from->isPointerTy()) {
-    const Scalar result = folded(llvm::ConstantFoldCastOperand(op.getOpcode(), in.value, to, layout_), in.doubts);
-    const bool isInexact = op.getOpcode() == Opcodes::FPTrunc && llvm::ConstantFoldCastOperand(Opcodes::FPExt, result.value, from, layout_) != in.value;
+    const Scalar result =
+        folded(llvm::ConstantFoldCastOperand(op.getOpcode(), in.value, to, layout_), in.doubts);
+    const bool isInexact =
+        op.getOpcode() == Opcodes::FPTrunc &&
+        llvm::ConstantFoldCastOperand(Opcodes::FPExt, result.value, from, layout_) != in.value;
     return withDoubts(result, realOf(in) != nullptr ? floatDoubts(in, result, isInexact) : 0);
   }
   const APInt bits = in.bits();
@@ -225,19 +252,26 @@ Scalar Folder::foldCast(const llvm::Operator &op, const Scalar &in) const {
     return result;
   if (width == 64 && bits.getBitWidth() == 64)
     return in;
-  const auto segment = isa::spaceOf(static_cast<AddressSpace>((width == 32 ? to : from)->getPointerAddressSpace()));
+  const auto segment =
+      isa::spaceOf(static_cast<AddressSpace>((width == 32 ? to : from)->getPointerAddressSpace()));
   // Before gfx9 the apertures are loaded, from memory that is not modelled.
-  if (width == 64 && llvm::AMDGPU::getIsaVersion(function_.getFnAttribute("target-cpu").getValueAsString()).Major < 9)
+  if (width == 64 &&
+      llvm::AMDGPU::getIsaVersion(function_.getFnAttribute("target-cpu").getValueAsString()).Major <
+          9)
     return withDoubts(result, doubt::unknown);
-  if (width + bits.getBitWidth() != 96 || (width == 64 ? to : from)->getPointerAddressSpace() != indexOf(AddressSpace::Flat) || (segment != isa::Space::Lds && segment != isa::Space::Scratch))
+  if (width + bits.getBitWidth() != 96 ||
+      (width == 64 ? to : from)->getPointerAddressSpace() != indexOf(AddressSpace::Flat) ||
+      (segment != isa::Space::Lds && segment != isa::Space::Scratch))
     return withDoubts(result, doubt::unknown);
-  const std::uint64_t aperture = std::uint64_t{segment == isa::Space::Lds ? isa::ldsAperture : isa::scratchAperture} << 32U;
+  const std::uint64_t aperture =
+      std::uint64_t{segment == isa::Space::Lds ? isa::ldsAperture : isa::scratchAperture} << 32U;
   if (bits.isZero() && width == 32)
     return scalarOf(to, APInt::getAllOnes(32), in.doubts);
   if (width == 32 && bits.getZExtValue() >> 32U != aperture >> 32U)
     return {};
   if (width == 64)
-    result = scalarOf(to, APInt(64, bits.isAllOnes() ? 0 : bits.getZExtValue() | aperture), in.doubts | doubt::placed);
+    result = scalarOf(to, APInt(64, bits.isAllOnes() ? 0 : bits.getZExtValue() | aperture),
+                      in.doubts | doubt::placed);
   if (in.extent.begin != 0)
     result.extent = {in.extent.begin ^ aperture, in.extent.end ^ aperture};
   return result;
@@ -246,7 +280,9 @@ Scalar Folder::foldCast(const llvm::Operator &op, const Scalar &in) const {
 Scalar Folder::foldScalars(const llvm::Operator &op, llvm::ArrayRef<Scalar> in) const {
   const unsigned opcode = op.getOpcode();
   if (opcode == Opcodes::Select)
-    return in[0].value == nullptr ? Scalar{} : withDoubts(in[in[0].bits().isZero() ? 2 : 1], in[0].doubts == 0 ? 0 : in[0].doubts | doubt::loose);
+    return in[0].value == nullptr ? Scalar{}
+                                  : withDoubts(in[in[0].bits().isZero() ? 2 : 1],
+                                               in[0].doubts == 0 ? 0 : in[0].doubts | doubt::loose);
   if (hasPoison(in))
     return {};
   if (opcode == Opcodes::GetElementPtr)
@@ -261,14 +297,20 @@ Scalar Folder::foldScalars(const llvm::Operator &op, llvm::ArrayRef<Scalar> in) 
   if (opcode == Opcodes::FNeg)
     return folded(llvm::ConstantFoldUnaryOpOperand(opcode, in[0].value, layout_), doubts);
   const auto *comparison = llvm::dyn_cast<llvm::CmpInst>(&op);
-  const Scalar result = folded(comparison != nullptr ? llvm::ConstantFoldCompareInstOperands(comparison->getPredicate(), in[0].value, in[1].value, layout_)
-                                                     : llvm::ConstantFoldBinaryOpOperands(opcode, in[0].value, in[1].value, layout_), doubts);
+  const Scalar result =
+      folded(comparison != nullptr
+                 ? llvm::ConstantFoldCompareInstOperands(comparison->getPredicate(), in[0].value,
+                                                         in[1].value, layout_)
+                 : llvm::ConstantFoldBinaryOpOperands(opcode, in[0].value, in[1].value, layout_),
+             doubts);
   if (realOf(in[0]) == nullptr)
     return result;
   // The backend's quotients and remainders are not always the nearest.
   if (opcode == Opcodes::FDiv || opcode == Opcodes::FRem)
     return withDoubts(result, doubt::loose);
-  return withDoubts(result, floatDoubts(in, result, isFast_ && comparison == nullptr && roundsResult(opcode, *realOf(in[0]), *realOf(in[1]))));
+  return withDoubts(result, floatDoubts(in, result,
+                                        isFast_ && comparison == nullptr &&
+                                            roundsResult(opcode, *realOf(in[0]), *realOf(in[1]))));
 }
 
 Datum Folder::rearrange(const llvm::Operator &op, llvm::ArrayRef<Datum> operands) const {
@@ -279,19 +321,23 @@ Datum Folder::rearrange(const llvm::Operator &op, llvm::ArrayRef<Datum> operands
     for (const int index : shuffle->getShuffleMask())
       result.push_back(index < 0 ? Scalar{} : operands[index / first.size()][index % first.size()]);
   } else if (const auto *extract = llvm::dyn_cast<llvm::ExtractValueInst>(&op)) {
-    const Scalar *start = first.begin() + firstLeafOf(op.getOperand(0)->getType(), extract->getIndices(), layout_);
+    const Scalar *start =
+        first.begin() + firstLeafOf(op.getOperand(0)->getType(), extract->getIndices(), layout_);
     result.assign(start, start + leaves.size());
   } else if (const auto *insert = llvm::dyn_cast<llvm::InsertValueInst>(&op)) {
     result = first;
-    llvm::copy(operands[1], result.begin() + firstLeafOf(op.getType(), insert->getIndices(), layout_));
+    llvm::copy(operands[1],
+               result.begin() + firstLeafOf(op.getType(), insert->getIndices(), layout_));
   } else if (op.getOpcode() == Opcodes::BitCast) {
-    const BitString bits(first, op.getOperand(0)->getType(), layout_, layout_.getTypeSizeInBits(op.getType()));
+    const BitString bits(first, op.getOperand(0)->getType(), layout_,
+                         layout_.getTypeSizeInBits(op.getType()));
     for (const Leaf &leaf : leaves)
       result.push_back(bits.read(leaf));
   } else if (op.getOpcode() == Opcodes::Freeze) {
     for (const auto &[scalar, any] : llvm::zip(first, unknownDatum(op.getType(), layout_)))
       result.push_back(scalar.value != nullptr ? scalar : any);
-  } else if (const Scalar &index = operands.back()[0]; index.value == nullptr || index.bits().uge(first.size())) {
+  } else if (const Scalar &index = operands.back()[0];
+             index.value == nullptr || index.bits().uge(first.size())) {
     result.resize(leaves.size());
   } else {
     const std::size_t at = index.bits().getZExtValue();
@@ -306,13 +352,17 @@ Datum Folder::rearrange(const llvm::Operator &op, llvm::ArrayRef<Datum> operands
 
 std::optional<Datum> Folder::fold(const llvm::Operator &op, llvm::ArrayRef<Datum> operands) const {
   const unsigned opcode = op.getOpcode();
-  if (llvm::isa<llvm::ShuffleVectorInst, llvm::ExtractValueInst, llvm::InsertValueInst, llvm::ExtractElementInst, llvm::InsertElementInst, llvm::FreezeInst>(op) ||
+  if (llvm::isa<llvm::ShuffleVectorInst, llvm::ExtractValueInst, llvm::InsertValueInst,
+                llvm::ExtractElementInst, llvm::InsertElementInst, llvm::FreezeInst>(op) ||
       (opcode == Opcodes::BitCast && !op.getType()->isPtrOrPtrVectorTy()))
     return rearrange(op, operands);
-  if (llvm::isa<llvm::ConstantExpr>(op) && !Opcodes::isCast(opcode) && !Opcodes::isBinaryOp(opcode) && opcode != Opcodes::GetElementPtr)
+  if (llvm::isa<llvm::ConstantExpr>(op) && !Opcodes::isCast(opcode) &&
+      !Opcodes::isBinaryOp(opcode) && opcode != Opcodes::GetElementPtr)
     return unknownDatum(op.getType(), layout_);
   Datum result;
-  const std::size_t count = op.getType()->isSingleValueType() && !op.getType()->isVectorTy() ? 1 : leavesOf(op.getType(), layout_).size();
+  const std::size_t count = op.getType()->isSingleValueType() && !op.getType()->isVectorTy()
+                                ? 1
+                                : leavesOf(op.getType(), layout_).size();
   for (std::size_t i = 0; i < count; ++i) {
     const auto in = elementsAt(operands, i);
     if (divisionTraps(opcode, in))
@@ -323,11 +373,16 @@ std::optional<Datum> Folder::fold(const llvm::Operator &op, llvm::ArrayRef<Datum
 }
 
 /// Those that the backend's own IR passes make, and those whose rounding must be known.
-std::optional<Scalar> Folder::foldOwnIntrinsic(const llvm::CallBase &call, llvm::ArrayRef<Scalar> in) const {
+std::optional<Scalar> Folder::foldOwnIntrinsic(const llvm::CallBase &call,
+                                               llvm::ArrayRef<Scalar> in) const {
   llvm::Type *type = call.getType()->getScalarType();
   const auto product = [&](bool isSigned, unsigned shift) {
-    const auto widen = [&](const Scalar &it) { return isSigned ? it.bits().trunc(24).sext(64) : it.bits().trunc(24).zext(64); };
-    return scalarOf(type, (widen(in[0]) * widen(in[1])).lshr(shift).trunc(type->getIntegerBitWidth()), doubtsOf(in));
+    const auto widen = [&](const Scalar &it) {
+      return isSigned ? it.bits().trunc(24).sext(64) : it.bits().trunc(24).zext(64);
+    };
+    return scalarOf(type,
+                    (widen(in[0]) * widen(in[1])).lshr(shift).trunc(type->getIntegerBitWidth()),
+                    doubtsOf(in));
   };
   switch (const intrinsic::ID id = call.getIntrinsicID()) {
   case intrinsic::amdgcn_mul_u24:
@@ -337,7 +392,9 @@ std::optional<Scalar> Folder::foldOwnIntrinsic(const llvm::CallBase &call, llvm:
   case intrinsic::amdgcn_mulhi_i24:
     return product(id == intrinsic::amdgcn_mulhi_i24, 32);
   case intrinsic::amdgcn_rcp:
-    return folded(llvm::ConstantFoldBinaryOpOperands(Opcodes::FDiv, llvm::ConstantFP::get(type, 1), in[0].value, layout_), doubtsOf(in) | doubt::loose);
+    return folded(llvm::ConstantFoldBinaryOpOperands(Opcodes::FDiv, llvm::ConstantFP::get(type, 1),
+                                                     in[0].value, layout_),
+                  doubtsOf(in) | doubt::loose);
   case intrinsic::canonicalize:
     return withDoubts(in[0], floatDoubts(in, in[0], false));
   case intrinsic::amdgcn_fmad_ftz:
@@ -346,27 +403,38 @@ std::optional<Scalar> Folder::foldOwnIntrinsic(const llvm::CallBase &call, llvm:
     APFloat fused = *realOf(in[0]);
     APFloat rounded = fused;
     const bool productRounds = rounded.multiply(*realOf(in[1]), toNearest) != APFloat::opOK;
-    const bool isInexact = fused.fusedMultiplyAdd(*realOf(in[1]), *realOf(in[2]), toNearest) != APFloat::opOK;
+    const bool isInexact =
+        fused.fusedMultiplyAdd(*realOf(in[1]), *realOf(in[2]), toNearest) != APFloat::opOK;
     const Scalar result = scalarOf(type, fused.bitcastToAPInt(), doubtsOf(in));
-    const bool mayBeUnfused = id != intrinsic::fma && (productRounds || rounded.isDenormal() || id != intrinsic::fmuladd);
-    return withDoubts(result, mayBeUnfused ? doubt::loose : floatDoubts(in, result, isInexact || productRounds));
+    const bool mayBeUnfused =
+        id != intrinsic::fma && (productRounds || rounded.isDenormal() || id != intrinsic::fmuladd);
+    return withDoubts(result, mayBeUnfused ? doubt::loose
+                                           : floatDoubts(in, result, isInexact || productRounds));
   }
   default:
     return std::nullopt;
   }
 }
 
-std::optional<Datum> Folder::foldCall(const llvm::CallBase &call, llvm::ArrayRef<Datum> arguments) const {
+std::optional<Datum> Folder::foldCall(const llvm::CallBase &call,
+                                      llvm::ArrayRef<Datum> arguments) const {
   llvm::Function *callee = call.getCalledFunction();
-  const auto isNumber = [](const llvm::Use &it) { return it->getType()->isIntOrIntVectorTy() || it->getType()->isFPOrFPVectorTy(); };
-  if (callee == nullptr || !callee->isIntrinsic() || call.isConvergent() || !call.doesNotAccessMemory() || arguments.empty() || !llvm::all_of(call.args(), isNumber))
+  const auto isNumber = [](const llvm::Use &it) {
+    return it->getType()->isIntOrIntVectorTy() || it->getType()->isFPOrFPVectorTy();
+  };
+  if (callee == nullptr || !callee->isIntrinsic() || call.isConvergent() ||
+      !call.doesNotAccessMemory() || arguments.empty() || !llvm::all_of(call.args(), isNumber))
     return std::nullopt;
   // To the folder, every operand here is a constant.
   if (call.getIntrinsicID() == intrinsic::is_constant)
     return std::nullopt;
   const std::size_t count = arguments[0].size();
   Datum result;
-  for (std::size_t i = 0; i < count && llvm::all_of(arguments, [&](const Datum &it) { return it.size() == count && !hasPoison(it); }); ++i)
+  for (std::size_t i = 0;
+       i < count &&
+       llvm::all_of(
+           arguments, [&](const Datum &it) { return it.size() == count && !hasPoison(it); });
+       ++i)
     if (const auto own = foldOwnIntrinsic(call, elementsAt(arguments, i)))
       result.push_back(*own);
   if (!result.empty())
@@ -378,16 +446,25 @@ std::optional<Datum> Folder::foldCall(const llvm::CallBase &call, llvm::ArrayRef
     operands.push_back(constantOf(datum, argument->getType()));
     all.append(datum);
   }
-  llvm::Constant *constant = llvm::canConstantFoldCallTo(&call, callee) ? llvm::ConstantFoldCall(&call, callee, operands) : nullptr;
+  llvm::Constant *constant = llvm::canConstantFoldCallTo(&call, callee)
+                                 ? llvm::ConstantFoldCall(&call, callee, operands)
+                                 : nullptr;
   if (constant == nullptr)
     return std::nullopt;
   flatten(constant, call.getType(), result);
   const Precision precision = precisionOf(call);
-  const bool isElementwise = result.size() % count == 0 && llvm::all_of(arguments, [&](const Datum &it) { return it.size() == count || it.size() == 1; });
+  const bool isElementwise =
+      result.size() % count == 0 && llvm::all_of(arguments, [&](const Datum &it) {
+        return it.size() == count || it.size() == 1;
+      });
   for (std::size_t i = 0; i < result.size(); ++i) {
-    const llvm::SmallVector<Scalar> in(isElementwise ? llvm::ArrayRef<Scalar>(elementsAt(arguments, i % count)) : all);
-    const bool hasTwoZeros = precision == Precision::Extreme && !hasPoison(in) && realOf(in[0])->isZero() && realOf(in[1])->isZero() && in[0].value != in[1].value;
-    result[i].doubts = doubtsOf(in) | (precision == Precision::Approximate || hasTwoZeros ? doubt::loose : 0) |
+    const llvm::SmallVector<Scalar> in(
+        isElementwise ? llvm::ArrayRef<Scalar>(elementsAt(arguments, i % count)) : all);
+    const bool hasTwoZeros = precision == Precision::Extreme && !hasPoison(in) &&
+                             realOf(in[0])->isZero() && realOf(in[1])->isZero() &&
+                             in[0].value != in[1].value;
+    result[i].doubts = doubtsOf(in) |
+                       (precision == Precision::Approximate || hasTwoZeros ? doubt::loose : 0) |
                        (precision == Precision::Bitwise ? 0 : floatDoubts(in, result[i], false));
     result[i].value = hasPoison(in) ? nullptr : result[i].value;
   }

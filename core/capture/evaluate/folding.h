@@ -1,5 +1,5 @@
-/// The instructions that touch neither memory nor control. LLVM's constant folder gives their values;
-/// this adds the poison of their flags, and says where floats leave a choice.
+/// The instructions that touch neither memory nor control. LLVM's constant folder gives their
+/// values; this adds the poison of their flags, and says where floats leave a choice.
 #pragma once
 
 #include "capture/evaluate/datum.h"
@@ -28,7 +28,8 @@ private:
   Scalar foldAddress(const llvm::Operator &op, llvm::ArrayRef<Scalar> in) const;
   Scalar foldCast(const llvm::Operator &op, const Scalar &in) const;
   Datum rearrange(const llvm::Operator &op, llvm::ArrayRef<Datum> operands) const;
-  std::optional<Scalar> foldOwnIntrinsic(const llvm::CallBase &call, llvm::ArrayRef<Scalar> in) const;
+  std::optional<Scalar> foldOwnIntrinsic(const llvm::CallBase &call,
+                                         llvm::ArrayRef<Scalar> in) const;
   Doubts floatDoubts(llvm::ArrayRef<Scalar> in, const Scalar &result, bool isInexact) const;
 
   const llvm::Function &function_;

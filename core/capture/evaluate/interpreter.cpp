@@ -1,12 +1,12 @@
 #include "capture/evaluate/interpreter.h"
 
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/IR/CFG.h>
 
 namespace mirscope::capture {
 namespace {
@@ -14,12 +14,14 @@ namespace {
 using End = Evaluation::End;
 
 /// Poison where a scalar is not as an attribute or metadata promises.
-void holdTo(Datum &datum, const std::optional<llvm::ConstantRange> &range, llvm::FPClassTest excluded) {
+void holdTo(Datum &datum, const std::optional<llvm::ConstantRange> &range,
+            llvm::FPClassTest excluded) {
   for (Scalar &scalar : datum) {
     const auto *integer = llvm::dyn_cast_or_null<llvm::ConstantInt>(scalar.value);
     const auto *real = llvm::dyn_cast_or_null<llvm::ConstantFP>(scalar.value);
-    if (scalar.doubts == 0 && ((integer != nullptr && range && !range->contains(integer->getValue())) ||
-                               (real != nullptr && (real->getValueAPF().classify() & excluded) != llvm::fcNone)))
+    if (scalar.doubts == 0 &&
+        ((integer != nullptr && range && !range->contains(integer->getValue())) ||
+         (real != nullptr && (real->getValueAPF().classify() & excluded) != llvm::fcNone)))
       scalar = {};
   }
 }
@@ -33,16 +35,23 @@ std::optional<llvm::ConstantRange> rangeOf(const llvm::Instruction &instr) {
 
 /// An intrinsic needs a pointer or a descriptor for that, whatever its attributes say.
 bool mayWrite(const llvm::CallBase &call) {
-  const auto isNumber = [](const llvm::Use &it) { return it->getType()->isIntegerTy() || it->getType()->isFloatingPointTy(); };
-  return !call.isLifetimeStartOrEnd() && !call.onlyReadsMemory() && !call.onlyAccessesInaccessibleMemory() &&
-         (call.getIntrinsicID() == llvm::Intrinsic::not_intrinsic || !llvm::all_of(call.args(), isNumber));
+  const auto isNumber = [](const llvm::Use &it) {
+    return it->getType()->isIntegerTy() || it->getType()->isFloatingPointTy();
+  };
+  return !call.isLifetimeStartOrEnd() && !call.onlyReadsMemory() &&
+         !call.onlyAccessesInaccessibleMemory() &&
+         (call.getIntrinsicID() == llvm::Intrinsic::not_intrinsic ||
+          !llvm::all_of(call.args(), isNumber));
 }
 
 /// These switch lanes on or off, or end the wave.
 bool steersWave(llvm::Intrinsic::ID id) {
   using namespace llvm::Intrinsic;
-  return llvm::is_contained<ID>({amdgcn_kill, amdgcn_wqm_demote, amdgcn_init_exec, amdgcn_init_exec_from_input, amdgcn_init_whole_wave,
-                                 amdgcn_endpgm, amdgcn_cs_chain, trap, debugtrap, ubsantrap, set_rounding, set_fpenv, set_fpmode, amdgcn_s_setreg}, id);
+  return llvm::is_contained<ID>({amdgcn_kill, amdgcn_wqm_demote, amdgcn_init_exec,
+                                 amdgcn_init_exec_from_input, amdgcn_init_whole_wave, amdgcn_endpgm,
+                                 amdgcn_cs_chain, trap, debugtrap, ubsantrap, set_rounding,
+                                 set_fpenv, set_fpmode, amdgcn_s_setreg},
+                                id);
 }
 
 } // namespace
@@ -50,17 +59,20 @@ bool steersWave(llvm::Intrinsic::ID id) {
 class Interpreter::Activation {
 public:
   Activation(Interpreter &interpreter, World &world, unsigned lane, Evaluation &result)
-      : interpreter_(interpreter), function_(interpreter.function_), layout_(function_.getDataLayout()), world_(world),
-        lane_(lane), result_(result), memory_(function_, world, result.lane) {}
+      : interpreter_(interpreter), function_(interpreter.function_),
+        layout_(function_.getDataLayout()), world_(world), lane_(lane), result_(result),
+        memory_(function_, world, result.lane) {}
 
   End run() {
     const std::size_t fuel = 400 + (6 * interpreter_.size());
     bindArguments();
     const llvm::BasicBlock *previous = nullptr;
-    for (const llvm::BasicBlock *block = &function_.getEntryBlock(); !end_; previous = std::exchange(block, leave(*block))) {
+    for (const llvm::BasicBlock *block = &function_.getEntryBlock(); !end_;
+         previous = std::exchange(block, leave(*block))) {
       path_.push_back(block);
       enter(*block, previous);
-      for (const llvm::Instruction &instr : llvm::make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator()))
+      for (const llvm::Instruction &instr :
+           llvm::make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator()))
         if (!end_)
           define(instr, execute(instr));
       result_.steps += block->size();
@@ -74,7 +86,9 @@ public:
   }
 
 private:
-  void define(const llvm::Value &value, Datum datum) { interpreter_.values_[interpreter_.slots_.lookup(&value)] = std::move(datum); }
+  void define(const llvm::Value &value, Datum datum) {
+    interpreter_.values_[interpreter_.slots_.lookup(&value)] = std::move(datum);
+  }
 
   Datum undefinedBehaviour() {
     end_ = end_.value_or(End::UndefinedBehaviour);
@@ -100,7 +114,8 @@ private:
     }
     if (llvm::isa<llvm::ConstantPointerNull>(constant))
       return {scalarOf(type, llvm::APInt(layout_.getTypeSizeInBits(type), 0))};
-    return llvm::isa<llvm::ConstantInt, llvm::ConstantFP>(constant) ? Datum{{constant}} : unknownDatum(type, layout_);
+    return llvm::isa<llvm::ConstantInt, llvm::ConstantFP>(constant) ? Datum{{constant}}
+                                                                    : unknownDatum(type, layout_);
   }
 
   llvm::SmallVector<Datum, 3> valuesOf(llvm::User::const_op_range operands) {
@@ -136,16 +151,21 @@ private:
 
   void bindArguments() {
     const bool isKernel = function_.hasKernelCallingConv();
-    const std::vector<std::uint64_t> offsets = isKernel ? layOutKernelArguments(function_) : std::vector<std::uint64_t>();
+    const std::vector<std::uint64_t> offsets =
+        isKernel ? layOutKernelArguments(function_) : std::vector<std::uint64_t>();
     for (const llvm::Argument &argument : function_.args()) {
       llvm::Type *type = argument.getType();
       Datum datum;
-      if (argument.hasAttribute("amdgpu-hidden-argument") || (isKernel && offsets.back() >= isa::mostArgumentBytes) ||
+      if (argument.hasAttribute("amdgpu-hidden-argument") ||
+          (isKernel && offsets.back() >= isa::mostArgumentBytes) ||
           (isKernel && argument.hasByRefAttr() && layout_.getTypeSizeInBits(type) != 64)) {
         datum = unknownDatum(type, layout_);
       } else if (isKernel) {
-        const Scalar place = kernelArgumentsAt(llvm::Type::getInt64Ty(type->getContext()), offsets[argument.getArgNo()]);
-        datum = argument.hasByRefAttr() ? Datum{place} : load({nullptr, place, indexOf(AddressSpace::Constant)}, type);
+        const Scalar place = kernelArgumentsAt(llvm::Type::getInt64Ty(type->getContext()),
+                                               offsets[argument.getArgNo()]);
+        datum = argument.hasByRefAttr()
+                    ? Datum{place}
+                    : load({nullptr, place, indexOf(AddressSpace::Constant)}, type);
       } else {
         datum = world_.argument(argument, lane_);
         result_.dependsOnLane |= !argument.hasInRegAttr() && !argument.use_empty();
@@ -175,11 +195,14 @@ private:
       result_.last = last;
       result_.returned = last->getNumOperands() > 0 ? valueOf(last->getOperand(0)) : Datum();
       const llvm::Attribute range = function_.getRetAttribute(llvm::Attribute::Range);
-      holdTo(result_.returned, range.isValid() ? std::optional(range.getRange()) : std::nullopt, function_.getAttributes().getRetNoFPClass());
+      holdTo(result_.returned, range.isValid() ? std::optional(range.getRange()) : std::nullopt,
+             function_.getAttributes().getRetNoFPClass());
       end_ = end_.value_or(End::Returned);
       return nullptr;
     }
-    const Datum condition = llvm::isa<llvm::BranchInst, llvm::SwitchInst>(last) ? valueOf(last->getOperand(0)) : Datum();
+    const Datum condition = llvm::isa<llvm::BranchInst, llvm::SwitchInst>(last)
+                                ? valueOf(last->getOperand(0))
+                                : Datum();
     if (condition.empty() || condition[0].value == nullptr) {
       undefinedBehaviour();
       return nullptr;
@@ -187,12 +210,16 @@ private:
     result_.lane.isUnsteady |= condition[0].doubts != 0;
     if (branch != nullptr)
       return branch->getSuccessor(condition[0].bits().isZero() ? 1 : 0);
-    return llvm::cast<llvm::SwitchInst>(last)->findCaseValue(llvm::cast<llvm::ConstantInt>(condition[0].value))->getCaseSuccessor();
+    return llvm::cast<llvm::SwitchInst>(last)
+        ->findCaseValue(llvm::cast<llvm::ConstantInt>(condition[0].value))
+        ->getCaseSuccessor();
   }
 
-  LaneMemory::Access accessTo(const llvm::Instruction &instr, const llvm::Value *pointer, llvm::MaybeAlign alignment) {
+  LaneMemory::Access accessTo(const llvm::Instruction &instr, const llvm::Value *pointer,
+                              llvm::MaybeAlign alignment) {
     const Datum address = valueOf(pointer);
-    return {&instr, address.empty() ? Scalar{} : address[0], pointer->getType()->getPointerAddressSpace(), alignment.valueOrOne().value()};
+    return {&instr, address.empty() ? Scalar{} : address[0],
+            pointer->getType()->getPointerAddressSpace(), alignment.valueOrOne().value()};
   }
 
   Datum fillMemory(const llvm::MemIntrinsic &call) {
@@ -215,7 +242,8 @@ private:
     } else {
       const LaneMemory::Access from = accessTo(call, copy->getRawSource(), copy->getSourceAlign());
       value = memory_.load(from, type);
-      if (value && to.pointer.value != nullptr && llvm::isa<llvm::MemCpyInst>(call) && from.space == to.space &&
+      if (value && to.pointer.value != nullptr && llvm::isa<llvm::MemCpyInst>(call) &&
+          from.space == to.space &&
           llvm::APIntOps::abdu(to.pointer.bits(), from.pointer.bits()).ult(bytes))
         value.reset();
     }
@@ -226,30 +254,45 @@ private:
   std::optional<Datum> structured(const llvm::CallBase &call, llvm::ArrayRef<Datum> in) {
     const llvm::Intrinsic::ID id = call.getIntrinsicID();
     using namespace llvm::Intrinsic;
-    if (!llvm::is_contained<ID>({amdgcn_if, amdgcn_else, amdgcn_if_break, amdgcn_loop, amdgcn_end_cf}, id))
+    if (!llvm::is_contained<ID>(
+            {amdgcn_if, amdgcn_else, amdgcn_if_break, amdgcn_loop, amdgcn_end_cf}, id))
       return std::nullopt;
     Datum result = unknownDatum(call.getType(), layout_);
-    const bool isSet = llvm::any_of(in, [](const Datum &it) { return it[0].value != nullptr && !it[0].bits().isZero(); });
+    const bool isSet = llvm::any_of(
+        in, [](const Datum &it) { return it[0].value != nullptr && !it[0].bits().isZero(); });
     for (std::size_t i = 0; i < result.size(); ++i) {
       const Doubts doubts = in.front()[0].doubts | in.back()[0].doubts;
-      result[i] = in[0][0].value == nullptr ? Scalar{} : Scalar{llvm::ConstantInt::get(result[i].value->getType(), isSet != (i == 1) ? 1 : 0), doubts};
+      result[i] = in[0][0].value == nullptr
+                      ? Scalar{}
+                      : Scalar{llvm::ConstantInt::get(result[i].value->getType(),
+                                                      isSet != (i == 1) ? 1 : 0),
+                               doubts};
     }
     return result;
   }
 
   std::optional<Datum> launchValue(const llvm::CallBase &call) {
     using namespace llvm::Intrinsic;
-    constexpr std::array<ID, 3> items{amdgcn_workitem_id_x, amdgcn_workitem_id_y, amdgcn_workitem_id_z};
-    constexpr std::array<ID, 3> groups{amdgcn_workgroup_id_x, amdgcn_workgroup_id_y, amdgcn_workgroup_id_z};
+    constexpr std::array<ID, 3> items{amdgcn_workitem_id_x, amdgcn_workitem_id_y,
+                                      amdgcn_workitem_id_z};
+    constexpr std::array<ID, 3> groups{amdgcn_workgroup_id_x, amdgcn_workgroup_id_y,
+                                       amdgcn_workgroup_id_z};
     const ID id = call.getIntrinsicID();
     if (id == amdgcn_kernarg_segment_ptr && function_.hasKernelCallingConv())
       return Datum{kernelArgumentsAt(call.getType(), 0)};
     for (unsigned axis = 0; axis < 3; ++axis)
       if (id == items[axis] || id == groups[axis]) {
         result_.dependsOnLane |= id == items[0];
-        const std::string attribute = std::string(id == items[axis] ? "amdgpu-no-workitem-id-" : "amdgpu-no-workgroup-id-") + "xyz"[axis];
-        const bool isGiven = !function_.hasFnAttribute(attribute) && (function_.hasKernelCallingConv() || function_.getCallingConv() == llvm::CallingConv::C);
-        return Datum{{llvm::ConstantInt::get(call.getType(), id == items[axis] ? world_.workItem(axis, lane_) : world_.workGroup(axis)), isGiven ? Doubts{0} : doubt::unknown}};
+        const std::string attribute =
+            std::string(id == items[axis] ? "amdgpu-no-workitem-id-" : "amdgpu-no-workgroup-id-") +
+            "xyz"[axis];
+        const bool isGiven = !function_.hasFnAttribute(attribute) &&
+                             (function_.hasKernelCallingConv() ||
+                              function_.getCallingConv() == llvm::CallingConv::C);
+        return Datum{
+            {llvm::ConstantInt::get(call.getType(), id == items[axis] ? world_.workItem(axis, lane_)
+                                                                      : world_.workGroup(axis)),
+             isGiven ? Doubts{0} : doubt::unknown}};
       }
     return std::nullopt;
   }
@@ -264,7 +307,10 @@ private:
       return {};
     }
     if (id == llvm::Intrinsic::assume)
-      return arguments[0][0].value == nullptr || (arguments[0][0].doubts == 0 && arguments[0][0].bits().isZero()) ? undefinedBehaviour() : Datum();
+      return arguments[0][0].value == nullptr ||
+                     (arguments[0][0].doubts == 0 && arguments[0][0].bits().isZero())
+                 ? undefinedBehaviour()
+                 : Datum();
     if (id == llvm::Intrinsic::expect)
       return arguments[0];
     for (const auto &known : {structured(call, arguments), launchValue(call)})
@@ -274,10 +320,15 @@ private:
       return std::move(*datum);
     if (mayWrite(call))
       memory_.forget();
-    result_.lane.doesMore |= !call.isLifetimeStartOrEnd() && call.mayHaveSideEffects() && llvm::any_of(call.args(), [](const llvm::Use &it) { return !llvm::isa<llvm::Constant>(it); });
+    result_.lane.doesMore |= !call.isLifetimeStartOrEnd() && call.mayHaveSideEffects() &&
+                             llvm::any_of(call.args(), [](const llvm::Use &it) {
+                               return !llvm::isa<llvm::Constant>(it);
+                             });
     result_.dependsOnLane = true;
     // Where all lanes agree these give their operand, which is then the best guess.
-    if (call.isConvergent() && call.arg_size() == 1 && call.getType() == call.getArgOperand(0)->getType() && arguments[0].size() == 1 && arguments[0][0].value != nullptr)
+    if (call.isConvergent() && call.arg_size() == 1 &&
+        call.getType() == call.getArgOperand(0)->getType() && arguments[0].size() == 1 &&
+        arguments[0][0].value != nullptr)
       return {{arguments[0][0].value, doubt::unknown}};
     return unknownDatum(call.getType(), layout_);
   }
@@ -289,7 +340,8 @@ private:
       holdTo(datum, rangeOf(instr), llvm::fcNone);
     } else if (const auto *write = llvm::dyn_cast<llvm::StoreInst>(&instr)) {
       llvm::Type *type = write->getValueOperand()->getType();
-      const BitString bits(valueOf(write->getValueOperand()), type, layout_, layout_.getTypeStoreSizeInBits(type));
+      const BitString bits(valueOf(write->getValueOperand()), type, layout_,
+                           layout_.getTypeStoreSizeInBits(type));
       if (!memory_.store(accessTo(instr, write->getPointerOperand(), write->getAlign()), bits))
         undefinedBehaviour();
     } else if (const auto *called = llvm::dyn_cast<llvm::CallInst>(&instr)) {
@@ -297,8 +349,12 @@ private:
       holdTo(datum, rangeOf(instr), called->getRetNoFPClass());
     } else if (const auto *object = llvm::dyn_cast<llvm::AllocaInst>(&instr)) {
       const Scalar count = valueOf(object->getArraySize())[0];
-      const std::uint64_t elements = count.value != nullptr && count.doubts == 0 ? count.bits().getLimitedValue(1U << 24U) : 1U << 24U;
-      datum = {memory_.allocate(instr.getType(), elements * layout_.getTypeAllocSize(object->getAllocatedType()), object->getAlign().value())};
+      const std::uint64_t elements = count.value != nullptr && count.doubts == 0
+                                         ? count.bits().getLimitedValue(1U << 24U)
+                                         : 1U << 24U;
+      datum = {memory_.allocate(instr.getType(),
+                                elements * layout_.getTypeAllocSize(object->getAllocatedType()),
+                                object->getAlign().value())};
     } else if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst, llvm::VAArgInst>(instr)) {
       memory_.forget();
       datum = unknownDatum(instr.getType(), layout_);
@@ -322,7 +378,8 @@ private:
   std::vector<const llvm::BasicBlock *> path_;
 };
 
-Interpreter::Interpreter(const llvm::Function &function, bool keepsValues) : function_(function), folder_(function), keepsValues_(keepsValues) {
+Interpreter::Interpreter(const llvm::Function &function, bool keepsValues)
+    : function_(function), folder_(function), keepsValues_(keepsValues) {
   for (const llvm::Argument &argument : function.args())
     slots_.try_emplace(&argument, slots_.size());
   for (const llvm::Instruction &instr : llvm::instructions(function))
@@ -341,7 +398,9 @@ Evaluation Interpreter::run(World &world, unsigned lane) {
     return result;
   const llvm::DataLayout &layout = function_.getDataLayout();
   for (const llvm::Instruction &instr : llvm::instructions(function_)) {
-    const unsigned size = instr.getType()->isSized() ? llvm::alignTo(layout.getTypeSizeInBits(instr.getType()), 32) : 0;
+    const unsigned size = instr.getType()->isSized()
+                              ? llvm::alignTo(layout.getTypeSizeInBits(instr.getType()), 32)
+                              : 0;
     const BitString bits(values_[slots_.lookup(&instr)], instr.getType(), layout, size);
     for (unsigned first = 0; first < size && result.lane.values.size() < mostValues; first += 32)
       result.lane.values.push_back(wordOf(bits, first, 32));

@@ -20,18 +20,26 @@ struct Supply {
   bool hasStack = false;
 };
 
-std::optional<Supply> supplyOf(const llvm::Function &function, const llvm::TargetSubtargetInfo &subtarget) {
-  const auto numbers = [](unsigned first, unsigned end) { return llvm::to_vector(llvm::seq(first, end)); };
+std::optional<Supply> supplyOf(const llvm::Function &function,
+                               const llvm::TargetSubtargetInfo &subtarget) {
+  const auto numbers = [](unsigned first, unsigned end) {
+    return llvm::to_vector(llvm::seq(first, end));
+  };
   Supply supply;
-  const auto addScalars = [&](unsigned first, unsigned end) { llvm::append_range(supply.scalars, numbers(first, end)); };
+  const auto addScalars = [&](unsigned first, unsigned end) {
+    llvm::append_range(supply.scalars, numbers(first, end));
+  };
   switch (function.getCallingConv()) {
   case calling::C:
   case calling::Fast:
   case calling::Cold:
     // s4 to s15 and v31 hold the implicit inputs, unless an attribute frees some of them.
-    if (llvm::any_of(function.getAttributes().getFnAttrs(), [](const llvm::Attribute &it) { return it.isStringAttribute() && it.getKindAsString().starts_with("amdgpu-no-"); }))
+    if (llvm::any_of(function.getAttributes().getFnAttrs(), [](const llvm::Attribute &it) {
+          return it.isStringAttribute() && it.getKindAsString().starts_with("amdgpu-no-");
+        }))
       return Supply{{}, 0, 31, false};
-    if (subtarget.checkFeatures("+enable-flat-scratch") || subtarget.checkFeatures("+architected-flat-scratch"))
+    if (subtarget.checkFeatures("+enable-flat-scratch") ||
+        subtarget.checkFeatures("+architected-flat-scratch"))
       addScalars(0, 4);
     addScalars(16, 30);
     return Supply{supply.scalars, 0, 31, true};
@@ -72,20 +80,24 @@ std::uint64_t skipPixelInputs(const llvm::Function &function, Supply &supply) {
 
 } // namespace
 
-bool RegisterForm::split(llvm::Type *type, Piece model, const llvm::TargetMachine &target, std::vector<Piece> &pieces) const {
+bool RegisterForm::split(llvm::Type *type, Piece model, const llvm::TargetMachine &target,
+                         std::vector<Piece> &pieces) const {
   const llvm::TargetLowering &lowering = *target.getSubtargetImpl(*function_)->getTargetLowering();
   llvm::SmallVector<llvm::EVT> parts;
   llvm::SmallVector<llvm::TypeSize> offsets;
   llvm::ComputeValueVTs(lowering, function_->getDataLayout(), type, parts, nullptr, &offsets);
   for (const auto &[part, offset] : llvm::zip(parts, offsets)) {
-    const unsigned registers = lowering.getNumRegistersForCallingConv(type->getContext(), function_->getCallingConv(), part);
-    const llvm::MVT held = lowering.getRegisterTypeForCallingConv(type->getContext(), function_->getCallingConv(), part);
+    const unsigned registers = lowering.getNumRegistersForCallingConv(
+        type->getContext(), function_->getCallingConv(), part);
+    const llvm::MVT held = lowering.getRegisterTypeForCallingConv(
+        type->getContext(), function_->getCallingConv(), part);
     const unsigned bits = part.getScalarSizeInBits();
     const unsigned elements = part.isVector() ? part.getVectorNumElements() : 1;
     const bool isPacked = bits == 16 && elements > 1 && registers == (elements + 1) / 2;
     // Without 16-bit instructions, a half travels as a single.
     if ((part.isFloatingPoint() && bits < 32 && !isPacked && held.getScalarSizeInBits() != bits) ||
-        (!isPacked && registers != elements * ((bits + 31) / 32)) || (part.isVector() && model.rest != Piece::Rest::Any))
+        (!isPacked && registers != elements * ((bits + 31) / 32)) ||
+        (part.isVector() && model.rest != Piece::Rest::Any))
       return false;
     const unsigned unit = isPacked ? elements * bits : bits;
     for (unsigned done = 0; done < elements * bits; done += model.count) {
@@ -107,10 +119,14 @@ bool RegisterForm::placeArguments(const llvm::TargetMachine &target) {
   unsigned stack = 0;
   for (const llvm::Argument &argument : function_->args()) {
     const unsigned number = argument.getArgNo();
-    if (argument.hasPointeeInMemoryValueAttr() != argument.hasStructRetAttr() || (isPixel && argument.getType()->isAggregateType()))
+    if (argument.hasPointeeInMemoryValueAttr() != argument.hasStructRetAttr() ||
+        (isPixel && argument.getType()->isAggregateType()))
       return false;
-    const auto rest = argument.hasZExtAttr() ? Piece::Rest::Zero : (argument.hasSExtAttr() ? Piece::Rest::Sign : Piece::Rest::Any);
-    if (!(number < 64 && ((skipped >> number) & 1U) != 0) && !split(argument.getType(), {.argument = number, .rest = rest}, target, arguments_))
+    const auto rest = argument.hasZExtAttr()
+                          ? Piece::Rest::Zero
+                          : (argument.hasSExtAttr() ? Piece::Rest::Sign : Piece::Rest::Any);
+    if (!(number < 64 && ((skipped >> number) & 1U) != 0) &&
+        !split(argument.getType(), {.argument = number, .rest = rest}, target, arguments_))
       return false;
     while (places_.size() < arguments_.size()) {
       if (argument.hasInRegAttr() && scalars < supply->scalars.size())
@@ -126,11 +142,16 @@ bool RegisterForm::placeArguments(const llvm::TargetMachine &target) {
   return true;
 }
 
-std::optional<RegisterForm> RegisterForm::of(const llvm::Function &function, const llvm::TargetMachine &target) {
+std::optional<RegisterForm> RegisterForm::of(const llvm::Function &function,
+                                             const llvm::TargetMachine &target) {
   constexpr std::size_t mostResults = 32;
   RegisterForm form(function);
-  const auto rest = function.hasRetAttribute(llvm::Attribute::ZExt) ? Piece::Rest::Zero : (function.hasRetAttribute(llvm::Attribute::SExt) ? Piece::Rest::Sign : Piece::Rest::Any);
-  if (function.isVarArg() || !form.placeArguments(target) || !form.split(function.getReturnType(), {.rest = rest}, target, form.results_) ||
+  const auto rest = function.hasRetAttribute(llvm::Attribute::ZExt)
+                        ? Piece::Rest::Zero
+                        : (function.hasRetAttribute(llvm::Attribute::SExt) ? Piece::Rest::Sign
+                                                                           : Piece::Rest::Any);
+  if (function.isVarArg() || !form.placeArguments(target) ||
+      !form.split(function.getReturnType(), {.rest = rest}, target, form.results_) ||
       (form.results_.size() > mostResults && llvm::isCallableCC(function.getCallingConv())))
     return std::nullopt;
   return form;
@@ -138,7 +159,8 @@ std::optional<RegisterForm> RegisterForm::of(const llvm::Function &function, con
 
 IrWord RegisterForm::wordFor(const Piece &piece, const Datum &value, llvm::Type *type) const {
   const llvm::DataLayout &layout = function_->getDataLayout();
-  IrWord word = wordOf(BitString(value, type, layout, layout.getTypeStoreSizeInBits(type)), piece.first, piece.count);
+  IrWord word = wordOf(BitString(value, type, layout, layout.getTypeStoreSizeInBits(type)),
+                       piece.first, piece.count);
   const std::uint32_t rest = ~llvm::maskTrailingOnes<std::uint32_t>(piece.count);
   if (piece.rest == Piece::Rest::Any || word.undefined != 0)
     word.undefined |= rest;
@@ -150,7 +172,8 @@ IrWord RegisterForm::wordFor(const Piece &piece, const Datum &value, llvm::Type 
 std::vector<std::uint32_t> RegisterForm::arguments(llvm::ArrayRef<Datum> values) const {
   std::vector<std::uint32_t> dwords;
   for (const Piece &piece : arguments_) {
-    const IrWord word = wordFor(piece, values[piece.argument], function_->getArg(piece.argument)->getType());
+    const IrWord word =
+        wordFor(piece, values[piece.argument], function_->getArg(piece.argument)->getType());
     dwords.push_back(word.bits | (word.undefined & mix(word.bits, dwords.size())));
   }
   return dwords;

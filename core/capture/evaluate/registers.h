@@ -14,7 +14,8 @@ namespace mirscope::capture {
 class RegisterForm {
 public:
   /// Empty where the function passes something in a way that is not modelled.
-  static std::optional<RegisterForm> of(const llvm::Function &function, const llvm::TargetMachine &target);
+  static std::optional<RegisterForm> of(const llvm::Function &function,
+                                        const llvm::TargetMachine &target);
 
   const std::vector<ArgumentPlace> &places() const { return places_; }
   /// One for each place. The bits that nothing fixes are noise.
@@ -31,7 +32,8 @@ private:
   };
 
   explicit RegisterForm(const llvm::Function &function) : function_(&function) {}
-  bool split(llvm::Type *type, Piece model, const llvm::TargetMachine &target, std::vector<Piece> &pieces) const;
+  bool split(llvm::Type *type, Piece model, const llvm::TargetMachine &target,
+             std::vector<Piece> &pieces) const;
   bool placeArguments(const llvm::TargetMachine &target);
   IrWord wordFor(const Piece &piece, const Datum &value, llvm::Type *type) const;
 

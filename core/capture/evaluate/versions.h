@@ -1,5 +1,5 @@
-/// Evaluates each version of one IR function on the same inputs, holds it against the one before, and
-/// at the end gives what instruction selection must keep.
+/// Evaluates each version of one IR function on the same inputs, holds it against the one before,
+/// and at the end gives what instruction selection must keep.
 #pragma once
 
 #include "capture/evaluate/interpreter.h"

@@ -6,8 +6,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
-#include <set>
 #include <llvm/IR/Instructions.h>
+#include <set>
 
 namespace mirscope::capture {
 namespace {
@@ -25,7 +25,8 @@ struct Slots {
 Slots slotsOf(isa::Space space) {
   if (space == isa::Space::Lds)
     return {0x8000, 0x1000, 8, 0x40};
-  return space == isa::Space::Scratch ? Slots{0x1000, 0x1000, 14, 0} : Slots{1ULL << 39U, 1ULL << 39U, 120, 1U << 20U};
+  return space == isa::Space::Scratch ? Slots{0x1000, 0x1000, 14, 0}
+                                      : Slots{1ULL << 39U, 1ULL << 39U, 120, 1U << 20U};
 }
 
 } // namespace
@@ -47,7 +48,9 @@ Setting::Setting(const llvm::Function &function) {
 
   // A wave's lanes may be taken to share the bits of an id from 32 up.
   unsigned most = 32;
-  if (const llvm::StringRef sizes = function.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString(); !sizes.empty() && sizes.split(',').second.trim().getAsInteger(10, most))
+  if (const llvm::StringRef sizes =
+          function.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
+      !sizes.empty() && sizes.split(',').second.trim().getAsInteger(10, most))
     most = 1;
   most = std::clamp(most, 1U, 32U);
   workItems = {most, most < 32 ? 1U : 3U, most < 32 ? 1U : 2U};
@@ -61,28 +64,37 @@ std::vector<std::uint64_t> layOutKernelArguments(const llvm::Function &kernel) {
   constexpr std::uint64_t legacyHeader = 36;
   const llvm::DataLayout &layout = kernel.getDataLayout();
   const llvm::Triple::OSType system = kernel.getParent()->getTargetTriple().getOS();
-  const bool hasHeader = system != llvm::Triple::AMDHSA && system != llvm::Triple::AMDPAL && system != llvm::Triple::Mesa3D;
+  const bool hasHeader = system != llvm::Triple::AMDHSA && system != llvm::Triple::AMDPAL &&
+                         system != llvm::Triple::Mesa3D;
   std::vector<std::uint64_t> offsets;
   std::uint64_t next = 0;
   for (const llvm::Argument &argument : kernel.args()) {
     llvm::Type *type = argument.hasByRefAttr() ? argument.getParamByRefType() : argument.getType();
-    next = llvm::alignTo(next, layout.getValueOrABITypeAlignment(argument.hasByRefAttr() ? argument.getParamAlign() : std::nullopt, type));
+    next = llvm::alignTo(
+        next, layout.getValueOrABITypeAlignment(
+                  argument.hasByRefAttr() ? argument.getParamAlign() : std::nullopt, type));
     offsets.push_back(next + (hasHeader ? legacyHeader : 0));
     next += layout.getTypeAllocSize(type);
   }
   return offsets;
 }
 
-llvm::APInt World::drawLeaf(const Leaf &leaf, std::uint32_t key, unsigned slot, unsigned lane) const {
+llvm::APInt World::drawLeaf(const Leaf &leaf, std::uint32_t key, unsigned slot,
+                            unsigned lane) const {
   std::uint32_t random = mix(mix(key, lane), seed_);
   // Some lanes have two equal inputs.
   if (mix(random, 7) % 8 == 0)
     random = mix(mix(0, lane), seed_);
-  const auto sized = [&](std::uint64_t bits) { return llvm::APInt(64, bits).sextOrTrunc(leaf.bits); };
+  const auto sized = [&](std::uint64_t bits) {
+    return llvm::APInt(64, bits).sextOrTrunc(leaf.bits);
+  };
   if (leaf.type->isPointerTy()) {
     const auto space = isa::spaceOf(static_cast<AddressSpace>(leaf.type->getPointerAddressSpace()));
-    const Slots slots = slotsOf(space == isa::Space::Global && leaf.bits == 32 ? isa::Space::Lds : space.value_or(isa::Space::Global));
-    return sized(slots.first + ((slot % slots.count) * slots.size) + (slots.size / 2) + (lane * slots.laneStride));
+    const Slots slots = slotsOf(space == isa::Space::Global && leaf.bits == 32
+                                    ? isa::Space::Lds
+                                    : space.value_or(isa::Space::Global));
+    return sized(slots.first + ((slot % slots.count) * slots.size) + (slots.size / 2) +
+                 (lane * slots.laneStride));
   }
   if (leaf.type->isFloatingPointTy()) {
     llvm::APFloat value(isa::drawFloat(random, leaf.bits, seed_ % 4 < 2));
@@ -97,7 +109,9 @@ llvm::APInt World::drawLeaf(const Leaf &leaf, std::uint32_t key, unsigned slot, 
     return sized(setting_.thresholds[(random / 4) % setting_.thresholds.size()]);
   llvm::APInt bits = sized(isa::drawInteger(random, std::min(leaf.bits, 64U), setting_.constants));
   for (unsigned done = 64; done < leaf.bits && random % 3 != 0; done += 64)
-    bits.insertBits(llvm::APInt(64, isa::drawInteger(mix(random, done), 64, {})).trunc(std::min(leaf.bits - done, 64U)), done);
+    bits.insertBits(llvm::APInt(64, isa::drawInteger(mix(random, done), 64, {}))
+                        .trunc(std::min(leaf.bits - done, 64U)),
+                    done);
   return bits;
 }
 
@@ -105,17 +119,22 @@ Datum World::argument(const llvm::Argument &argument, unsigned lane) const {
   Datum datum;
   for (const Leaf &leaf : leavesOf(argument.getType(), argument.getParent()->getDataLayout())) {
     const unsigned index = datum.size();
-    const llvm::APInt bits = drawLeaf(leaf, mix(argument.getArgNo() + 1, index), argument.getArgNo() + (17 * index), argument.hasInRegAttr() ? 0 : lane);
+    const llvm::APInt bits =
+        drawLeaf(leaf, mix(argument.getArgNo() + 1, index), argument.getArgNo() + (17 * index),
+                 argument.hasInRegAttr() ? 0 : lane);
     datum.push_back(scalarOf(leaf.type, bits));
   }
   return datum;
 }
 
 std::uint32_t World::workItem(unsigned axis, unsigned lane) const {
-  return (axis == 0 ? lane + (seed_ % 2 == 0 ? 0 : seed_ * 5) : seed_) % setting_.workItems.at(axis);
+  return (axis == 0 ? lane + (seed_ % 2 == 0 ? 0 : seed_ * 5) : seed_) %
+         setting_.workItems.at(axis);
 }
 
-std::uint32_t World::workGroup(unsigned axis) const { return seed_ % 3 == 0 ? 0 : mix(seed_, axis) % 4; }
+std::uint32_t World::workGroup(unsigned axis) const {
+  return seed_ % 3 == 0 ? 0 : mix(seed_, axis) % 4;
+}
 
 void World::fill(isa::Location at, const llvm::APInt &bits) {
   for (unsigned i = 0; 8 * i < bits.getBitWidth(); ++i) {
@@ -133,7 +152,11 @@ void World::draw(isa::Location at, llvm::Type *type, const llvm::DataLayout &lay
     const std::uint64_t key = (at + static_cast<std::int64_t>(leaf.offsetInBits / 8)).key();
     const std::uint32_t hash = mix(key >> 32U, key) + (leaf.offsetInBits % 8);
     const bool isArgument = key - isa::kernelArguments < isa::mostArgumentBytes;
-    bits.insertBits(drawLeaf(leaf, hash, isArgument ? key / (leaf.bits / 8 + (leaf.bits < 8 ? 1 : 0)) % 64 : 64 + (hash % 56), 0), leaf.offsetInBits);
+    bits.insertBits(drawLeaf(leaf, hash,
+                             isArgument ? key / (leaf.bits / 8 + (leaf.bits < 8 ? 1 : 0)) % 64
+                                        : 64 + (hash % 56),
+                             0),
+                    leaf.offsetInBits);
   }
   fill(at, bits);
 }

@@ -1,6 +1,6 @@
-/// The inputs of one wave: its arguments, ids and the first contents of memory. Each is drawn when it
-/// is first needed, as the type that it is read with, and stays the same for every later version of
-/// the function.
+/// The inputs of one wave: its arguments, ids and the first contents of memory. Each is drawn when
+/// it is first needed, as the type that it is read with, and stays the same for every later version
+/// of the function.
 #pragma once
 
 #include "capture/evaluate/datum.h"

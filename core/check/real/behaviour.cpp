@@ -24,7 +24,8 @@ Stores versionsOf(const Stores &stores, unsigned lane, std::uint32_t byte) {
 }
 
 bool isContested(const Stores &stores) {
-  return std::ranges::any_of(stores, [&](const Stored *it) { return it->origin != stores.front()->origin; });
+  return std::ranges::any_of(
+      stores, [&](const Stored *it) { return it->origin != stores.front()->origin; });
 }
 
 Word narrowed(Word word, std::uint32_t bits) {
@@ -34,7 +35,8 @@ Word narrowed(Word word, std::uint32_t bits) {
 
 class Comparer {
 public:
-  Comparer(const Behaviour &before, const Behaviour &after, const ValueStore &store, const Inputs &inputs, Marks placed)
+  Comparer(const Behaviour &before, const Behaviour &after, const ValueStore &store,
+           const Inputs &inputs, Marks placed)
       : before_(before), after_(after), store_(store), inputs_(inputs), placed_(placed),
         doubts_(doubtsOf(before.steering, after.steering, placed)) {}
 
@@ -54,13 +56,16 @@ private:
   void note(Mismatch mismatch) {
     mismatch.doubts |= doubts_;
     const auto rank = [](const Mismatch &it) {
-      return std::tuple(it.doubts != 0, (it.doubts & ~mark::standIn) != 0, it.kind == Mismatch::Kind::MissingStore, it.after);
+      return std::tuple(it.doubts != 0, (it.doubts & ~mark::standIn) != 0,
+                        it.kind == Mismatch::Kind::MissingStore, it.after);
     };
     std::optional<Mismatch> &best = result_.mismatch;
-    if (best && rank(mismatch) == rank(*best) && mismatch.kind == best->kind && mismatch.readAfter == best->readAfter &&
-        mismatch.before == best->before && mismatch.readBefore == best->readBefore)
+    if (best && rank(mismatch) == rank(*best) && mismatch.kind == best->kind &&
+        mismatch.readAfter == best->readAfter && mismatch.before == best->before &&
+        mismatch.readBefore == best->readBefore)
       mismatch.lanes |= best->lanes;
-    if (!best || rank(mismatch) < rank(*best) || (rank(mismatch) == rank(*best) && firstLane(mismatch.lanes) < firstLane(best->lanes)))
+    if (!best || rank(mismatch) < rank(*best) ||
+        (rank(mismatch) == rank(*best) && firstLane(mismatch.lanes) < firstLane(best->lanes)))
       best = mismatch;
     else if ((mismatch.lanes & best->lanes) == best->lanes && rank(mismatch) == rank(*best))
       best->lanes = mismatch.lanes;
@@ -74,7 +79,8 @@ private:
     if (refines(was, is))
       return;
     // A call or a return does not say that it takes only 16 bits of a register.
-    if (!mismatch.location && before_.recording != nullptr && was.has(mark::padded) && refines(extract(was, Part::Low), extract(is, Part::Low)))
+    if (!mismatch.location && before_.recording != nullptr && was.has(mark::padded) &&
+        refines(extract(was, Part::Low), extract(is, Part::Low)))
       mismatch.doubts |= mark::padded;
     mismatch.was = was;
     mismatch.is = {is.bits & ~was.undefined, is.undefined & ~was.undefined, is.marks};
@@ -88,11 +94,15 @@ private:
       const Stored &only = was.empty() ? *is.back() : *was.back();
       const Word initial = narrowed(inputs_.at(only.location), byte);
       const Word stored = narrowed(only.word, byte);
-      const bool isNone = was.empty() ? refines(initial, stored) : refines(stored, initial) || stored.has(mark::poison);
+      const bool isNone = was.empty() ? refines(initial, stored)
+                                      : refines(stored, initial) || stored.has(mark::poison);
       // A call that cannot be evaluated may give `undef`, which need not be stored.
-      const bool mayBeUndefined = is.empty() && stored.has(mark::standIn) && (before_.recording == nullptr || before_.recording->program->isGeneric);
+      const bool mayBeUndefined =
+          is.empty() && stored.has(mark::standIn) &&
+          (before_.recording == nullptr || before_.recording->program->isGeneric);
       mismatch.kind = was.empty() ? Mismatch::Kind::ExtraStore : Mismatch::Kind::MissingStore;
-      mismatch.doubts |= (was.empty() ? before_ : after_).isOpen || mayBeUndefined ? mark::standIn : 0;
+      mismatch.doubts |=
+          (was.empty() ? before_ : after_).isOpen || mayBeUndefined ? mark::standIn : 0;
       (was.empty() ? mismatch.after : mismatch.before) = only.step;
       (was.empty() ? mismatch.readAfter : mismatch.readBefore) = only.read;
       (was.empty() ? mismatch.is : mismatch.was) = narrowed(only.word, only.written);
@@ -122,7 +132,8 @@ private:
         rest |= stored->lanes;
     // What the IR does out of sight, the code may do by a plain store.
     const bool mayHaveMore = before_.isOpen && is.size() > was.size();
-    const Marks doubts = (isContested(was) || isContested(is) ? mark::loose : 0) | (mayHaveMore ? mark::standIn : 0);
+    const Marks doubts =
+        (isContested(was) || isContested(is) ? mark::loose : 0) | (mayHaveMore ? mark::standIn : 0);
     while (rest != 0) {
       const unsigned lane = firstLane(rest);
       LaneMask alike = rest;
@@ -130,15 +141,18 @@ private:
         for (const Stored *stored : *side)
           alike &= hasLane(stored->lanes, lane) ? stored->lanes : ~stored->lanes;
       for (std::uint32_t byte = 0xFF; byte != 0; byte <<= 8U)
-        if (const Stores old = versionsOf(was, lane, byte), now = versionsOf(is, lane, byte); !old.empty() || !now.empty())
+        if (const Stores old = versionsOf(was, lane, byte), now = versionsOf(is, lane, byte);
+            !old.empty() || !now.empty())
           compareByte(old, now, byte, {.doubts = doubts, .lanes = alike});
       rest &= ~alike;
     }
   }
 
   /// The read after the pass that stands for one before it.
-  std::optional<std::size_t> counterpart(const Handed &was, const Handed &is, std::size_t read) const {
-    if (!was.step || !goesByRegister(was.effect) || (was.effect == Effect::Return && was.signature == is.signature))
+  std::optional<std::size_t> counterpart(const Handed &was, const Handed &is,
+                                         std::size_t read) const {
+    if (!was.step || !goesByRegister(was.effect) ||
+        (was.effect == Effect::Return && was.signature == is.signature))
       return read;
     const Program &earlier = *before_.recording->program;
     const Program &later = *after_.recording->program;
@@ -158,7 +172,10 @@ private:
   void compareHanded(const Handed &was, const Handed &is) {
     Mismatch mismatch{.before = was.step, .after = is.step};
     if (was.step && was.exec != 0 && is.exec != 0 && was.exec != is.exec)
-      return note({.kind = Mismatch::Kind::Lanes, .lanes = was.exec ^ is.exec, .before = was.step, .after = is.step});
+      return note({.kind = Mismatch::Kind::Lanes,
+                   .lanes = was.exec ^ is.exec,
+                   .before = was.step,
+                   .after = is.step});
     result_.observed |= was.values.empty();
     const Program &later = *after_.recording->program;
     const Op &op = after_.recording->op(*is.step);
@@ -170,10 +187,16 @@ private:
       mismatch.readBefore = read;
       mismatch.readAfter = *other;
       // Of an instruction that is not known, neither is which bits it reads.
-      const bool isPlain = was.effect >= Effect::Export && !(was.effect == Effect::Call && !access.isVector);
-      mismatch.doubts = isPlain || (was.effect != Effect::Call && !hasHalves(*before_.recording, was, read) && !hasHalves(*after_.recording, is, *other)) ? 0 : mark::standIn;
+      const bool isPlain =
+          was.effect >= Effect::Export && !(was.effect == Effect::Call && !access.isVector);
+      mismatch.doubts =
+          isPlain || (was.effect != Effect::Call && !hasHalves(*before_.recording, was, read) &&
+                      !hasHalves(*after_.recording, is, *other))
+              ? 0
+              : mark::standIn;
       const LaneMask lanes = was.exec != 0 ? was.exec : allLanes;
-      store_.eachPair(was.values[read], is.values[*other], access.isVector ? lanes : LaneMask{1} << firstLane(lanes),
+      store_.eachPair(was.values[read], is.values[*other],
+                      access.isVector ? lanes : LaneMask{1} << firstLane(lanes),
                       [&](LaneMask some, Word a, Word b) {
                         mismatch.lanes = some;
                         compareWords(a, b, mismatch);
@@ -182,14 +205,17 @@ private:
   }
 
   void compareEffects() {
-    const auto keyOf = [](const Handed &it) { return std::pair(it.effect, goesByRegister(it.effect) ? 0 : it.signature); };
+    const auto keyOf = [](const Handed &it) {
+      return std::pair(it.effect, goesByRegister(it.effect) ? 0 : it.signature);
+    };
     std::map<std::pair<Effect, std::uint32_t>, std::array<std::vector<const Handed *>, 2>> kinds;
     for (const Behaviour *side : {&before_, &after_})
       for (const Handed &handed : side->handed)
         kinds[keyOf(handed)].at(side == &before_ ? 0 : 1).push_back(&handed);
     const auto isAlike = [&](const auto &sides) {
       return sides[0].size() == sides[1].size() &&
-             (before_.recording != nullptr || sides[0][0]->values.size() == sides[1][0]->values.size());
+             (before_.recording != nullptr ||
+              sides[0][0]->values.size() == sides[1][0]->values.size());
     };
     // One that is not known may do the work of a store, or of another effect.
     for (const auto &[key, sides] : kinds)
@@ -218,18 +244,26 @@ private:
 
 Behaviour behaviourOf(const Recording &recording, bool sharesFrame) {
   const MemoryLog &log = recording.memory;
-  Behaviour behaviour{.recording = &recording, .steering = recording.steering | log.addressing, .isOpen = log.hasWildStore};
+  Behaviour behaviour{.recording = &recording,
+                      .steering = recording.steering | log.addressing,
+                      .isOpen = log.hasWildStore};
   for (std::size_t i = 0; i < recording.steps.size(); ++i) {
     const auto step = idAt<StepIndex>(i);
     const Op &op = recording.op(step);
     const LaneMask exec = recording.step(step).exec;
     if (op.effect == Effect::None || op.action == Action::Store || !isLive(op, exec))
       continue;
-    behaviour.handed.push_back({op.effect, op.signature, op.isVector ? exec : 0, {recording.in(step).begin(), recording.in(step).end()}, step});
+    behaviour.handed.push_back({op.effect,
+                                op.signature,
+                                op.isVector ? exec : 0,
+                                {recording.in(step).begin(), recording.in(step).end()},
+                                step});
   }
-  sharesFrame &= std::ranges::count(behaviour.handed, Effect::Call, &Handed::effect) > 0;
+  const bool calls = std::ranges::count(behaviour.handed, Effect::Call, &Handed::effect) > 0;
   std::ranges::copy_if(log.stored, std::back_inserter(behaviour.stored), [&](const Stored &it) {
-    return it.location.space != Space::Scratch || !recording.program->frame.owns(it.location.address) || (sharesFrame && !it.isSpill);
+    return it.location.space != Space::Scratch ||
+           !recording.program->frame.owns(it.location.address) ||
+           (sharesFrame && !it.isSpill && (calls || it.isOrdered));
   });
   return behaviour;
 }
@@ -246,7 +280,8 @@ std::string_view doubtOf(Marks doubts) {
   return "a result rests on the freedom of floats, or on a race or undefined behaviour";
 }
 
-Comparison compare(const Behaviour &before, const Behaviour &after, const ValueStore &store, const Inputs &inputs, Marks placed) {
+Comparison compare(const Behaviour &before, const Behaviour &after, const ValueStore &store,
+                   const Inputs &inputs, Marks placed) {
   return Comparer(before, after, store, inputs, placed).run();
 }
 

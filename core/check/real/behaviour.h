@@ -35,8 +35,8 @@ struct Behaviour {
   bool isOpen = false;
 };
 
-/// With `sharesFrame`, what a function that makes a call stores in its frame is seen too, but for its
-/// spills.
+/// With `sharesFrame`, the volatile stores to the function's own frame are seen too, and in one
+/// that makes a call all but its spills.
 Behaviour behaviourOf(const Recording &recording, bool sharesFrame = false);
 
 struct Mismatch {
@@ -80,7 +80,8 @@ struct Comparison {
 };
 
 /// `placed` is `mark::frame` where the frame lies elsewhere on the two sides, and else 0.
-Comparison compare(const Behaviour &before, const Behaviour &after, const ValueStore &store, const Inputs &inputs, Marks placed);
+Comparison compare(const Behaviour &before, const Behaviour &after, const ValueStore &store,
+                   const Inputs &inputs, Marks placed);
 
 /// The marks for which a difference between two words proves nothing.
 constexpr Marks doubtsOf(Marks before, Marks after, Marks placed) {

@@ -26,14 +26,18 @@ public:
 
   /// The reads are in the order of their registers.
   std::optional<std::size_t> find(Reg wanted) const {
-    const auto found = std::ranges::lower_bound(reads(), wanted, {}, [&](const Access &it) { return recording_.program->cell(it.cell).reg; });
+    const auto found = std::ranges::lower_bound(reads(), wanted, {}, [&](const Access &it) {
+      return recording_.program->cell(it.cell).reg;
+    });
     const std::size_t read = found - reads().begin();
     return found != reads().end() && reg(read) == wanted ? std::optional(read) : std::nullopt;
   }
 
   bool returns(Reg wanted) const {
     return std::ranges::any_of(recording_.program->instr(recording_.op(*step)).operands(),
-                               [&](const Operand &it) { return it.isUse() && it.isImplicit && it.reg().overlaps(wanted); });
+                               [&](const Operand &it) {
+                                 return it.isUse() && it.isImplicit && it.reg().overlaps(wanted);
+                               });
   }
 
   std::optional<StepIndex> step;
@@ -45,7 +49,8 @@ private:
 LaneMask lanesToKeep(const Trial &trial, const PassRules &rules, Reg reg, bool isReturned) {
   const Program &program = trial.pairing().after();
   if (reg.file == RegFile::Sgpr) {
-    const bool isAlways = isa::isReturnAddress(reg) || reg == program.frame.stackPointer || reg == program.frame.framePointer;
+    const bool isAlways = isa::isReturnAddress(reg) || reg == program.frame.stackPointer ||
+                          reg == program.frame.framePointer;
     return isAlways || (rules.savesScalars && !isReturned) ? allLanes : 0;
   }
   const auto processor = isa::findProcessor(program.listing->subtarget());
@@ -78,17 +83,22 @@ std::optional<Mismatch> findChangedRegister(const Trial &trial, const PassRules 
       continue;
     lanes &= lanesToKeep(trial, rules, reg, after.returns(reg));
     // Scalar registers were saved by an earlier pass.
-    const bool isSavedHere = rules.keeps == PassRules::Keeps::All &&
-                             (reg == program.frame.stackPointer ? hasVariableObject(program)
-                                                                : reg.file != RegFile::Sgpr && isa::isCalleeSaved(reg));
-    if (const auto old = before.find(reg); old && !isSavedHere && store.differing(before.initial(*old), before.last(*old), lanes) != 0)
+    const bool isSavedHere =
+        rules.keeps == PassRules::Keeps::All &&
+        (reg == program.frame.stackPointer ? hasVariableObject(program)
+                                           : reg.file != RegFile::Sgpr && isa::isCalleeSaved(reg));
+    if (const auto old = before.find(reg);
+        old && !isSavedHere && store.differing(before.initial(*old), before.last(*old), lanes) != 0)
       continue;
     if (lanes == 0)
       continue;
     const Word is = store.at(after.last(read), firstLane(lanes));
-    const Marks steering = doubtsOf(trial.before().steering | trial.before().memory.addressing, trial.after().memory.addressing, 0);
+    const Marks steering = doubtsOf(trial.before().steering | trial.before().memory.addressing,
+                                    trial.after().memory.addressing, 0);
     return Mismatch{.kind = Mismatch::Kind::Register,
-                    .doubts = reg.file == RegFile::Sgpr && !is.has(mark::standIn) ? steering & mark::poison : steering & ~mark::ambient,
+                    .doubts = reg.file == RegFile::Sgpr && !is.has(mark::standIn)
+                                  ? steering & mark::poison
+                                  : steering & ~mark::ambient,
                     .lanes = lanes,
                     .was = store.at(after.initial(read), firstLane(lanes)),
                     .is = is,
@@ -105,8 +115,10 @@ bool mayBreakConvention(const Trial &trial, const PassRules &rules) {
   const Returned after(trial.after());
   if (!before.step || !after.step)
     return false;
-  for (const Reg reg : {trial.pairing().after().frame.stackPointer, trial.pairing().after().frame.framePointer})
-    if (const auto was = before.find(reg), is = after.find(reg); was && is && !refines(before.last(*was).word, after.last(*is).word))
+  for (const Reg reg :
+       {trial.pairing().after().frame.stackPointer, trial.pairing().after().frame.framePointer})
+    if (const auto was = before.find(reg), is = after.find(reg);
+        was && is && !refines(before.last(*was).word, after.last(*is).word))
       return true;
   return findChangedRegister(trial, rules).has_value();
 }
@@ -121,13 +133,17 @@ std::optional<Mismatch> findCrossedFence(const Trial &trial) {
   };
   std::map<std::pair<InstrId, Location>, std::vector<const Touch *>> earlier;
   for (const Touch &touch : before.touches)
-    if (const Op &op = trial.pairing().before().op(touch.op); touch.location.space != Space::Scratch && (op.readsMemory || op.action == Action::Store))
+    if (const Op &op = trial.pairing().before().op(touch.op);
+        touch.location.space != Space::Scratch && (op.readsMemory || op.action == Action::Store))
       earlier[keyOf(trial.pairing().before(), touch)].push_back(&touch);
   for (const Touch &touch : after.touches)
     if (const auto runs = earlier.find(keyOf(trial.pairing().after(), touch));
-        runs != earlier.end() && std::ranges::none_of(runs->second, [&](const Touch *old) { return mayHaveMoved(old->fences, touch.fences); }))
+        runs != earlier.end() && std::ranges::none_of(runs->second, [&](const Touch *old) {
+          return mayHaveMoved(old->fences, touch.fences);
+        }))
       return Mismatch{.kind = Mismatch::Kind::Order,
-                      .doubts = doubtsOf(trial.before().steering, trial.after().steering, 0) & mark::standIn,
+                      .doubts = doubtsOf(trial.before().steering, trial.after().steering, 0) &
+                                mark::standIn,
                       .lanes = touch.lanes,
                       .before = runs->second.front()->step,
                       .after = touch.step,

@@ -14,7 +14,8 @@ using NamedInputs = std::map<std::string, std::uint32_t>;
 /// Follows one lane backwards through every instruction that feeds some reads.
 class Sources {
 public:
-  Sources(const History &history, unsigned lane, NamedInputs &found) : history_(history), lane_(lane), found_(found) {}
+  Sources(const History &history, unsigned lane, NamedInputs &found)
+      : history_(history), lane_(lane), found_(found) {}
 
   void follow(StepIndex step, std::size_t firstRead, std::size_t endRead) {
     for (std::size_t read = firstRead; read < endRead; ++read)
@@ -29,16 +30,19 @@ private:
   void visit(const Hop &origin) {
     if (!origin.writer) {
       const Cell &cell = history_.program().cell(origin.spot.cell);
-      const Word word = history_.store().at(history_.recording().initial[indexOf(origin.spot.cell)], origin.spot.lane);
+      const Word word = history_.store().at(history_.recording().initial[indexOf(origin.spot.cell)],
+                                            origin.spot.lane);
       if (cell.start == Cell::Start::Seeded && cell.reg.isPhysical() && !word.has(mark::frame))
         found_[compactName(cell.reg)] = word.bits;
       return;
     }
     const StepIndex step = origin.writer->step;
     const Op &op = history_.recording().op(step);
-    const auto location = op.action == Action::Load ? history_.locationOf(step, lane_) : std::nullopt;
+    const auto location =
+        op.action == Action::Load ? history_.locationOf(step, lane_) : std::nullopt;
     if (location)
-      found_[locationText(*location + static_cast<std::int64_t>(4 * origin.writer->index))] = history_.written(*origin.writer, lane_).bits;
+      found_[locationText(*location + static_cast<std::int64_t>(4 * origin.writer->index))] =
+          history_.written(*origin.writer, lane_).bits;
     for (std::size_t read = 0; read < op.reads && !location; ++read)
       work_.emplace_back(step, read);
   }
@@ -73,9 +77,11 @@ public:
   std::string outcome(unsigned lane) const {
     switch (mismatch_.kind) {
     case Mismatch::Kind::MissingStore:
-      return fmt::format("lane {} no longer stores {} to {}", lane, value({mismatch_.was.bits}), locationText(*mismatch_.location));
+      return fmt::format("lane {} no longer stores {} to {}", lane, value({mismatch_.was.bits}),
+                         locationText(*mismatch_.location));
     case Mismatch::Kind::ExtraStore:
-      return fmt::format("lane {} now stores {} to {}", lane, value(mismatch_.is), locationText(*mismatch_.location));
+      return fmt::format("lane {} now stores {} to {}", lane, value(mismatch_.is),
+                         locationText(*mismatch_.location));
     case Mismatch::Kind::Order:
       return fmt::format("lane {} then accesses {}", lane, locationText(*mismatch_.location));
     case Mismatch::Kind::Register:
@@ -97,7 +103,10 @@ private:
       return (op.effect == Effect::Store ? "stores " : "exports ") + is;
     if (op.effect == Effect::Other || reg.file == RegFile::None)
       return fmt::format("gives {} {}", after_.name(*mismatch_.after), is);
-    return fmt::format("{} {} in {}", op.effect == Effect::Return ? "returns" : (op.effect == Effect::Call ? "passes" : "leaves"), is, compactName(reg));
+    return fmt::format(
+        "{} {} in {}",
+        op.effect == Effect::Return ? "returns" : (op.effect == Effect::Call ? "passes" : "leaves"),
+        is, compactName(reg));
   }
 
   const History &after_;
@@ -114,21 +123,27 @@ std::string numberText(Word word) {
 }
 
 std::string locationText(Location location) {
-  if (location.space == Space::Global && location.address - isa::kernelArguments < isa::mostArgumentBytes)
+  if (location.space == Space::Global &&
+      location.address - isa::kernelArguments < isa::mostArgumentBytes)
     return fmt::format("the kernel argument at byte {}", location.address - isa::kernelArguments);
-  if (location.space == Space::Scratch && location.address < isa::entryStackPointer && location.address > isa::entryStackPointer / 2)
-    return fmt::format("the caller's stack, {} bytes below the stack pointer", isa::entryStackPointer - location.address);
+  if (location.space == Space::Scratch && location.address < isa::entryStackPointer &&
+      location.address > isa::entryStackPointer / 2)
+    return fmt::format("the caller's stack, {} bytes below the stack pointer",
+                       isa::entryStackPointer - location.address);
   constexpr std::array names{"global memory", "LDS", "scratch"};
   return fmt::format("{} at {:#x}", names.at(indexOf(location.space)), location.address);
 }
 
 Example describeExample(const History *before, const History &after, const Mismatch &mismatch) {
   constexpr std::size_t mostShown = 6;
-  Example example{.wave = {after.launch().seed}, .lane = firstLane(mismatch.lanes) % after.launch().waveSize};
+  Example example{.wave = {after.launch().seed},
+                  .lane = firstLane(mismatch.lanes) % after.launch().waveSize};
   NamedInputs found;
-  const bool isOfValue = mismatch.kind == Mismatch::Kind::Value || mismatch.kind == Mismatch::Kind::Register;
+  const bool isOfValue =
+      mismatch.kind == Mismatch::Kind::Value || mismatch.kind == Mismatch::Kind::Register;
   const auto follow = [&](const History &side, StepIndex step, std::size_t read) {
-    Sources(side, example.lane, found).follow(step, isOfValue ? read : 0, isOfValue ? read + 1 : side.recording().op(step).reads);
+    Sources(side, example.lane, found)
+        .follow(step, isOfValue ? read : 0, isOfValue ? read + 1 : side.recording().op(step).reads);
   };
   if (before != nullptr && mismatch.before)
     follow(*before, *mismatch.before, mismatch.readBefore);
@@ -136,17 +151,20 @@ Example describeExample(const History *before, const History &after, const Misma
     follow(after, *mismatch.after, mismatch.readAfter);
   example.inputs.assign(found.begin(), found.end());
   // v2 comes before v10, and registers before memory.
-  std::ranges::stable_sort(example.inputs, {}, [](const auto &input) { return input.first.size(); });
+  std::ranges::stable_sort(example.inputs, {},
+                           [](const auto &input) { return input.first.size(); });
 
   const Wording wording(after, mismatch);
   std::vector<std::string> parts;
-  for (const auto &[name, bits] : std::span(example.inputs).first(std::min(found.size(), mostShown)))
+  for (const auto &[name, bits] :
+       std::span(example.inputs).first(std::min(found.size(), mostShown)))
     parts.push_back(fmt::format("{} = {}", name, wording.value({bits})));
   if (found.size() > mostShown)
     parts.push_back(fmt::format("{} more inputs", found.size() - mostShown));
   std::string given = parts.empty() ? "On real values" : "With " + parts.back();
   if (parts.size() > 1)
-    given = fmt::format("With {} and {}", fmt::join(std::span(parts).first(parts.size() - 1), ", "), parts.back());
+    given = fmt::format("With {} and {}", fmt::join(std::span(parts).first(parts.size() - 1), ", "),
+                        parts.back());
   example.sentence = fmt::format("{}, {}.", given, wording.outcome(example.lane));
   return example;
 }

@@ -45,7 +45,8 @@ private:
 };
 
 /// `withValues` is called only to explain a difference.
-Simulation simulateAgainstIr(const Program &program, const IrReference &reference, const PassRules &rules,
+Simulation simulateAgainstIr(const Program &program, const IrReference &reference,
+                             const PassRules &rules,
                              const std::function<std::optional<IrReference>()> &withValues);
 
 } // namespace mirscope::check

@@ -15,7 +15,8 @@ Suspicion suspicionOf(const RealTrial &trial, const Cause &cause) {
   constexpr std::size_t mostKnown = 2000;
   const Recording &before = trial.before();
   Suspicion suspicion{.lanes = {cause.read->lane}};
-  const LaneMask on = before.step(cause.readBefore->step).exec & trial.after().step(cause.read->step).exec;
+  const LaneMask on =
+      before.step(cause.readBefore->step).exec & trial.after().step(cause.read->step).exec;
   for (const LaneMask group : trial.launch().groups)
     if ((group & on) != 0)
       suspicion.lanes.push_back(firstLane(group & on));
@@ -36,7 +37,28 @@ Suspicion suspicionOf(const RealTrial &trial, const Cause &cause) {
 
 /// A pass that lays out the frame may sum an address in another way, but not choose another.
 bool readsCondition(const History &after, const Spot &spot) {
-  return after.reg(spot).file == RegFile::Scc || after.program().reads(after.recording().op(spot.step))[*spot.read].isLaneBit;
+  return after.reg(spot).file == RegFile::Scc ||
+         after.program().reads(after.recording().op(spot.step))[*spot.read].isLaneBit;
+}
+
+/// The first select before `limit` that chooses otherwise, which addresses in the frame do not
+/// show.
+std::optional<Difference> findOtherChoice(const RealTrial &trial, const History &after,
+                                          StepIndex limit) {
+  for (std::size_t i = 0; i < indexOf(limit); ++i) {
+    const auto step = idAt<StepIndex>(i);
+    const Op &op = after.recording().op(step);
+    const auto partner = trial.partner(step);
+    if (!partner || (op.action != Action::Select && op.action != Action::LaneSelect) ||
+        trial.before().op(*partner).signature != op.signature)
+      continue;
+    const std::size_t read = op.reads - 1;
+    if (const LaneMask lanes = trial.wrongLanes(trial.before().in(*partner)[read], step, read,
+                                                after.recording().step(step).exec);
+        lanes != 0)
+      return Difference{Difference::Kind::Changed, partner, step, {{read, read}}, lanes};
+  }
+  return std::nullopt;
 }
 
 /// The first write that the pass added, if the register had none; else the last.
@@ -47,7 +69,8 @@ StepIndex findClobber(const RealTrial &trial, const History &after, const Mismat
     return last ? last->step : *mismatch.after;
   // Back through those that only went on from what the register held.
   StepIndex clobber = last->step;
-  while (std::ranges::count(after.program().reads(trial.after().op(clobber)), spot.cell, &Access::cell) > 0) {
+  while (std::ranges::count(after.program().reads(trial.after().op(clobber)), spot.cell,
+                            &Access::cell) > 0) {
     spot.step = clobber;
     const auto earlier = after.writer(spot);
     if (!earlier || trial.partner(earlier->step))
@@ -61,14 +84,16 @@ std::string registerMessage(const History &after, const Mismatch &mismatch, Step
   const isa::Frame &frame = after.program().frame;
   const Reg reg = after.reg(after.readSpot(*mismatch.after, mismatch.readAfter, 0));
   if (reg == frame.stackPointer || reg == frame.framePointer)
-    return fmt::format("{} does not bring the {} pointer {} back to what the caller had", after.name(culprit),
-                       reg == frame.stackPointer ? "stack" : "frame", compactName(reg));
+    return fmt::format("{} does not bring the {} pointer {} back to what the caller had",
+                       after.name(culprit), reg == frame.stackPointer ? "stack" : "frame",
+                       compactName(reg));
   std::string_view role = "which the function must keep for its caller";
   if (isa::isReturnAddress(reg))
     role = "which holds the return address";
   else if (!isa::isCalleeSaved(reg))
     role = "in lanes that were off at the call";
-  return fmt::format("{} overwrites {}, {}, and nothing restores it", after.name(culprit), compactName(reg), role);
+  return fmt::format("{} overwrites {}, {}, and nothing restores it", after.name(culprit),
+                     compactName(reg), role);
 }
 
 std::string orderMessage(const RealTrial &trial, const History &after, const Mismatch &mismatch) {
@@ -77,12 +102,16 @@ std::string orderMessage(const RealTrial &trial, const History &after, const Mis
   };
   const Fences was = fencesAt(trial.before(), *mismatch.before);
   const Fences is = fencesAt(trial.after(), *mismatch.after);
-  std::string_view place = is.acquires < was.acquires ? "before an acquiring fence that it came after" : "after a releasing fence that it came before";
+  std::string_view place = is.acquires < was.acquires
+                               ? "before an acquiring fence that it came after"
+                               : "after a releasing fence that it came before";
   if (was.barriers != is.barriers)
-    place = is.barriers < was.barriers ? "before a barrier that it came after" : "after a barrier that it came before";
+    place = is.barriers < was.barriers ? "before a barrier that it came after"
+                                       : "after a barrier that it came before";
   return fmt::format("{} now runs {}, so {}", after.name(*mismatch.after), place,
-                     trial.after().op(*mismatch.after).action == Action::Load ? "it races with what other waves store there"
-                                                                              : "other waves may not find what they expect there");
+                     trial.after().op(*mismatch.after).action == Action::Load
+                         ? "it races with what other waves store there"
+                         : "other waves may not find what they expect there");
 }
 
 } // namespace
@@ -94,12 +123,20 @@ Cause findRealCause(const RealTrial &trial, const Mismatch &mismatch) {
   if (mismatch.kind == Mismatch::Kind::Order)
     return {Cause::Kind::TooLate, *mismatch.after};
   Cause cause = findCause(trial, trial.differenceOf(mismatch));
-  if (cause.kind != Cause::Kind::OtherSource || !cause.read || !cause.read->read || !cause.readBefore->read)
+  if (const auto choice = cause.kind == Cause::Kind::OtherAddress && !cause.read
+                              ? findOtherChoice(trial, after, cause.culprit)
+                              : std::nullopt)
+    return findCause(trial, *choice);
+  if (cause.kind != Cause::Kind::OtherSource || !cause.read || !cause.read->read ||
+      !cause.readBefore->read)
     return cause;
-  const auto suspect = findSuspect(after, *cause.read, suspicionOf(trial, cause), trial.conventions());
+  const auto suspect =
+      findSuspect(after, *cause.read, suspicionOf(trial, cause), trial.conventions());
   const Link *link = suspect ? trial.pairing().link(trial.after().step(*suspect).op) : nullptr;
-  const bool comesFromCulprit = suspect && *suspect < cause.culprit && trial.after().op(cause.culprit).isComputed();
-  if (comesFromCulprit && trial.after().op(*suspect).isMain && (link == nullptr || link->kind == Link::Kind::Rewritten))
+  const bool comesFromCulprit =
+      suspect && *suspect < cause.culprit && trial.after().op(cause.culprit).isComputed();
+  if (comesFromCulprit && trial.after().op(*suspect).isMain &&
+      (link == nullptr || link->kind == Link::Kind::Rewritten))
     cause.culprit = *suspect;
   return cause;
 }
@@ -109,27 +146,37 @@ std::optional<Finding> explainMismatch(const RealTrial &trial, const Mismatch &m
   const History after(trial.after(), trial.store(), trial.launch());
   const Cause cause = findRealCause(trial, mismatch);
   if (mismatch.doubts != 0) {
-    const bool beginsFirmly = cause.read && cause.read->read && cause.read->step != mismatch.after &&
-                              trial.isFirm(before.word(*cause.readBefore), after.word(*cause.read)) &&
-                              ((mismatch.doubts & mark::frame) == 0 || readsCondition(after, *cause.read));
-    return beginsFirmly ? std::optional(explainDifference(trial, trial.differenceOf(mismatch), cause)) : std::nullopt;
+    const bool beginsFirmly =
+        cause.read && cause.read->read && cause.read->step != mismatch.after &&
+        trial.isFirm(before.word(*cause.readBefore), after.word(*cause.read)) &&
+        ((mismatch.doubts & mark::frame) == 0 || readsCondition(after, *cause.read));
+    return beginsFirmly
+               ? std::optional(explainDifference(trial, trial.differenceOf(mismatch), cause))
+               : std::nullopt;
   }
   Finding finding;
   if (mismatch.kind == Mismatch::Kind::Register || mismatch.kind == Mismatch::Kind::Order)
     finding = findingAt(after, cause.culprit, mismatch,
-                        mismatch.kind == Mismatch::Kind::Order ? orderMessage(trial, after, mismatch) : registerMessage(after, mismatch, cause.culprit));
+                        mismatch.kind == Mismatch::Kind::Order
+                            ? orderMessage(trial, after, mismatch)
+                            : registerMessage(after, mismatch, cause.culprit));
   else
     finding = explainDifference(trial, trial.differenceOf(mismatch), cause);
   finding.witness->example = describeExample(&before, after, mismatch);
   return finding;
 }
 
-Finding findingAt(const History &after, StepIndex culprit, const Mismatch &mismatch, std::string message) {
-  const auto siteAt = [&](StepIndex step) { return Site{after.instr(step).id(), std::string(after.instr(step).text())}; };
+Finding findingAt(const History &after, StepIndex culprit, const Mismatch &mismatch,
+                  std::string message) {
+  const auto siteAt = [&](StepIndex step) {
+    return Site{after.instr(step).id(), std::string(after.instr(step).text())};
+  };
   const Launch &launch = after.launch();
-  Witness witness{.seed = launch.seed, .isReal = true,
+  Witness witness{.seed = launch.seed,
+                  .isReal = true,
                   .waveSize = launch.waveSize,
-                  .path = pathTo(after.recording(), mismatch.after.value_or(after.recording().end())),
+                  .path =
+                      pathTo(after.recording(), mismatch.after.value_or(after.recording().end())),
                   .lanes = launch.real(mismatch.lanes),
                   .masks = {{"lanes affected", launch.real(mismatch.lanes), true}}};
   if (mismatch.after)
@@ -143,7 +190,9 @@ Finding findingAt(const History &after, StepIndex culprit, const Mismatch &misma
   }
   if (culprit != mismatch.after)
     witness.write = siteAt(culprit);
-  return {.instr = siteAt(culprit), .message = sentence(std::move(message)), .witness = std::move(witness)};
+  return {.instr = siteAt(culprit),
+          .message = sentence(std::move(message)),
+          .witness = std::move(witness)};
 }
 
 } // namespace mirscope::check

@@ -14,6 +14,7 @@ Cause findRealCause(const RealTrial &trial, const Mismatch &mismatch);
 std::optional<Finding> explainMismatch(const RealTrial &trial, const Mismatch &mismatch);
 
 /// Without its example.
-Finding findingAt(const History &after, StepIndex culprit, const Mismatch &mismatch, std::string message);
+Finding findingAt(const History &after, StepIndex culprit, const Mismatch &mismatch,
+                  std::string message);
 
 } // namespace mirscope::check

@@ -10,14 +10,17 @@ namespace {
 
 bool keepsDenormals(const Program &program, const std::string &types) {
   const TargetInfo &info = *program.listing->snapshot().state.info;
-  return std::ranges::all_of(std::array{"-input-denormals", "-output-denormals"}, [&](const char *which) {
-    const auto entry = info.find("mode." + types + which);
-    return entry != info.end() && entry->second == "true";
-  });
+  return std::ranges::all_of(std::array{"-input-denormals", "-output-denormals"},
+                             [&](const char *which) {
+                               const auto entry = info.find("mode." + types + which);
+                               return entry != info.end() && entry->second == "true";
+                             });
 }
 
 bool returnsSomewhere(const Program &program) {
-  return std::ranges::any_of(program.ops, [](const Op &op) { return op.action == Action::End && op.as<Ending>() == Ending::Returned; });
+  return std::ranges::any_of(program.ops, [](const Op &op) {
+    return op.action == Action::End && op.as<Ending>() == Ending::Returned;
+  });
 }
 
 /// Hand-written MIR may give the emergency slot a place that its own code uses for something else.
@@ -36,7 +39,8 @@ bool sharesEmergencySlot(const Recording &before, const Recording &after) {
 }
 
 bool hasLocalBlock(const Program &program) {
-  return std::ranges::any_of(program.listing->snapshot().state.stack, [](const StackObject &it) { return it.localOffset.has_value(); });
+  return std::ranges::any_of(program.listing->snapshot().state.stack,
+                             [](const StackObject &it) { return it.localOffset.has_value(); });
 }
 
 } // namespace
@@ -64,13 +68,17 @@ isa::FloatRules floatRulesOf(const Program &first, const Program &second, const 
   return floats;
 }
 
-void chooseLaunchValue(const Program &program, std::string_view name, std::uint64_t value, LaneMask lanes, ChosenInputs &chosen) {
+void chooseLaunchValue(const Program &program, std::string_view name, std::uint64_t value,
+                       LaneMask lanes, ChosenInputs &chosen) {
   const auto place = isa::findLaunchValue(program.listing->snapshot().state, name);
   for (unsigned i = 0; place && i < std::min(place->reg.dwords(), 2U); ++i) {
     // The ids share a register, whose other bits are 0.
     if (name == "workItemIDX")
       chosen.registers.push_back({place->reg, 0, lanes});
-    chosen.registers.push_back({place->reg.part(i), static_cast<std::uint32_t>(value >> (32 * i)) << std::countr_zero(place->mask), lanes, place->mask});
+    chosen.registers.push_back(
+        {place->reg.part(i),
+         static_cast<std::uint32_t>(value >> (32 * i)) << std::countr_zero(place->mask), lanes,
+         place->mask});
   }
 }
 
@@ -80,14 +88,16 @@ RealTrial::RealTrial(const Pairing &pairing, const PassRules &rules)
   const Program &later = pairing.after();
   conventions_.floats = floatRulesOf(earlier, later, rules);
   conventions_.trustsCalls = !earlier.isGeneric;
-  const bool staysInPlace = earlier.frame.addresses == later.frame.addresses && earlier.namesFrame == later.namesFrame &&
+  const bool staysInPlace = earlier.frame.addresses == later.frame.addresses &&
+                            earlier.namesFrame == later.namesFrame &&
                             rules.keeps != PassRules::Keeps::All;
   placed_ = staysInPlace ? 0 : mark::frame;
 }
 
 ChosenInputs RealTrial::choose(const WaveChoice &wave) const {
   const Program &program = pairing_.before();
-  ChosenInputs chosen{.memory = {wave.memory.begin(), wave.memory.end()}, .onlyLane = wave.onlyLane};
+  ChosenInputs chosen{.memory = {wave.memory.begin(), wave.memory.end()},
+                      .onlyLane = wave.onlyLane};
   if (rules_.isKernel) {
     chooseLaunchValue(program, "kernargSegmentPtr", isa::kernelArguments, allLanes, chosen);
     for (const char *name : {"workGroupIDX", "workGroupIDY", "workGroupIDZ"})
@@ -121,12 +131,16 @@ void RealTrial::addHints(ChosenInputs &chosen) const {
     if (!element.formula->shape.starts_with("- T T"))
       continue;
     const auto word = [&](std::size_t source, unsigned dword) {
-      return store_.at(before_.in(idAt<StepIndex>(i))[(element.sources.at(source).offset / 32) + dword], firstLane(before_.steps[i].exec));
+      return store_.at(
+          before_.in(idAt<StepIndex>(i))[(element.sources.at(source).offset / 32) + dword],
+          firstLane(before_.steps[i].exec));
     };
-    for (unsigned dword = 0; 32 * dword < std::min(element.sources[0].bits, element.sources[1].bits); ++dword) {
+    for (unsigned dword = 0;
+         32 * dword < std::min(element.sources[0].bits, element.sources[1].bits); ++dword) {
       const std::size_t input = word(0, dword).has(mark::origin) ? 0 : 1;
       if (word(input, dword).has(mark::origin))
-        chosen.hints.try_emplace(word(input, dword).marks & mark::origin, word(1 - input, dword).bits);
+        chosen.hints.try_emplace(word(input, dword).marks & mark::origin,
+                                 word(1 - input, dword).bits);
     }
   }
 }
@@ -146,9 +160,12 @@ RealTrial::Result RealTrial::run(const WaveChoice &wave, bool recordsAll) {
   }
   runBefore(chosen, recordsAll);
   after_.clear();
-  const bool hasEnded = before_.ending == Ending::Returned || (before_.ending == Ending::FellOff && !returnsSomewhere(earlier));
+  const bool hasEnded = before_.ending == Ending::Returned ||
+                        (before_.ending == Ending::FellOff && !returnsSomewhere(earlier));
   if (!hasEnded && !recordsAll)
-    return {{}, shortfallOf(before_.ending).empty() ? "the wave traps, or reaches unreachable code" : shortfallOf(before_.ending)};
+    return {{},
+            shortfallOf(before_.ending).empty() ? "the wave traps, or reaches unreachable code"
+                                                : shortfallOf(before_.ending)};
 
   WaveSetup second{later, *launch_, store_, fuelAfter(), conventions_, recordsAll};
   // Generic code that SelectionDAG's code is held against has no such copies.
@@ -171,7 +188,9 @@ RealTrial::Result RealTrial::conclude() const {
     later.steering |= mark::standIn;
   const Behaviour earlier = behaviourOf(before_, placed_ == 0);
   if (after_.ending == Ending::OutOfFuel)
-    return {{Mismatch{.kind = Mismatch::Kind::Hang, .doubts = doubtsOf(earlier.steering, later.steering, placed_), .lanes = launch_->exec}}};
+    return {{Mismatch{.kind = Mismatch::Kind::Hang,
+                      .doubts = doubtsOf(earlier.steering, later.steering, placed_),
+                      .lanes = launch_->exec}}};
   if (!shortfallOf(after_.ending).empty())
     return {{}, shortfallOf(after_.ending)};
   Result result{compare(earlier, later, store_, *inputs_, placed_)};
@@ -199,29 +218,38 @@ void RealTrial::findPartners() {
   }
 }
 
-LaneMask RealTrial::wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const {
+LaneMask RealTrial::wrongLanes(Value before, StepIndex after, std::size_t read,
+                               LaneMask lanes) const {
   const Op &op = after_.op(after);
-  if (op.action == Action::Compute && op.effect == Effect::None && pairing_.after().reads(op)[read].hasHalves)
+  if (op.action == Action::Compute && op.effect == Effect::None &&
+      pairing_.after().reads(op)[read].hasHalves)
     return 0;
   LaneMask wrong = 0;
   store_.eachPair(before, after_.in(after)[read], lanes, [&](LaneMask some, Word was, Word is) {
-    wrong |= !refines(was, is) && (doubtsOf(was.marks, is.marks, placed_) & ~mark::standIn) == 0 ? some : 0;
+    wrong |= !refines(was, is) && (doubtsOf(was.marks, is.marks, placed_) & ~mark::standIn) == 0
+                 ? some
+                 : 0;
   });
   return wrong;
 }
 
 Difference RealTrial::differenceOf(const Mismatch &mismatch) const {
-  Difference difference{Difference::Kind::Changed, mismatch.before, mismatch.after, {}, mismatch.lanes};
+  Difference difference{
+      Difference::Kind::Changed, mismatch.before, mismatch.after, {}, mismatch.lanes};
   if (mismatch.kind == Mismatch::Kind::Value)
     difference.reads = {mismatch.readBefore, mismatch.readAfter};
   if (mismatch.kind == Mismatch::Kind::ExtraStore)
     difference.before = partner(*mismatch.after);
-  if (const auto run = std::ranges::find(partners_, mismatch.before); mismatch.kind == Mismatch::Kind::MissingStore && run != partners_.end())
+  if (const auto run = std::ranges::find(partners_, mismatch.before);
+      mismatch.kind == Mismatch::Kind::MissingStore && run != partners_.end())
     difference.after = idAt<StepIndex>(run - partners_.begin());
-  if (difference.before && difference.after && mismatch.kind == Mismatch::Kind::ExtraStore && before_.op(*difference.before).action != Action::Store)
+  if (difference.before && difference.after && mismatch.kind == Mismatch::Kind::ExtraStore &&
+      before_.op(*difference.before).action != Action::Store)
     difference.before.reset();
   if (!difference.before || !difference.after)
-    difference.kind = difference.before ? Difference::Kind::Missing : (difference.after ? Difference::Kind::Added : Difference::Kind::Hang);
+    difference.kind = difference.before
+                          ? Difference::Kind::Missing
+                          : (difference.after ? Difference::Kind::Added : Difference::Kind::Hang);
   return difference;
 }
 

@@ -1,5 +1,5 @@
-/// A trial on real values, with memory. It sees what is computed and where it goes, but a wrong value
-/// may be masked by what is done with it, so it needs many inputs.
+/// A trial on real values, with memory. It sees what is computed and where it goes, but a wrong
+/// value may be masked by what is done with it, so it needs many inputs.
 #pragma once
 
 #include "check/pass_rules.h"
@@ -19,7 +19,8 @@ Effort effortFor(const Program &program);
 isa::FloatRules floatRulesOf(const Program &first, const Program &second, const PassRules &rules);
 
 /// Puts `value` where the function expects what `argumentInfo` calls `name`, if it does.
-void chooseLaunchValue(const Program &program, std::string_view name, std::uint64_t value, LaneMask lanes, ChosenInputs &chosen);
+void chooseLaunchValue(const Program &program, std::string_view name, std::uint64_t value,
+                       LaneMask lanes, ChosenInputs &chosen);
 
 class RealTrial final : public Trial {
 public:
@@ -35,12 +36,15 @@ public:
   /// For a mismatch of a run with every step recorded.
   Difference differenceOf(const Mismatch &mismatch) const;
   /// Whether a difference between these words is a fact.
-  bool isFirm(Word before, Word after) const { return doubtsOf(before.marks, after.marks, placed_) == 0; }
+  bool isFirm(Word before, Word after) const {
+    return doubtsOf(before.marks, after.marks, placed_) == 0;
+  }
 
   std::optional<StepIndex> partner(StepIndex after) const override {
     return indexOf(after) < partners_.size() ? partners_[indexOf(after)] : std::nullopt;
   }
-  LaneMask wrongLanes(Value before, StepIndex after, std::size_t read, LaneMask lanes) const override;
+  LaneMask wrongLanes(Value before, StepIndex after, std::size_t read,
+                      LaneMask lanes) const override;
 
 private:
   ChosenInputs choose(const WaveChoice &wave) const;

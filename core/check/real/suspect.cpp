@@ -9,13 +9,15 @@ class Search {
 public:
   Search(const History &history, Suspicion suspicion, const Conventions &conventions)
       : history_(history), recording_(history.recording()), conventions_(conventions),
-        lanes_(std::move(suspicion.lanes)), wanted_(std::move(suspicion.wanted)), known_(std::move(suspicion.known)) {}
+        lanes_(std::move(suspicion.lanes)), wanted_(std::move(suspicion.wanted)),
+        known_(std::move(suspicion.known)) {}
 
   std::optional<StepIndex> run(Spot spot) {
     std::optional<StepIndex> suspect;
     while (const auto writer = history_.trace(spot).back().writer) {
       const Op &op = recording_.op(writer->step);
-      const bool onlyCopies = op.action == Action::Calculate && history_.program().calculation(op).onlyCopies;
+      const bool onlyCopies =
+          op.action == Action::Calculate && history_.program().calculation(op).onlyCopies;
       suspect = writer->step;
       std::optional<std::size_t> read;
       if (op.action == Action::LaneSelect)
@@ -57,17 +59,24 @@ private:
 
   std::optional<std::size_t> throughCopy(const Write &write) {
     const Word is = history_.written(write, lanes_.front());
-    const unsigned bit = (32 * write.index) + std::countr_zero(((is.bits ^ wanted_[0].bits) | is.undefined) & ~wanted_[0].undefined);
+    const unsigned bit =
+        (32 * write.index) +
+        std::countr_zero(((is.bits ^ wanted_[0].bits) | is.undefined) & ~wanted_[0].undefined);
     const auto &elements = history_.program().calculation(recording_.op(write.step)).elements;
-    const auto element = std::find_if(elements.rbegin(), elements.rend(), [&](const isa::Element &it) {
-      return bit >= it.result.offset && bit < it.result.offset + std::min(it.result.bits, it.sources[0].bits);
-    });
+    const auto element =
+        std::find_if(elements.rbegin(), elements.rend(), [&](const isa::Element &it) {
+          return bit >= it.result.offset &&
+                 bit < it.result.offset + std::min(it.result.bits, it.sources[0].bits);
+        });
     if (element == elements.rend())
       return std::nullopt;
     const unsigned from = element->sources[0].offset + bit - element->result.offset;
-    const unsigned count = element->result.offset + std::min(element->result.bits, element->sources[0].bits) - bit;
+    const unsigned count =
+        element->result.offset + std::min(element->result.bits, element->sources[0].bits) - bit;
     for (Word &word : wanted_) {
-      const auto moved = [&](std::uint32_t bits) -> std::uint32_t { return ((bits >> (bit % 32)) & isa::lowBits(count)) << (from % 32); };
+      const auto moved = [&](std::uint32_t bits) -> std::uint32_t {
+        return ((bits >> (bit % 32)) & isa::lowBits(count)) << (from % 32);
+      };
       word = {moved(word.bits), ~moved(~word.undefined)};
     }
     return from / 32;
@@ -76,7 +85,8 @@ private:
   bool wouldMend(const Write &write, std::size_t read, const Samples &values) const {
     const Op &op = recording_.op(write.step);
     const auto writes = history_.program().writes(op);
-    const std::size_t index = writes[write.index].isMask ? write.index - writes[write.index].salt : write.index;
+    const std::size_t index =
+        writes[write.index].isMask ? write.index - writes[write.index].salt : write.index;
     std::vector<Word> in(op.reads);
     std::vector<Word> out(op.writes);
     for (std::size_t sample = 0; sample < lanes_.size(); ++sample) {
@@ -92,12 +102,17 @@ private:
   std::optional<std::size_t> throughFormula(const Write &write) {
     const Op &op = recording_.op(write.step);
     for (std::size_t read = 0; read < op.reads && !op.isCrossLane; ++read) {
-      const auto source = history_.trace(history_.readSpot(write.step, read, lanes_.front())).back().writer;
+      const auto source =
+          history_.trace(history_.readSpot(write.step, read, lanes_.front())).back().writer;
       if (!source || isKnown(write.step, read))
         continue;
-      if (const auto cure = std::ranges::find_if(known_, [&](const Samples &it) {
-        // That the result itself would pass through says nothing.
-        return !std::ranges::equal(wanted_, it, refines) && wouldMend(write, read, it); }); cure != known_.end()) {
+      if (const auto cure = std::ranges::find_if(
+              known_,
+              [&](const Samples &it) {
+                // That the result itself would pass through says nothing.
+                return !std::ranges::equal(wanted_, it, refines) && wouldMend(write, read, it);
+              });
+          cure != known_.end()) {
         wanted_ = *cure;
         return read;
       }
@@ -115,7 +130,8 @@ private:
 
 } // namespace
 
-std::optional<StepIndex> findSuspect(const History &history, Spot read, Suspicion suspicion, const Conventions &conventions) {
+std::optional<StepIndex> findSuspect(const History &history, Spot read, Suspicion suspicion,
+                                     const Conventions &conventions) {
   return Search(history, std::move(suspicion), conventions).run(read);
 }
 

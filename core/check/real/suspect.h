@@ -1,7 +1,7 @@
 /// Which of the new computations behind a wrong value is at fault.
 ///
-///   %3 = V_PERM_B32 %1, %2, 0x05040006     no input that the other side knows would mend it: at fault
-///   %4 = V_ADD_U32 %3, 1                   right, if %3 were a value that the other side has
+///   %3 = V_PERM_B32 %1, %2, 0x05040006     no input that the other side knows would mend it: at
+///   fault %4 = V_ADD_U32 %3, 1                   right, if %3 were a value that the other side has
 ///
 /// It is a best explanation.
 #pragma once
@@ -22,6 +22,7 @@ struct Suspicion {
 };
 
 /// Empty where the value comes from no computation.
-std::optional<StepIndex> findSuspect(const History &history, Spot read, Suspicion suspicion, const Conventions &conventions);
+std::optional<StepIndex> findSuspect(const History &history, Spot read, Suspicion suspicion,
+                                     const Conventions &conventions);
 
 } // namespace mirscope::check

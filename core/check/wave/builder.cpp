@@ -204,7 +204,8 @@ void Builder::add(Row row, const isa::Decoded &decoded, const isa::Operation &op
     move(row, {}, toBoolean->first, toBoolean->second);
 }
 
-void Builder::addExact(Row row, const isa::Decoded &decoded, const isa::Operation &operation, const Words &writes) {
+void Builder::addExact(Row row, const isa::Decoded &decoded, const isa::Operation &operation,
+                       const Words &writes) {
   Words reads;
   for (const Words &each : inputs_)
     append(reads, each);
@@ -218,11 +219,15 @@ void Builder::addExact(Row row, const isa::Decoded &decoded, const isa::Operatio
     return;
   }
   op.detail = program_.calculations.size();
-  for (const isa::Element &element : program_.calculations.emplace_back(decoded.calculations[operation.detail]).elements) {
-    op.signature = mix(op.signature + element.setting, hashText(element.formula->names) + element.result.offset) +
+  for (const isa::Element &element :
+       program_.calculations.emplace_back(decoded.calculations[operation.detail]).elements) {
+    op.signature = mix(op.signature + element.setting,
+                       hashText(element.formula->names) + element.result.offset) +
                    element.scale + (element.clamps ? 4 : 0);
     for (const isa::Field &source : element.sources)
-      op.signature += mix(source.bits + (source.offset % 32 << 8U), (source.negates ? 1 : 0) + (source.dropsSign ? 2 : 0) + (4 * indexOf(source.format.type)));
+      op.signature += mix(source.bits + (source.offset % 32 << 8U),
+                          (source.negates ? 1 : 0) + (source.dropsSign ? 2 : 0) +
+                              (4 * indexOf(source.format.type)));
   }
 }
 

@@ -55,7 +55,8 @@ private:
   void addComputed(Row row, const isa::Operation &operation, std::span<const isa::Term> inputs,
                    Words writes);
 
-  void addExact(Row row, const isa::Decoded &decoded, const isa::Operation &operation, const Words &writes);
+  void addExact(Row row, const isa::Decoded &decoded, const isa::Operation &operation,
+                const Words &writes);
 
   void placeVirtual(const isa::Term &term, Words &words);
   CellIndex addCell(const Cell &cell);

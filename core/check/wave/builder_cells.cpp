@@ -73,18 +73,22 @@ Cell Builder::startingCell(Reg dword, bool isVector) const {
     return {.reg = dword, .isVector = isVector};
   const bool isLiveIn = overlapsAny(liveIns_, dword);
   const bool isFrame = overlapsAny(frameRegisters_, dword) && dword.file != RegFile::Other;
-  Word initial{hashText(mirName(dword)) + dword.firstHalf, 0, isFrame ? mark::frame : (isLiveIn ? 0 : mark::ambient)};
+  Word initial{hashText(mirName(dword)) + dword.firstHalf, 0,
+               isFrame ? mark::frame : (isLiveIn ? 0 : mark::ambient)};
   if (program_.depth == isa::Depth::Values) {
     // A kernel's prologue will put its stack above its frame.
     constexpr std::uint32_t aboveFrame = 0x30000;
     const isa::Frame &frame = program_.frame;
     if (dword.overlaps(frame.stackPointer) && (!frame.isEntry || !isLiveIn))
-      return {dword, {frame.scale * (frame.isEntry ? aboveFrame : isa::entryStackPointer), 0, mark::frame}};
+      return {
+          dword,
+          {frame.scale * (frame.isEntry ? aboveFrame : isa::entryStackPointer), 0, mark::frame}};
     if (const auto aperture = dword.file == RegFile::Other ? apertureIn(dword) : std::nullopt)
       return {dword, Word::exact(*aperture)};
     if (dword.file == RegFile::Other)
       initial.marks = mark::standIn;
-    else if (isFrame && !dword.overlaps(frame.descriptor) && !dword.overlaps(frame.framePointer) && !dword.overlaps(frame.stackPointer))
+    else if (isFrame && !dword.overlaps(frame.descriptor) && !dword.overlaps(frame.framePointer) &&
+             !dword.overlaps(frame.stackPointer))
       initial.marks = mark::ambient;
     else if (isLiveIn && !dword.overlaps(frame.framePointer))
       initial.marks = 0;
@@ -135,9 +139,12 @@ Words Builder::words(const isa::Term &term) {
     if (term.kind == Kind::Constant)
       words[i].cell = constantCell(Word::exact(term.dword(i)));
     else if (term.kind == Kind::Symbol)
-      words[i].cell = constantCell({mix(term.value + i, 0), 0, program_.depth == isa::Depth::Flow ? mark::rewritten : mark::standIn});
+      words[i].cell =
+          constantCell({mix(term.value + i, 0), 0,
+                        program_.depth == isa::Depth::Flow ? mark::rewritten : mark::standIn});
     else if (term.kind == Kind::FrameAddress)
-      words[i].cell = constantCell(i == 0 ? frameAddress(program_.frame, term.value) : Word::exact(0));
+      words[i].cell =
+          constantCell(i == 0 ? frameAddress(program_.frame, term.value) : Word::exact(0));
     else if (term.kind == Kind::EntryValue)
       words[i].cell = addCell(startingCell(term.reg.part(i), term.isVector));
     else if (term.kind == Kind::LiveLanes)
@@ -184,7 +191,8 @@ void Builder::addHandedBack() {
   if (std::ranges::none_of(program_.ops, &Op::handsBack))
     return;
   for (const auto &[reg, cell] : std::map(physicalCells_.begin(), physicalCells_.end()))
-    if (const bool isVector = reg.file == RegFile::Vgpr || reg.file == RegFile::Agpr; isVector || isa::isCalleeSaved(reg))
+    if (const bool isVector = reg.file == RegFile::Vgpr || reg.file == RegFile::Agpr;
+        isVector || isa::isCalleeSaved(reg))
       program_.accesses.push_back({{.isVector = isVector}, cell});
   for (Op &op : program_.ops)
     if (op.handsBack) {

@@ -19,8 +19,7 @@ Word logicWord(std::uint8_t table, Word a, Word b) {
   };
   const bool isExact =
       (isTrusted(a) && isTrusted(b)) || std::popcount(bits) <= 1 || bits == allBits;
-  return {bits, mayBeOne & mayBeZero,
-          mark::join(a.marks, b.marks) | (isExact ? mark::exact : 0)};
+  return {bits, mayBeOne & mayBeZero, mark::join(a.marks, b.marks) | (isExact ? mark::exact : 0)};
 }
 
 std::uint32_t spreadOverQuads(std::uint32_t bits) {
@@ -191,7 +190,8 @@ void Evaluator::indexed(const Instance &instance) {
   const std::size_t element = writes ? instance.in.size() - 1 - tuple : instance.out.size();
   const Word index = scalar(instance.in.back(), instance.exec);
   const bool isKnown = (index.undefined & indexBits) == 0 && element <= tuple;
-  const bool isBeyond = launch_.isReal && instance.op.variant + std::uint64_t{index.bits} + element > tuple;
+  const bool isBeyond =
+      launch_.isReal && instance.op.variant + std::uint64_t{index.bits} + element > tuple;
   const std::size_t first =
       isKnown ? (instance.op.variant + (index.bits & indexBits)) % (tuple - element + 1) : 0;
   for (std::size_t i = 0; i < instance.out.size(); ++i) {
@@ -287,7 +287,9 @@ void Evaluator::evaluate(const Instance &instance, Role role) {
     compare(instance, role);
     return;
   case Action::Compute:
-    opaque(instance, launch_.isReal ? Role{isTrustedCall(instance.op) ? 0 : mark::standIn, mark::provenance} : role);
+    opaque(instance, launch_.isReal
+                         ? Role{isTrustedCall(instance.op) ? 0 : mark::standIn, mark::provenance}
+                         : role);
     return;
   case Action::Calculate:
     calculate(instance, role);

@@ -43,8 +43,8 @@ struct Instance {
 };
 
 /// In one lane, and without its shuffle.
-void applyCalculation(const isa::Calculation &calculation, std::span<const Word> in, std::span<Word> out,
-                      const Conventions &conventions, unsigned lane);
+void applyCalculation(const isa::Calculation &calculation, std::span<const Word> in,
+                      std::span<Word> out, const Conventions &conventions, unsigned lane);
 
 class Evaluator {
 public:
@@ -109,7 +109,9 @@ private:
   LaneMask shuffle(const isa::Shuffle &shuffle, LaneMask exec);
   void gatherCalculated(const Instance &instance, LaneMask lanes);
 
-  bool isTrustedCall(const Op &op) const { return conventions_.trustsCalls && op.effect == Effect::Call; }
+  bool isTrustedCall(const Op &op) const {
+    return conventions_.trustsCalls && op.effect == Effect::Call;
+  }
   void opaque(const Instance &instance, Role role);
   enum class Results : std::uint8_t { All, FirstDword };
   void findRegions(const Instance &instance, Role role, Results results = Results::All);

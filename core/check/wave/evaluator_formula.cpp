@@ -33,7 +33,8 @@ void deposit(std::span<Word> words, const isa::Field &field, Bits bits) {
     const unsigned shift = (field.offset + done) % 32;
     const auto place = static_cast<std::uint32_t>(lowBits(field.bits - done) << shift);
     word.undefined = (word.undefined & ~place) | (((bits.undefined >> done) << shift) & place);
-    word.bits = ((word.bits & ~place) | (((bits.value >> done) << shift) & place)) & ~word.undefined;
+    word.bits =
+        ((word.bits & ~place) | (((bits.value >> done) << shift) & place)) & ~word.undefined;
     word.marks = mark::join(place == allBits ? 0 : word.marks, bits.marks);
     done += 32 - shift;
   }
@@ -42,7 +43,8 @@ void deposit(std::span<Word> words, const isa::Field &field, Bits bits) {
 /// One element in one lane.
 class Application {
 public:
-  Application(const isa::Element &element, std::span<const Word> in, const Conventions &conventions, unsigned lane)
+  Application(const isa::Element &element, std::span<const Word> in, const Conventions &conventions,
+              unsigned lane)
       : element_(element), conventions_(conventions), lane_(lane) {
     for (std::size_t i = 0; i < isa::mostSources; ++i) {
       sources_[i] = fetch(in, element.sources[i]);
@@ -58,13 +60,18 @@ public:
       return;
     // The side after a pass gets what the hardware would give, and no benefit of doubt.
     const bool isReference = conventions_.isReference;
-    const bool isPoison = answer_.isPoison || (isReference && element_.promises != EnumSet<isa::Promise>() && isa::breaksPromise(element_, values_));
-    Marks marks = (isPoison ? mark::poison : 0) | (answer_.isLoose || (isReference && answer_.isNan) ? mark::loose : 0);
+    const bool isPoison =
+        answer_.isPoison || (isReference && element_.promises != EnumSet<isa::Promise>() &&
+                             isa::breaksPromise(element_, values_));
+    Marks marks = (isPoison ? mark::poison : 0) |
+                  (answer_.isLoose || (isReference && answer_.isNan) ? mark::loose : 0);
     for (std::size_t i = 0; i < isa::mostSources; ++i)
       if (((answer_.ignored >> i) & 1U) == 0)
         marks = mark::join(marks, sources_[i].marks);
-    deposit(out, element_.result, {answer_.bits, undefined_, marks | (element_.pads ? mark::padded : 0)});
-    deposit(out, element_.flag, {answer_.flag ? 1U : 0U, isFlagUndefined_ ? 1U : 0U, marks & mark::provenance});
+    deposit(out, element_.result,
+            {answer_.bits, undefined_, marks | (element_.pads ? mark::padded : 0)});
+    deposit(out, element_.flag,
+            {answer_.flag ? 1U : 0U, isFlagUndefined_ ? 1U : 0U, marks & mark::provenance});
   }
 
 private:
@@ -89,7 +96,10 @@ private:
   void spreadUndefined() {
     using isa::Spread;
     const Spread spread = element_.clamps ? Spread::All : element_.formula->spread;
-    const unsigned copied = spread == Spread::FromEach ? isa::mostSources : (spread == Spread::FromFirstTwo ? 2 : (spread == Spread::FromFirst ? 1 : 0));
+    const unsigned copied =
+        spread == Spread::FromEach
+            ? isa::mostSources
+            : (spread == Spread::FromFirstTwo ? 2 : (spread == Spread::FromFirst ? 1 : 0));
     std::uint64_t others = 0;
     for (std::size_t i = copied; i < isa::mostSources; ++i)
       others |= sources_[i].undefined;
@@ -111,8 +121,8 @@ private:
 
 } // namespace
 
-void applyCalculation(const isa::Calculation &calculation, std::span<const Word> in, std::span<Word> out,
-                      const Conventions &conventions, unsigned lane) {
+void applyCalculation(const isa::Calculation &calculation, std::span<const Word> in,
+                      std::span<Word> out, const Conventions &conventions, unsigned lane) {
   std::ranges::fill(out, Word::unknown());
   for (const isa::Element &element : calculation.elements)
     Application(element, in, conventions, lane).writeTo(out);
@@ -173,16 +183,20 @@ void Evaluator::calculate(const Instance &instance, Role role) {
     }
     calculatedLanes_.push_back(alike);
     calculated_.resize(calculated_.size() + instance.out.size());
-    applyCalculation(calculation, sourceWords_, std::span(calculated_).last(instance.out.size()), conventions_, lane);
+    applyCalculation(calculation, sourceWords_, std::span(calculated_).last(instance.out.size()),
+                     conventions_, lane);
   }
   if (!launch_.isReal) {
-    const bool isExact = std::ranges::all_of(sourceWords_, [](Word word) { return word.has(mark::exact); });
+    const bool isExact =
+        std::ranges::all_of(sourceWords_, [](Word word) { return word.has(mark::exact); });
     for (Word &word : calculated_)
-      word.marks = (word.marks & role.inherits) | role.adds | (isExact || std::popcount(word.bits) <= 1 ? mark::exact : 0);
+      word.marks = (word.marks & role.inherits) | role.adds |
+                   (isExact || std::popcount(word.bits) <= 1 ? mark::exact : 0);
   }
   gatherCalculated(instance, lanes);
   for (std::size_t i = 0; calculation.shuffle && i < instance.out.size(); ++i)
-    instance.out[i] = store_.blend(instance.in[calculation.shuffle->old + i], instance.out[i], lanes);
+    instance.out[i] =
+        store_.blend(instance.in[calculation.shuffle->old + i], instance.out[i], lanes);
 }
 
 } // namespace mirscope::wave

@@ -16,7 +16,8 @@ void Evaluator::findRegions(const Instance &instance, Role role, Results results
   const auto reads = program_.reads(op);
   std::uint32_t base = (op.identity ^ launch_.salt) + (op.readsMemory ? memoryEpoch_ : 0);
   if (op.isVolatile && instance.exec != 0)
-    base = isTrustedCall(op) ? mix(launch_.salt, ++volatileRuns_[0]) : mix(base, ++volatileRuns_[op.signature]);
+    base = isTrustedCall(op) ? mix(launch_.salt, ++volatileRuns_[0])
+                             : mix(base, ++volatileRuns_[op.signature]);
   const bool isNew = role.adds != 0 && !conventions_.isReference;
   // The inputs of an effect are compared where it runs, and an undefined one spoils no result.
   const std::size_t inputs = op.effect == Effect::None ? reads.size() : 0;
@@ -35,7 +36,8 @@ void Evaluator::findRegions(const Instance &instance, Role role, Results results
       region.marks |= (word.has(mark::varies) ? mark::varies : 0) | (word.marks & role.inherits);
       const bool isIgnored = isNew && (conventions_.rewritesIgnoreUndefined || reads[i].isTied);
       // What a pass rewrites, it may fold to nothing where an operand is `undef`.
-      const bool isFiller = word.has(mark::placeholder) && !(conventions_.isReference && (role.adds & mark::rewritten) != 0);
+      const bool isFiller = word.has(mark::placeholder) &&
+                            !(conventions_.isReference && (role.adds & mark::rewritten) != 0);
       region.isUndefined |= word.undefined != 0 && !isFiller && !isIgnored;
     }
     regions_.push_back(region);

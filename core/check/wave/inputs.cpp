@@ -9,7 +9,9 @@ namespace {
 
 using Flavour = Palette::Flavour;
 
-Marks originOf(std::uint32_t hash) { return (hash & mark::origin) != 0 ? hash & mark::origin : mark::origin; }
+Marks originOf(std::uint32_t hash) {
+  return (hash & mark::origin) != 0 ? hash & mark::origin : mark::origin;
+}
 
 } // namespace
 
@@ -24,7 +26,9 @@ Palette::Palette(const Program &first, const Program &second)
     for (const isa::Calculation &calculation : program->calculations)
       for (const isa::Element &element : calculation.elements)
         if (const isa::Format format = element.sources[0].format; format.isFloat())
-          floats.insert(format.bits == 16 ? Flavour::Halves : (format.bits == 32 ? Flavour::Singles : Flavour::Doubles));
+          floats.insert(format.bits == 16
+                            ? Flavour::Halves
+                            : (format.bits == 32 ? Flavour::Singles : Flavour::Doubles));
   }
   constants.assign(found.begin(), found.end());
   flavours.insert(flavours.begin(), floats.begin(), floats.end());
@@ -41,14 +45,18 @@ Inputs::Inputs(const Launch &launch, const Palette &palette, ChosenInputs chosen
 std::uint32_t Inputs::draw(std::uint32_t pair, bool isHigh, bool isArgument) const {
   const std::uint32_t both = mix(pair, launch_.salt);
   const std::uint32_t own = mix(both, isHigh ? 1 : 0);
-  const auto half = [&](std::uint64_t bits) { return static_cast<std::uint32_t>(isHigh ? bits >> 32U : bits); };
+  const auto half = [&](std::uint64_t bits) {
+    return static_cast<std::uint32_t>(isHigh ? bits >> 32U : bits);
+  };
   const auto asFloat = [&](std::uint32_t random, unsigned bits) {
     return isa::encodeFloat(isa::drawFloat(random, bits, isTame_), bits);
   };
   Flavour flavour = flavour_;
   // Among a kernel's arguments are the counts of its loops.
   if (flavour == Flavour::Mixed || (isArgument && flavour >= Flavour::Halves && both % 2 == 0))
-    flavour = flavour == Flavour::Mixed && both % 2 == 0 ? palette_.flavours[(both / 2) % palette_.flavours.size()] : Flavour::Small;
+    flavour = flavour == Flavour::Mixed && both % 2 == 0
+                  ? palette_.flavours[(both / 2) % palette_.flavours.size()]
+                  : Flavour::Small;
   switch (flavour) {
   case Flavour::Small:
     return isHigh && both % 3 == 0 ? 0 : own % 6;
@@ -61,12 +69,15 @@ std::uint32_t Inputs::draw(std::uint32_t pair, bool isHigh, bool isArgument) con
   case Flavour::Doubles:
     return half(asFloat(both, 64));
   default:
-    return both % 4 == 0 ? half(isa::drawInteger(both / 4, 64, palette_.constants)) : isa::drawInteger(own, 32, palette_.constants);
+    return both % 4 == 0 ? half(isa::drawInteger(both / 4, 64, palette_.constants))
+                         : isa::drawInteger(own, 32, palette_.constants);
   }
 }
 
 Value Inputs::of(const Cell &cell, ValueStore &store) const {
-  const std::uint32_t pair = mix(indexOf(cell.reg.file) + (cell.reg.file == RegFile::Other ? cell.initial.bits : 0), cell.reg.firstDword() / 2);
+  const std::uint32_t pair =
+      mix(indexOf(cell.reg.file) + (cell.reg.file == RegFile::Other ? cell.initial.bits : 0),
+          cell.reg.firstDword() / 2);
   const bool isHigh = cell.reg.firstDword() % 2 == 1;
   const Marks marks = cell.initial.marks | originOf(cell.initial.bits);
   if (cell.reg.file == RegFile::Scc)
@@ -76,7 +87,9 @@ Value Inputs::of(const Cell &cell, ValueStore &store) const {
   Value value{{hasHint ? hint->second : draw(pair, isHigh, true), 0, marks}};
   if (cell.isVector) {
     for (std::uint32_t group = 0; group < launch_.groups.size(); ++group)
-      store.add(launch_.groups[group], {hasHint && group % 2 == 0 ? hint->second : draw(mix(pair, group), isHigh, false), 0, marks});
+      store.add(launch_.groups[group],
+                {hasHint && group % 2 == 0 ? hint->second : draw(mix(pair, group), isHigh, false),
+                 0, marks});
     value = store.finish();
   }
   for (const LaneInput &input : chosen_.registers)
@@ -84,7 +97,8 @@ Value Inputs::of(const Cell &cell, ValueStore &store) const {
       const Value changed = store.map(value, [&](Word word) {
         return Word{(word.bits & ~input.mask) | (input.bits & input.mask), 0, marks & mark::origin};
       });
-      value = store.blend(value, changed, cell.isVector ? launch_.mask(input.lanes, input.lanes >> 32U) : allLanes);
+      value = store.blend(value, changed,
+                          cell.isVector ? launch_.mask(input.lanes, input.lanes >> 32U) : allLanes);
     }
   return chosen_.onlyLane ? Value{store.at(value, *chosen_.onlyLane)} : value;
 }
@@ -92,10 +106,12 @@ Value Inputs::of(const Cell &cell, ValueStore &store) const {
 Word Inputs::at(Location location) const {
   namespace symbols = isa::symbols;
   const bool isHigh = location.address % 8 != 0;
-  if (const std::uint64_t entry = (location.address - symbols::table) / 8; location.space == Space::Global && entry < symbols::count)
+  if (const std::uint64_t entry = (location.address - symbols::table) / 8;
+      location.space == Space::Global && entry < symbols::count)
     return Word::exact(symbols::addressAt(entry) >> (isHigh ? 32U : 0U));
   const std::uint32_t pair = mix(location.key() >> 32U, location.address / 8);
-  Word word{draw(pair, isHigh, location.address - isa::kernelArguments < isa::mostArgumentBytes), 0, originOf(mix(pair, isHigh ? 1 : 0))};
+  Word word{draw(pair, isHigh, location.address - isa::kernelArguments < isa::mostArgumentBytes), 0,
+            originOf(mix(pair, isHigh ? 1 : 0))};
   if (const auto hint = chosen_.hints.find(word.marks); hint != chosen_.hints.end())
     word.bits = hint->second;
   if (const auto chosen = chosen_.memory.find(location.key()); chosen != chosen_.memory.end())

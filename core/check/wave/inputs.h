@@ -1,7 +1,7 @@
 /// What a wave of real values finds in its registers and in memory.
 ///
-/// MIR does not say which inputs are floats, pointers or counts. So each seed has a flavour, such as
-/// small integers or pairs of halves, from among those that suit the function's arithmetic.
+/// MIR does not say which inputs are floats, pointers or counts. So each seed has a flavour, such
+/// as small integers or pairs of halves, from among those that suit the function's arithmetic.
 #pragma once
 
 #include "check/wave/launch.h"

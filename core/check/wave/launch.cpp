@@ -19,11 +19,15 @@ constexpr std::array plans{Plan{Lanes::All, 4, false}, Plan{Lanes::Leading, 4, t
 
 } // namespace
 
-Launch::Launch(unsigned seedNumber, unsigned lanes, bool wholeQuads, std::optional<unsigned> realGroups)
-    : seed(seedNumber), waveSize(lanes), salt(mix(seedNumber, 0x5EED)), isReal(realGroups), exec(0) {
+Launch::Launch(unsigned seedNumber, unsigned lanes, bool wholeQuads,
+               std::optional<unsigned> realGroups)
+    : seed(seedNumber), waveSize(lanes), salt(mix(seedNumber, 0x5EED)), isReal(realGroups),
+      exec(0) {
   Plan plan = plans.at(seed % plans.size());
   if (realGroups)
-    plan.groups = seed % plans.size() == plans.size() - 1 ? 1 : std::min(*realGroups, wholeQuads ? waveSize / 4 : waveSize);
+    plan.groups = seed % plans.size() == plans.size() - 1
+                      ? 1
+                      : std::min(*realGroups, wholeQuads ? waveSize / 4 : waveSize);
   groups.resize(plan.groups);
   for (unsigned lane = 0; lane < 64; ++lane) {
     const unsigned own = lane % waveSize;

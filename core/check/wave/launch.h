@@ -14,7 +14,8 @@ namespace mirscope::wave {
 struct Launch {
   /// With `wholeQuads`, the mask and the groups never split four neighbouring lanes.
   /// `realGroups` is for a wave of real values, of which some seeds still have only one group.
-  Launch(unsigned seedNumber, unsigned lanes, bool wholeQuads, std::optional<unsigned> realGroups = {});
+  Launch(unsigned seedNumber, unsigned lanes, bool wholeQuads,
+         std::optional<unsigned> realGroups = {});
 
   /// Whether every lane of that seed holds the same inputs.
   static bool isUniform(unsigned seedNumber);

@@ -8,7 +8,9 @@ namespace {
 Location alignedDown(Location location) { return {location.space, location.address & ~3ULL}; }
 
 /// The bits of the dword number `index` that an access of so many bytes covers.
-std::uint32_t coveredBits(unsigned bytes, std::size_t index) { return isa::lowBits(8 * (bytes - (4 * index))); }
+std::uint32_t coveredBits(unsigned bytes, std::size_t index) {
+  return isa::lowBits(8 * (bytes - (4 * index)));
+}
 
 } // namespace
 
@@ -29,27 +31,34 @@ bool Memory::isStray(const Target &target, unsigned bytes) const {
 void Memory::findTargets(const Instance &instance, StepIndex step) {
   const Op &op = instance.op;
   targets_.clear();
-  store_.eachPair(instance.in[0], instance.in[1], op.isVector ? instance.exec : allLanes, [&](LaneMask lanes, Word low, Word high) {
-    Target &target = targets_.emplace_back(Target{lanes, {}, mark::join(low.marks, high.marks)});
-    const Space space = op.as<Space>();
-    const std::uint32_t highUndefined = space == Space::Lds || space == Space::Scratch ? 0 : high.undefined;
-    log_.addressing |= target.marks & mark::provenance & ~mark::frame;
-    if ((low.undefined | highUndefined) != 0)
-      return;
-    target.location = Location::of(space, (std::uint64_t{high.bits} << 32U) | low.bits);
-    log_.addressing |= isReference_ && !inputs_.areValid() && isStray(target, op.detail) ? mark::poison : 0;
-    log_.touches.push_back({*target.location, lanes, instance.index, step, log_.fences});
-  });
+  store_.eachPair(
+      instance.in[0], instance.in[1], op.isVector ? instance.exec : allLanes,
+      [&](LaneMask lanes, Word low, Word high) {
+        Target &target =
+            targets_.emplace_back(Target{lanes, {}, mark::join(low.marks, high.marks)});
+        const Space space = op.as<Space>();
+        const std::uint32_t highUndefined =
+            space == Space::Lds || space == Space::Scratch ? 0 : high.undefined;
+        log_.addressing |= target.marks & mark::provenance & ~mark::frame;
+        if ((low.undefined | highUndefined) != 0)
+          return;
+        target.location = Location::of(space, (std::uint64_t{high.bits} << 32U) | low.bits);
+        log_.addressing |=
+            isReference_ && !inputs_.areValid() && isStray(target, op.detail) ? mark::poison : 0;
+        log_.touches.push_back({*target.location, lanes, instance.index, step, log_.fences});
+      });
 }
 
 Marks Memory::originOf(const Target &target) const {
-  const bool isOwn = target.location->space == Space::Scratch && program_.frame.owns(target.location->address);
+  const bool isOwn =
+      target.location->space == Space::Scratch && program_.frame.owns(target.location->address);
   return isOwn || inputs_.areValid() ? 0 : target.marks & mark::origin;
 }
 
 Word Memory::initial(Location location) const {
   const isa::Frame &frame = program_.frame;
-  const bool isFresh = location.space == Space::Scratch && (frame.isEntry || location.address >= frame.argumentsEnd);
+  const bool isFresh =
+      location.space == Space::Scratch && (frame.isEntry || location.address >= frame.argumentsEnd);
   return isFresh && !inputs_.hasChosen(location) ? Word::unknown() : inputs_.at(location);
 }
 
@@ -64,7 +73,8 @@ Value Memory::view(const Instance &instance, const Target &target, Location alig
     const LaneMask readers = instance.op.isVector ? target.lanes : instance.exec;
     isLoose |= ((readers & ~dword.writers) | (dword.writers & ~first.lanes)) != 0;
   }
-  const Value value = instance.op.isVector ? dword.value : Value{store_.at(dword.value, firstLane(instance.exec))};
+  const Value value =
+      instance.op.isVector ? dword.value : Value{store_.at(dword.value, firstLane(instance.exec))};
   return isLoose ? store_.remark(value, mark::loose) : value;
 }
 
@@ -89,9 +99,10 @@ void Memory::load(const Instance &instance) {
         const auto joined = [&](std::uint64_t upper, std::uint32_t lower) {
           return static_cast<std::uint32_t>(((upper << 32U) | lower) >> shift) & covered;
         };
-        pieces_.push_back({some, {joined(high.bits, low.bits), joined(high.undefined, low.undefined),
-                                  (straddles ? mark::join(low.marks, high.marks) : low.marks) |
-                                      (target.marks & mark::provenance & ~mark::frame)}});
+        pieces_.push_back({some,
+                           {joined(high.bits, low.bits), joined(high.undefined, low.undefined),
+                            (straddles ? mark::join(low.marks, high.marks) : low.marks) |
+                                (target.marks & mark::provenance & ~mark::frame)}});
       });
     }
     instance.out[i] = store_.within(lanes, [&] {
@@ -111,9 +122,12 @@ void Memory::write(Stored stored) {
   dword.isContested |= dword.origin != stored.origin;
   dword.writers |= stored.lanes;
   const Word word = stored.word;
-  const Value merged = stored.written == allBits ? Value{word} : store_.map(dword.value, [&](Word old) {
-    return Word{(old.bits & ~stored.written) | word.bits, (old.undefined & ~stored.written) | word.undefined, mark::join(old.marks, word.marks)};
-  });
+  const Value merged =
+      stored.written == allBits ? Value{word} : store_.map(dword.value, [&](Word old) {
+        return Word{(old.bits & ~stored.written) | word.bits,
+                    (old.undefined & ~stored.written) | word.undefined,
+                    mark::join(old.marks, word.marks)};
+      });
   dword.value = store_.blend(dword.value, merged, stored.lanes);
   log_.stored.push_back(stored);
 }
@@ -122,20 +136,30 @@ void Memory::store(const Instance &instance, StepIndex step) {
   const Op &op = instance.op;
   const auto slot = program_.instr(op).syntax().access.slot();
   const StackObject *object = slot ? program_.listing->stackObject(*slot) : nullptr;
-  const bool isSpill = slot && (object == nullptr || object->isSpillSlot ||
-                                program_.listing->snapshot().state.registerOf("scavengeFI") == slot);
+  const bool isSpill =
+      slot && (object == nullptr || object->isSpillSlot ||
+               program_.listing->snapshot().state.registerOf("scavengeFI") == slot);
   for (const Target &target : targets_) {
     log_.hasWildStore |= !target.location;
-    for (std::uint16_t read = 2; target.location && read < op.reads && 4U * (read - 2) < op.detail; ++read) {
+    for (std::uint16_t read = 2; target.location && read < op.reads && 4U * (read - 2) < op.detail;
+         ++read) {
       const Location at = *target.location + (4 * (read - 2));
       const std::uint32_t covered = coveredBits(op.detail, read - 2);
       store_.each(instance.in[read], target.lanes, [&](LaneMask lanes, Word word) {
         for (const unsigned part : {0U, 1U}) {
           const auto placed = [&](std::uint32_t bits) {
-            return static_cast<std::uint32_t>((std::uint64_t{bits & covered} << (8 * (at.address % 4))) >> (32 * part));
+            return static_cast<std::uint32_t>(
+                (std::uint64_t{bits & covered} << (8 * (at.address % 4))) >> (32 * part));
           };
-          write({alignedDown(at + (4 * part)), lanes, placed(covered), {placed(word.bits), placed(word.undefined), word.marks},
-                 originOf(target), op.isVolatile, isSpill, step, read});
+          write({alignedDown(at + (4 * part)),
+                 lanes,
+                 placed(covered),
+                 {placed(word.bits), placed(word.undefined), word.marks},
+                 originOf(target),
+                 op.isVolatile,
+                 isSpill,
+                 step,
+                 read});
         }
       });
     }

@@ -1,7 +1,8 @@
 /// Global memory, LDS and scratch for a wave of real values.
 ///
-/// Each lane sees what it stored itself. Where lanes race, or two pointers meet that have nothing to
-/// do with each other, a compiler may assume that this does not happen, so what is read is `loose`.
+/// Each lane sees what it stored itself. Where lanes race, or two pointers meet that have nothing
+/// to do with each other, a compiler may assume that this does not happen, so what is read is
+/// `loose`.
 #pragma once
 
 #include "check/wave/evaluator.h"
@@ -51,7 +52,8 @@ struct MemoryLog {
   std::vector<Touch> touches;
   std::vector<Stored> stored;
   Fences fences;
-  /// The provenance of all addresses but for `frame`, and `poison` where one was outside its object.
+  /// The provenance of all addresses but for `frame`, and `poison` where one was outside its
+  /// object.
   Marks addressing = 0;
   /// A store went to an undefined address.
   bool hasWildStore = false;
@@ -59,7 +61,8 @@ struct MemoryLog {
 
 class Memory {
 public:
-  Memory(const Program &program, const Inputs &inputs, ValueStore &store, bool isReference, MemoryLog &log)
+  Memory(const Program &program, const Inputs &inputs, ValueStore &store, bool isReference,
+         MemoryLog &log)
       : program_(program), inputs_(inputs), store_(store), isReference_(isReference), log_(log) {}
 
   /// Of a `Load`, a `Store` or a `Wait`.

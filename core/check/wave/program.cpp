@@ -21,7 +21,8 @@ bool mentions(const Instr &instr, Reg reg, bool asResult) {
 /// Lays out each block in the order in which its lowering would run it.
 class Layout {
 public:
-  Layout(Program &program, isa::Decoder &decoder, const ResultRegisters &results, std::set<std::uint32_t> perLane)
+  Layout(Program &program, isa::Decoder &decoder, const ResultRegisters &results,
+         std::set<std::uint32_t> perLane)
       : program_(program), listing_(*program.listing), decoder_(decoder), results_(results),
         builder_(program, std::move(perLane)), opcodes_(listing_.size()), isDone_(listing_.size()),
         incoming_(listing_.blocks().size()) {}
@@ -70,7 +71,8 @@ private:
   /// As an intrinsic it may stand anywhere above its branch, where its pseudo will stand.
   bool waitsForBranch(Row row) const {
     const Form form = opcode(row).form;
-    return program_.isGeneric && (form == Form::If || form == Form::Else || form == Form::Loop) && !isTerminator(row);
+    return program_.isGeneric && (form == Form::If || form == Form::Else || form == Form::Loop) &&
+           !isTerminator(row);
   }
 
   void addResults(Row row) {
@@ -235,7 +237,8 @@ private:
         continue;
       }
       const auto tested = decoded.inputs(operation);
-      const Branch branch{row, operation, tested.empty() ? Words() : builder_.words(tested[0], temporaries)};
+      const Branch branch{row, operation,
+                          tested.empty() ? Words() : builder_.words(tested[0], temporaries)};
       addDeferredBranch();
       if (operation.isDeferred)
         deferred_ = branch;
@@ -307,7 +310,8 @@ bool hasGenericCode(const Listing &listing) {
 } // namespace
 
 ProgramRef decode(ListingRef listing, const Decoding &decoding) {
-  Program blank{.listing = std::move(listing), .waveSize = decoding.waveSize, .depth = decoding.depth};
+  Program blank{
+      .listing = std::move(listing), .waveSize = decoding.waveSize, .depth = decoding.depth};
   blank.mainOps.resize(blank.listing->size());
   blank.obstacle = findObstacle(*blank.listing);
   blank.isGeneric = hasGenericCode(*blank.listing);
@@ -318,7 +322,8 @@ ProgramRef decode(ListingRef listing, const Decoding &decoding) {
   blank.frame.isEntry |= decoding.isChained;
   auto program = std::make_shared<Program>(blank);
   Layout(*program, decoder, decoding.results, {}).run();
-  if (program->copiesVectorToScalar && blank.listing->snapshot().state.properties.contains("IsSSA")) {
+  if (program->copiesVectorToScalar &&
+      blank.listing->snapshot().state.properties.contains("IsSSA")) {
     *program = blank;
     program->copiesVectorToScalar = true;
     Layout(*program, decoder, decoding.results, findProvisional(decoder)).run();

@@ -19,8 +19,7 @@ Word insert(Word word, Word half, Part part) {
   return {(word.bits & kept) | ((half.bits & 0xFFFFU) << shift),
           (word.undefined & kept) | ((half.undefined & 0xFFFFU) << shift),
           (word.marks & mark::varies & ~varies) | (half.has(mark::variesLow) ? varies : 0) |
-              mark::join(word.marks, half.marks) |
-              (restIsExact ? half.marks & mark::exact : 0)};
+              mark::join(word.marks, half.marks) | (restIsExact ? half.marks & mark::exact : 0)};
 }
 
 void ValueStore::add(LaneMask lanes, Word word) {

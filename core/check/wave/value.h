@@ -56,13 +56,16 @@ inline constexpr Marks loose = 1U << 10U;
 inline constexpr Marks poison = 1U << 11U;
 /// Its high half may be the zeros that an instruction puts above a result of 16 bits.
 inline constexpr Marks padded = 1U << 12U;
-inline constexpr Marks provenance = rewritten | ambient | tainted | frame | standIn | loose | poison | padded;
+inline constexpr Marks provenance =
+    rewritten | ambient | tainted | frame | standIn | loose | poison | padded;
 
 /// Of an address, which object of the frame it may reach, counted from 1 and round again.
 inline constexpr unsigned objectShift = 13;
 inline constexpr unsigned objectCount = 31;
 inline constexpr Marks object = objectCount << objectShift;
-constexpr Marks objectNumbered(std::size_t index) { return ((index % objectCount) + 1) << objectShift; }
+constexpr Marks objectNumbered(std::size_t index) {
+  return ((index % objectCount) + 1) << objectShift;
+}
 /// A hash of the inputs that it comes from. Addresses that differ in it meet only by chance.
 inline constexpr Marks origin = ~Marks{0} << 18U;
 

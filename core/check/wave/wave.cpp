@@ -28,7 +28,8 @@ public:
     for (const Cell &cell : program_.cells)
       cells_.push_back(initialValue(cell, setup));
     if (setup.inputs != nullptr)
-      memory_.emplace(program_, *setup.inputs, store_, setup.conventions.isReference, recording.memory);
+      memory_.emplace(program_, *setup.inputs, store_, setup.conventions.isReference,
+                      recording.memory);
   }
 
   Ending run() {
@@ -90,15 +91,18 @@ private:
   /// After a pass, code computes on whatever an undefined register holds, as the hardware does.
   void fillWithGarbage(const Instance &instance) {
     const Op &op = instance.op;
-    const bool onlyPassesOn = op.action == Action::Move || op.handsBack || op.action == Action::WriteLane ||
-                              (op.action == Action::Compute && op.effect != Effect::None) ||
-                              (op.action == Action::Calculate && program_.calculation(op).onlyCopies);
+    const bool onlyPassesOn =
+        op.action == Action::Move || op.handsBack || op.action == Action::WriteLane ||
+        (op.action == Action::Compute && op.effect != Effect::None) ||
+        (op.action == Action::Calculate && program_.calculation(op).onlyCopies);
     const std::size_t count = onlyPassesOn ? 0 : (op.action == Action::Store ? 2 : op.reads);
     for (std::size_t i = 0; i < count; ++i) {
-      if (store_.undefinedLanes(instance.in[i], allLanes) == 0 && !instance.in[i].word.has(mark::placeholder))
+      if (store_.undefinedLanes(instance.in[i], allLanes) == 0 &&
+          !instance.in[i].word.has(mark::placeholder))
         continue;
       const Access &access = program_.reads(op)[i];
-      const bool isBit = access.isLaneBit || access.isBoolean || program_.cell(access.cell).reg.file == RegFile::Scc;
+      const bool isBit = access.isLaneBit || access.isBoolean ||
+                         program_.cell(access.cell).reg.file == RegFile::Scc;
       const std::uint32_t garbage = mix(indexOf(access.cell), launch_.salt) & (isBit ? 1 : allBits);
       instance.in[i] = store_.map(instance.in[i], [&](Word word) {
         return Word{word.bits | (garbage & word.undefined), 0, word.marks & ~mark::placeholder};
@@ -149,7 +153,8 @@ private:
   std::optional<Ending> branch(const Instance &instance) {
     const auto condition = static_cast<Condition>(instance.op.variant);
     if (condition != Condition::Always) {
-      const Word isSet = instance.op.isVector ? uniformBit(instance) : evaluator_.isNotZero(instance.in);
+      const Word isSet =
+          instance.op.isVector ? uniformBit(instance) : evaluator_.isNotZero(instance.in);
       noteSteering(isSet);
       if (isSet.undefined != 0)
         return Ending::UndefinedControl;

@@ -43,7 +43,9 @@ struct Location {
   }
   constexpr Location operator+(std::int64_t bytes) const { return of(space, address + bytes); }
   /// One number for both.
-  constexpr std::uint64_t key() const { return address | (static_cast<std::uint64_t>(space) << 56U); }
+  constexpr std::uint64_t key() const {
+    return address | (static_cast<std::uint64_t>(space) << 56U);
+  }
   auto operator<=>(const Location &) const = default;
 };
 
@@ -59,7 +61,9 @@ inline constexpr std::uint64_t count = 1U << 22U;
 inline constexpr std::uint64_t table = 0x3F00'0000'0000;
 constexpr std::uint64_t addressAt(std::uint64_t index) { return 0x4000'0000'0000 + (index << 24U); }
 inline std::uint64_t addressOf(std::string_view name) { return addressAt(hashText(name) % count); }
-inline std::uint64_t entryOf(std::string_view name) { return table + (8 * (hashText(name) % count)); }
+inline std::uint64_t entryOf(std::string_view name) {
+  return table + (8 * (hashText(name) % count));
+}
 } // namespace symbols
 
 } // namespace mirscope::isa

@@ -1,5 +1,5 @@
-/// What surrounds every formula: source modifiers, rounding, `omod`, `clamp`, and the cases in which
-/// floats allow more than one result.
+/// What surrounds every formula: source modifiers, rounding, `omod`, `clamp`, and the cases in
+/// which floats allow more than one result.
 #include "isa/real/formula.h"
 
 #include <algorithm>
@@ -11,7 +11,8 @@ namespace {
 
 std::uint64_t modified(const Field &field, std::uint64_t raw) {
   const std::uint64_t sign = std::uint64_t{1} << (field.format.bits - 1U);
-  std::uint64_t bits = (field.extendsSign ? signExtend(raw, field.bits) : raw) & lowBits(field.format.bits);
+  std::uint64_t bits =
+      (field.extendsSign ? signExtend(raw, field.bits) : raw) & lowBits(field.format.bits);
   bits &= field.dropsSign ? ~sign : bits;
   return field.negates ? bits ^ sign : bits;
 }
@@ -45,7 +46,8 @@ void finishFloat(const Element &element, const Answer &answer, FloatRules rules,
   const unsigned bits = element.result.format.bits;
   double value = rounded(answer.real, bits);
   const bool isInexact = answer.isInexact || value != answer.real;
-  out.isLoose |= mayBeFlushed(answer.real, bits, rules) || ((rules.setsRounding || element.roundsTwice) && isInexact) ||
+  out.isLoose |= mayBeFlushed(answer.real, bits, rules) ||
+                 ((rules.setsRounding || element.roundsTwice) && isInexact) ||
                  (rules.isFast && (isInexact || value == 0 || std::isinf(value)));
   if (element.scale != 0) {
     value = rounded(value * scales.at(element.scale % scales.size()), bits);
@@ -60,8 +62,10 @@ void finishFloat(const Element &element, const Answer &answer, FloatRules rules,
 }
 
 /// With `type`, as if the sources and the result all had that one.
-Given gather(const Element &element, const SourceBits &sources, std::optional<NumberType> type = {}) {
-  Given given{.to = element.result.format, .from = element.sources[0].format, .setting = element.setting};
+Given gather(const Element &element, const SourceBits &sources,
+             std::optional<NumberType> type = {}) {
+  Given given{
+      .to = element.result.format, .from = element.sources[0].format, .setting = element.setting};
   given.to.type = type.value_or(given.to.type);
   const std::array integers{&given.a, &given.b, &given.c, &given.d};
   const std::array floats{&given.x, &given.y, &given.z, &given.z};
@@ -82,13 +86,15 @@ Given gather(const Element &element, const SourceBits &sources, std::optional<Nu
 double decodeFloat(std::uint64_t value, unsigned bits) {
   if (bits == 16)
     return std::bit_cast<_Float16>(static_cast<std::uint16_t>(value));
-  return bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(value)) : std::bit_cast<double>(value);
+  return bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(value))
+                    : std::bit_cast<double>(value);
 }
 
 std::uint64_t encodeFloat(double value, unsigned bits) {
   if (bits == 16)
     return std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
-  return bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value)) : std::bit_cast<std::uint64_t>(value);
+  return bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
+                    : std::bit_cast<std::uint64_t>(value);
 }
 
 bool isDenormal(double value, unsigned bits) {
@@ -96,12 +102,16 @@ bool isDenormal(double value, unsigned bits) {
   return value != 0 && std::fabs(value) < leastNormal;
 }
 
-Calculated calculate(const Element &element, const SourceBits &sources, FloatRules rules, unsigned lane) {
+Calculated calculate(const Element &element, const SourceBits &sources, FloatRules rules,
+                     unsigned lane) {
   Given given = gather(element, sources);
   given.lane = lane;
   given.to.bits = element.roundsTwice ? 32 : given.to.bits;
   const Answer answer = element.formula->compute(given);
-  Calculated out{.isLoose = answer.isLoose, .isPoison = answer.isPoison, .isSkipped = answer.isSkipped, .ignored = answer.ignored};
+  Calculated out{.isLoose = answer.isLoose,
+                 .isPoison = answer.isPoison,
+                 .isSkipped = answer.isSkipped,
+                 .ignored = answer.ignored};
   const std::array floats{given.x, given.y, given.z, given.z};
   for (std::size_t i = 0; i < mostSources; ++i)
     if (const Format format = element.sources[i].format; format.isFloat())
@@ -111,7 +121,8 @@ Calculated calculate(const Element &element, const SourceBits &sources, FloatRul
     return out;
   }
   const Wide fitted = saturate(answer.integer, given.to);
-  out.bits = static_cast<std::uint64_t>(element.clamps ? fitted : answer.integer) & lowBits(given.to.bits);
+  out.bits =
+      static_cast<std::uint64_t>(element.clamps ? fitted : answer.integer) & lowBits(given.to.bits);
   if (element.formula->flag == Flag::Own)
     out.flag = answer.flag;
   else
@@ -130,7 +141,8 @@ bool breaksPromise(const Element &element, const SourceBits &sources) {
   const Given given = gather(element, sources, NumberType::Signed);
   return wraps(Promise::NoUnsignedWrap, NumberType::Unsigned) ||
          wraps(Promise::NoSignedWrap, NumberType::Signed) || wraps(Promise::NoWrap, {}) ||
-         (element.promises.has(Promise::Exact) && element.formula->compute(gather(element, sources)).isInexact) ||
+         (element.promises.has(Promise::Exact) &&
+          element.formula->compute(gather(element, sources)).isInexact) ||
          (element.promises.has(Promise::Disjoint) && (given.a & given.b) != 0) ||
          (element.promises.has(Promise::NotNegative) && given.a < 0) ||
          (element.promises.has(Promise::SameSign) && (given.a < 0) != (given.b < 0));

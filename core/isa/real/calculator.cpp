@@ -62,8 +62,11 @@ Operation &Calculator::emit() {
   return op;
 }
 
-Operation &calculateWhole(Reader &reader, const Formula &formula, const Term &to, Reader::Terms from) {
-  const auto formatOf = [](const Term &term) { return Format{static_cast<std::uint8_t>(32 * term.dwords)}; };
+Operation &calculateWhole(Reader &reader, const Formula &formula, const Term &to,
+                          Reader::Terms from) {
+  const auto formatOf = [](const Term &term) {
+    return Format{static_cast<std::uint8_t>(32 * term.dwords)};
+  };
   Calculator calculator(reader);
   Element element{.formula = &formula, .result = calculator.result(to, formatOf(to))};
   for (std::size_t i = 0; const Term &term : from)
@@ -73,15 +76,15 @@ Operation &calculateWhole(Reader &reader, const Formula &formula, const Term &to
 }
 
 EnumSet<Promise> promisesOf(const Syntax &syntax) {
-  constexpr auto words = std::to_array<std::pair<std::string_view, Promise>>(
-      {{"nuw", Promise::NoUnsignedWrap},
-       {"nsw", Promise::NoSignedWrap},
-       {"nusw", Promise::NoWrap},
-       {"inbounds", Promise::NoWrap},
-       {"exact", Promise::Exact},
-       {"disjoint", Promise::Disjoint},
-       {"nneg", Promise::NotNegative},
-       {"samesign", Promise::SameSign}});
+  constexpr auto words =
+      std::to_array<std::pair<std::string_view, Promise>>({{"nuw", Promise::NoUnsignedWrap},
+                                                           {"nsw", Promise::NoSignedWrap},
+                                                           {"nusw", Promise::NoWrap},
+                                                           {"inbounds", Promise::NoWrap},
+                                                           {"exact", Promise::Exact},
+                                                           {"disjoint", Promise::Disjoint},
+                                                           {"nneg", Promise::NotNegative},
+                                                           {"samesign", Promise::SameSign}});
   const std::string_view flags = flagsOf(syntax);
   EnumSet<Promise> promises;
   for (const auto &[word, promise] : words)
@@ -106,11 +109,13 @@ std::optional<Typed> typedOperand(const Reader &reader, unsigned index) {
 }
 
 bool maySetRounding(const Instr &instr) {
-  return startsWithAny(instr.opcode(), {"S_SETREG", "S_ROUND_MODE", "G_SET_ROUNDING", "G_SET_FPENV", "G_SET_FPMODE"});
+  return startsWithAny(instr.opcode(), {"S_SETREG", "S_ROUND_MODE", "G_SET_ROUNDING", "G_SET_FPENV",
+                                        "G_SET_FPMODE"});
 }
 
 bool hasFastMath(const Syntax &syntax) {
-  return containsAny(flagsOf(syntax), {"nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"});
+  return containsAny(flagsOf(syntax),
+                     {"nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"});
 }
 
 } // namespace mirscope::isa

@@ -37,7 +37,8 @@ private:
 };
 
 /// A formula on whole terms, as unsigned numbers.
-Operation &calculateWhole(Reader &reader, const Formula &formula, const Term &to, Reader::Terms from);
+Operation &calculateWhole(Reader &reader, const Formula &formula, const Term &to,
+                          Reader::Terms from);
 
 /// Those among the flags of the instruction.
 EnumSet<Promise> promisesOf(const Syntax &syntax);

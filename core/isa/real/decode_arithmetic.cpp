@@ -39,7 +39,8 @@ std::optional<Format> formatNamed(std::string_view word) {
   const char letter = bits ? static_cast<char>(std::toupper(word[0])) : ' ';
   if (!contains("BUIF", {&letter, 1}) || *bits > 64 || (letter == 'F' && *bits < 16))
     return std::nullopt;
-  return Format{*bits, letter == 'F' ? NumberType::Float : (letter == 'I' ? NumberType::Signed : NumberType::Unsigned)};
+  return Format{*bits, letter == 'F' ? NumberType::Float
+                                     : (letter == 'I' ? NumberType::Signed : NumberType::Unsigned)};
 }
 
 Format formatInShape(std::string_view word, Format first, Format last) {
@@ -53,7 +54,8 @@ Format formatInShape(std::string_view word, Format first, Format last) {
 }
 
 const Formula *findRow(std::span<const Formula> rows, std::string_view name) {
-  const auto found = std::ranges::find_if(rows, [&](const Formula &row) { return fits(name, row.names); });
+  const auto found =
+      std::ranges::find_if(rows, [&](const Formula &row) { return fits(name, row.names); });
   return found == rows.end() ? nullptr : &*found;
 }
 
@@ -86,7 +88,8 @@ Recipe makeRecipe(const Opcode &opcode) {
     recipe.formula = &formulaNamed("CMP");
     recipe.relations = base.variant;
   } else {
-    const auto rows = std::ranges::any_of(types, &Format::isFloat) ? floatFormulas() : integerFormulas();
+    const auto rows =
+        std::ranges::any_of(types, &Format::isFloat) ? floatFormulas() : integerFormulas();
     recipe.formula = findRow(rows, plain.substr(0, 2) + recipe.stem);
     recipe.formula = recipe.formula != nullptr ? recipe.formula : findRow(rows, recipe.stem);
   }
@@ -103,7 +106,8 @@ Recipe makeRecipe(const Opcode &opcode) {
 const Recipe &recipeOf(const Opcode &opcode) {
   thread_local std::unordered_map<const Opcode *, Recipe> known;
   const auto found = known.find(&opcode);
-  return found != known.end() ? found->second : known.emplace(&opcode, makeRecipe(opcode)).first->second;
+  return found != known.end() ? found->second
+                              : known.emplace(&opcode, makeRecipe(opcode)).first->second;
 }
 
 /// SDWA's bytes 0 to 3, words 0 and 1, and the dword.
@@ -134,7 +138,8 @@ public:
     }
     Operation &op = calculator_.emit();
     op.isVector = isVector_;
-    op.commutes = reader_.has(Trait::Commutable) && !reader_.has(Quirk::NeverCommutes) && terms_.size() >= 2;
+    op.commutes =
+        reader_.has(Trait::Commutable) && !reader_.has(Quirk::NeverCommutes) && terms_.size() >= 2;
     op.purpose = recipe_.stem == "BFM" ? Purpose::Set : Purpose::None;
     return isKnown_ && reader_.makeMain();
   }
@@ -154,7 +159,9 @@ private:
   }
 
   bool readShuffle(const Term &old) {
-    const auto setting = [&](OperandRole role) { return static_cast<std::uint8_t>(reader_.immediate(role)); };
+    const auto setting = [&](OperandRole role) {
+      return static_cast<std::uint8_t>(reader_.immediate(role));
+    };
     const std::size_t first = recipe_.swapsSources ? 1 : 0;
     const Shuffle shuffle{static_cast<std::uint16_t>(reader_.immediate(OperandRole::LanePattern)),
                           setting(OperandRole::RowMask),
@@ -162,9 +169,11 @@ private:
                           setting(OperandRole::BoundControl) != 0,
                           static_cast<std::uint8_t>(fields_[first].offset / 32),
                           terms_[first].dwords,
-                          static_cast<std::uint8_t>(calculator_.input(old.sized(dwordsOf(recipe_.result))).offset / 32)};
+                          static_cast<std::uint8_t>(
+                              calculator_.input(old.sized(dwordsOf(recipe_.result))).offset / 32)};
     calculator_.calculation().shuffle = shuffle;
-    return shuffle.isKnown() && recipe_.result.bits >= 32 && !shufflesOtherSource(reader_.opcode(), reader_.decoder().generation());
+    return shuffle.isKnown() && recipe_.result.bits >= 32 &&
+           !shufflesOtherSource(reader_.opcode(), reader_.decoder().generation());
   }
 
   bool readSources() {
@@ -209,13 +218,15 @@ private:
       result_ = calculator_.result(to.sized(dwordsOf(recipe_.result)), recipe_.result);
     }
     const bool setsFlag = recipe_.formula->flag != Flag::Undefined && !reader_.has(Quirk::Expanded);
-    for (unsigned index = hasValue ? 1 : 0; !reader_.isHalf() && index < reader_.syntax().operands.size(); ++index) {
+    for (unsigned index = hasValue ? 1 : 0;
+         !reader_.isHalf() && index < reader_.syntax().operands.size(); ++index) {
       const Operand &operand = reader_.operand(index);
       const RegFile file = operand.reg().file;
       const bool isMask = isVector_ && (!operand.isImplicit || (hasFlagIn(file)));
       if (!operand.isDef || (!isMask && file != RegFile::Scc))
         continue;
-      const Field flag = calculator_.result(file == RegFile::Scc ? reader_.term(index) : reader_.maskResult(index), {1});
+      const Field flag = calculator_.result(
+          file == RegFile::Scc ? reader_.term(index) : reader_.maskResult(index), {1});
       if (setsFlag && flag_.bits == 0)
         flag_ = flag.part(0, 32);
     }
@@ -235,9 +246,11 @@ private:
     const Field part = selected(result_, reader_.immediate(OperandRole::ResultSelect));
     const std::int64_t rest = reader_.immediate(OperandRole::ResultRest);
     const std::vector<Operand> &operands = reader_.syntax().operands;
-    const auto tied = std::ranges::find_if(operands, [](const Operand &it) { return it.isImplicit && it.isTied; });
+    const auto tied = std::ranges::find_if(
+        operands, [](const Operand &it) { return it.isImplicit && it.isTied; });
     if (rest == preserve && tied != operands.end())
-      calculator_.copy(result_.part(0, 32), calculator_.input(reader_.term(tied - operands.begin()).sized(1)));
+      calculator_.copy(result_.part(0, 32),
+                       calculator_.input(reader_.term(tied - operands.begin()).sized(1)));
     else if (rest == pad || part.bits == 32)
       calculator_.clearBits(result_, 32);
     else
@@ -259,11 +272,14 @@ private:
     const unsigned generation = reader_.decoder().generation();
     if (kept_)
       calculator_.copy(result_.part(0, 32), calculator_.input(kept_->sized(1)));
-    else if (!isVector_ || (generation <= lastThatClears && !reader_.find(OperandRole::Mirror) &&
-                            (generation < lastThatClears || !isOneOf(recipe_.stem, {"MAD", "FMA"}))))
+    else if (!isVector_ ||
+             (generation <= lastThatClears && !reader_.find(OperandRole::Mirror) &&
+              (generation < lastThatClears || !isOneOf(recipe_.stem, {"MAD", "FMA"}))))
       result_.bits = 32;
-    const bool writesHigh = recipe_.isMixed ? recipe_.stem.ends_with("HI")
-                                            : (reader_.immediate(OperandRole::Src0Modifiers) & modifier::secondSelectHigh) != 0;
+    const bool writesHigh =
+        recipe_.isMixed
+            ? recipe_.stem.ends_with("HI")
+            : (reader_.immediate(OperandRole::Src0Modifiers) & modifier::secondSelectHigh) != 0;
     result_.offset += writesHigh && result_.bits == 16 ? 16 : 0;
     return true;
   }
@@ -271,7 +287,10 @@ private:
   Field packedSource(std::size_t index, unsigned element) const {
     const std::uint32_t modifiers = terms_[index].modifiers;
     const bool hasModifiers = reader_.find(OperandRole::Src0Modifiers).has_value();
-    const bool isHigh = hasModifiers ? (modifiers & (element == 0 ? modifier::selectHigh : modifier::secondSelectHigh)) != 0 : element == 1;
+    const bool isHigh =
+        hasModifiers
+            ? (modifiers & (element == 0 ? modifier::selectHigh : modifier::secondSelectHigh)) != 0
+            : element == 1;
     Field field = fields_[index];
     field.offset += isHigh ? recipe_.result.bits : 0;
     field.negates = (modifiers & (element == 0 ? modifier::negate : modifier::absolute)) != 0;
@@ -285,12 +304,17 @@ private:
     const OperandRole role = reader_.infoOf(term.operand).role;
     if (recipe_.isMixed) {
       const bool isHalf = (modifiers & modifier::secondSelectHigh) != 0;
-      field = field.part(0, 32).as({static_cast<std::uint8_t>(isHalf ? 16 : 32), NumberType::Float});
+      field =
+          field.part(0, 32).as({static_cast<std::uint8_t>(isHalf ? 16 : 32), NumberType::Float});
     } else if (isSdwa_ && (role == OperandRole::Src0 || role == OperandRole::Src1)) {
-      field = selected(field, reader_.immediate(role == OperandRole::Src0 ? OperandRole::Src0Select : OperandRole::Src1Select))
-                  .as(field.format);
+      field =
+          selected(field, reader_.immediate(role == OperandRole::Src0 ? OperandRole::Src0Select
+                                                                      : OperandRole::Src1Select))
+              .as(field.format);
       if (!field.format.isFloat() && recipe_.stem != "CNDMASK")
-        modifiers = (modifiers & modifier::negate) != 0 ? modifiers ^ (modifier::negate | modifier::signExtend) : modifiers;
+        modifiers = (modifiers & modifier::negate) != 0
+                        ? modifiers ^ (modifier::negate | modifier::signExtend)
+                        : modifiers;
       field.extendsSign = (modifiers & modifier::signExtend) != 0;
     }
     if ((modifiers & modifier::selectHigh) != 0 && term.part == Part::Whole && field.bits <= 16)
@@ -304,17 +328,22 @@ private:
     Element element{.formula = recipe_.formula,
                     .result = result_,
                     .flag = flag_,
-                    .setting = static_cast<std::uint16_t>(recipe_.relations | reader_.immediate(OperandRole::TruthTable)),
+                    .setting = static_cast<std::uint16_t>(
+                        recipe_.relations | reader_.immediate(OperandRole::TruthTable)),
                     .clamps = reader_.immediate(OperandRole::Clamp) != 0,
                     .scale = static_cast<std::uint8_t>(reader_.immediate(OperandRole::Scale)),
-                    .promises = recipe_.result.isFloat() ? EnumSet<Promise>() : promisesOf(reader_.syntax())};
+                    .promises = recipe_.result.isFloat() ? EnumSet<Promise>()
+                                                         : promisesOf(reader_.syntax())};
     element.result.offset += number * recipe_.result.bits;
     for (std::size_t i = 0; i < fields_.size(); ++i) {
       const Field field = recipe_.isPacked ? packedSource(i, number) : plainSource(i);
-      isKnown_ &= field.format.isFloat() || recipe_.stem == "CNDMASK" || (!field.negates && !field.dropsSign);
+      isKnown_ &= field.format.isFloat() || recipe_.stem == "CNDMASK" ||
+                  (!field.negates && !field.dropsSign);
       element.sources.at(i) = field;
     }
-    element.pads = !recipe_.isPacked && !isHalfRegister_ && (isSdwa_ ? result_.bits < 32 || result_.format.bits < 32 : result_.bits > result_.format.bits);
+    element.pads = !recipe_.isPacked && !isHalfRegister_ &&
+                   (isSdwa_ ? result_.bits < 32 || result_.format.bits < 32
+                            : result_.bits > result_.format.bits);
     element.roundsTwice = recipe_.isMixed && recipe_.result.bits == 16;
     calculator_.add(element);
   }
@@ -339,7 +368,8 @@ private:
 
 bool decodeArithmetic(Reader &reader) {
   const Recipe &recipe = recipeOf(reader.opcode());
-  return recipe.formula != nullptr && reader.isUnderstood() && ArithmeticDecoding(reader, recipe).run();
+  return recipe.formula != nullptr && reader.isUnderstood() &&
+         ArithmeticDecoding(reader, recipe).run();
 }
 
 } // namespace mirscope::isa

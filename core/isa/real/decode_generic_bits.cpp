@@ -21,7 +21,8 @@ public:
   explicit Rearranging(Reader &reader) : reader_(reader), calculator_(reader) {}
 
   bool run(bool (Rearranging::*work)()) {
-    for (unsigned index = 0; index < reader_.explicitCount() && reader_.operand(index).isReg(); ++index) {
+    for (unsigned index = 0; index < reader_.explicitCount() && reader_.operand(index).isReg();
+         ++index) {
       const auto operand = typedOperand(reader_, index);
       if (!operand)
         return false;
@@ -68,7 +69,8 @@ public:
         return false;
       const Field sign = from().element(i).part(held - 1, 1).as({1, NumberType::Signed});
       for (unsigned done = held; done < wanted && name != "G_ANYEXT"; done += 32)
-        calculator_.copy(to().element(i).part(done, std::min(wanted - done, 32U)), name == "G_SEXT" ? sign : Field{});
+        calculator_.copy(to().element(i).part(done, std::min(wanted - done, 32U)),
+                         name == "G_SEXT" ? sign : Field{});
     }
     return promisesOf(reader_.syntax()) == EnumSet<Promise>();
   }
@@ -81,7 +83,8 @@ public:
     const unsigned count = from().type.elements;
     for (unsigned i = 0; const std::string_view entry : split(mask, ',')) {
       const auto index = parseNumber<unsigned>(trim(entry));
-      if (index && !copy(to(), i * bits, sources_[*index < count ? 0 : 1], (*index % count) * bits, bits))
+      if (index &&
+          !copy(to(), i * bits, sources_[*index < count ? 0 : 1], (*index % count) * bits, bits))
         return false;
       ++i;
     }
@@ -108,13 +111,17 @@ public:
   bool select() {
     static const Formula &choose = formulaNamed("CNDMASK");
     const GenericType condition = from().type;
-    if (sources_.size() != 3 || sources_[1].type.bits() != to().type.bits() || sources_[2].type.bits() != to().type.bits())
+    if (sources_.size() != 3 || sources_[1].type.bits() != to().type.bits() ||
+        sources_[2].type.bits() != to().type.bits())
       return false;
     const unsigned share = to().type.bits() / condition.elements;
     for (unsigned i = 0; i < condition.elements; ++i)
       for (unsigned done = 0; done < share; done += 32) {
-        const auto of = [&](const Placed &placed) { return placed.start.part((i * share) + done, std::min(share - done, 32U)); };
-        calculator_.add({&choose, {of(sources_[2]), of(sources_[1]), from().element(i).part(0, 1)}, of(to())});
+        const auto of = [&](const Placed &placed) {
+          return placed.start.part((i * share) + done, std::min(share - done, 32U));
+        };
+        calculator_.add(
+            {&choose, {of(sources_[2]), of(sources_[1]), from().element(i).part(0, 1)}, of(to())});
       }
     return true;
   }
@@ -123,8 +130,10 @@ private:
   const Placed &to() const { return results_.front(); }
   const Placed &from() const { return sources_.front(); }
 
-  bool copy(const Placed &target, std::uint64_t at, const Placed &source, std::uint64_t first, unsigned count) {
-    if (at > target.type.bits() || at + count > target.type.bits() || first > source.type.bits() || first + count > source.type.bits())
+  bool copy(const Placed &target, std::uint64_t at, const Placed &source, std::uint64_t first,
+            unsigned count) {
+    if (at > target.type.bits() || at + count > target.type.bits() || first > source.type.bits() ||
+        first + count > source.type.bits())
       return false;
     calculator_.copyBits(target.at(at), source.at(first), count);
     return true;
@@ -172,7 +181,8 @@ constexpr Table<bool (Rearranging::*)()> rearrangements{
 } // namespace
 
 bool decodeGenericBits(Reader &reader) {
-  const auto work = isGeneric(reader.opcode().name) ? firstFit(rearrangements, reader.opcode().name) : std::nullopt;
+  const auto work = isGeneric(reader.opcode().name) ? firstFit(rearrangements, reader.opcode().name)
+                                                    : std::nullopt;
   return work && Rearranging(reader).run(*work);
 }
 

@@ -29,30 +29,42 @@ struct Transfer {
   bool fillsLds = false;
 };
 
-constexpr Table<Encoding> encodings{{Encoding::Global, "GLOBAL_*"},         {Encoding::Flat, "FLAT_*"},
-                                    {Encoding::Scratch, "SCRATCH_*"},       {Encoding::Buffer, "BUFFER_*"},
-                                    {Encoding::ScalarBuffer, "S_BUFFER_*"}, {Encoding::Scalar, "S_LOAD_*"},
+constexpr Table<Encoding> encodings{{Encoding::Global, "GLOBAL_*"},
+                                    {Encoding::Flat, "FLAT_*"},
+                                    {Encoding::Scratch, "SCRATCH_*"},
+                                    {Encoding::Buffer, "BUFFER_*"},
+                                    {Encoding::ScalarBuffer, "S_BUFFER_*"},
+                                    {Encoding::Scalar, "S_LOAD_*"},
                                     {Encoding::Lds, "DS_*"}};
 
-constexpr Table<unsigned> sizes{{1, "BYTE UBYTE SBYTE B8 U8 I8"}, {2, "SHORT USHORT SSHORT B16 U16 I16"},
-                                {4, "DWORD B32"}, {8, "DWORDX2 B64"}, {12, "DWORDX3 B96"}, {16, "DWORDX4 B128"},
-                                {32, "DWORDX8"}, {64, "DWORDX16"}};
+constexpr Table<unsigned> sizes{{1, "BYTE UBYTE SBYTE B8 U8 I8"},
+                                {2, "SHORT USHORT SSHORT B16 U16 I16"},
+                                {4, "DWORD B32"},
+                                {8, "DWORDX2 B64"},
+                                {12, "DWORDX3 B96"},
+                                {16, "DWORDX4 B128"},
+                                {32, "DWORDX8"},
+                                {64, "DWORDX16"}};
 
 /// The words that say nothing which the roles of the operands do not.
-constexpr std::string_view plainWords = "GLOBAL FLAT SCRATCH BUFFER S DS LOAD STORE READ WRITE READ2 "
-                                        "WRITE2 READ2ST64 WRITE2ST64 D16 HI SADDR ST SVS OFFSET OFFEN "
-                                        "ADDR64 VBUFFER IMM SGPR exact ci ec gfx9";
+constexpr std::string_view plainWords =
+    "GLOBAL FLAT SCRATCH BUFFER S DS LOAD STORE READ WRITE READ2 "
+    "WRITE2 READ2ST64 WRITE2ST64 D16 HI SADDR ST SVS OFFSET OFFEN "
+    "ADDR64 VBUFFER IMM SGPR exact ci ec gfx9";
 
 Transfer readTransferName(std::string_view name) {
   const auto encoding = firstFit(encodings, name);
   if (!encoding || !containsAny(name, {"_LOAD_", "_STORE_", "_READ", "_WRITE"}))
     return {};
-  Transfer transfer{.encoding = *encoding,
-                    .stores = containsAny(name, {"_STORE_", "_WRITE"}),
-                    .pairStride = contains(name, "2ST64_") ? 64U : (containsAny(name, {"READ2", "WRITE2"}) ? 1 : 0),
-                    .half = contains(name, "_D16") ? (contains(name, "_HI") ? Part::High : Part::Low) : Part::Whole,
-                    .hasWideAddress = contains(name, "ADDR64"),
-                    .fillsLds = consume(name, "GLOBAL_LOAD_ASYNC_TO_LDS_")};
+  Transfer transfer{
+      .encoding = *encoding,
+      .stores = containsAny(name, {"_STORE_", "_WRITE"}),
+      .pairStride =
+          contains(name, "2ST64_") ? 64U : (containsAny(name, {"READ2", "WRITE2"}) ? 1 : 0),
+      .half =
+          contains(name, "_D16") ? (contains(name, "_HI") ? Part::High : Part::Low) : Part::Whole,
+      .hasWideAddress = contains(name, "ADDR64"),
+      .fillsLds = consume(name, "GLOBAL_LOAD_ASYNC_TO_LDS_")};
   for (const std::string_view word : split(name, '_'))
     if (const auto bytes = firstFit(sizes, word)) {
       transfer.bytes = *bytes;
@@ -66,13 +78,15 @@ Transfer readTransferName(std::string_view name) {
 const Transfer &transferOf(const Opcode &opcode) {
   thread_local std::unordered_map<const Opcode *, Transfer> known;
   const auto found = known.find(&opcode);
-  return found != known.end() ? found->second : known.emplace(&opcode, readTransferName(opcode.name)).first->second;
+  return found != known.end() ? found->second
+                              : known.emplace(&opcode, readTransferName(opcode.name)).first->second;
 }
 
 /// The field that holds an immediate offset. One of 64 bits stands for any that is not modelled.
 Format offsetField(Encoding encoding, unsigned generation) {
   const auto field = [](unsigned bits, bool isSigned) {
-    return Format{static_cast<std::uint8_t>(bits), isSigned ? NumberType::Signed : NumberType::Unsigned};
+    return Format{static_cast<std::uint8_t>(bits),
+                  isSigned ? NumberType::Signed : NumberType::Unsigned};
   };
   if (encoding == Encoding::Lds)
     return field(16, false);
@@ -94,7 +108,8 @@ Term spareLike(unsigned number, unsigned dwords, bool isVector) {
   return term;
 }
 
-void access(Reader &reader, Action action, Space space, unsigned bytes, const Term &address, const Term &data) {
+void access(Reader &reader, Action action, Space space, unsigned bytes, const Term &address,
+            const Term &data) {
   const bool stores = action == Action::Store;
   Operation &op = stores ? reader.emit(action, {address, data}, {}, indexOf(space))
                          : reader.emit(action, {address}, {data}, indexOf(space));
@@ -102,7 +117,8 @@ void access(Reader &reader, Action action, Space space, unsigned bytes, const Te
   op.identity = reader.opcode().nameHash;
   op.effect = stores ? Effect::Store : Effect::None;
   op.isVolatile = reader.syntax().access.isOrdered;
-  op.readsMemory = !stores && !reader.syntax().access.isInvariant && !containsAny(reader.syntax().memory, {"addrspace 4", "addrspace 6"});
+  op.readsMemory = !stores && !reader.syntax().access.isInvariant &&
+                   !containsAny(reader.syntax().memory, {"addrspace 4", "addrspace 6"});
   op.isExact = reader.has(Trait::DisableWqm);
   op.isMain = true;
 }
@@ -111,7 +127,8 @@ class MachineAccess {
 public:
   MachineAccess(Reader &reader, const Transfer &transfer)
       : reader_(reader), transfer_(transfer), generation_(reader.decoder().generation()),
-        isVector_(transfer.encoding != Encoding::Scalar && transfer.encoding != Encoding::ScalarBuffer),
+        isVector_(transfer.encoding != Encoding::Scalar &&
+                  transfer.encoding != Encoding::ScalarBuffer),
         space_(findSpace()) {}
 
   bool run() {
@@ -119,7 +136,8 @@ public:
     const std::vector<unsigned> offsets = reader_.findAll(OperandRole::Offset);
     const std::vector<unsigned> data = reader_.findAll(OperandRole::Data);
     const std::size_t count = transfer_.pairStride != 0 ? 2 : 1;
-    if ((reader_.immediate(OperandRole::Hint) & scalesOffset) != 0 || (count == 2 && offsets.size() != 2) ||
+    if ((reader_.immediate(OperandRole::Hint) & scalesOffset) != 0 ||
+        (count == 2 && offsets.size() != 2) ||
         (transfer_.stores ? data.size() != count : reader_.operand(0).isDef == transfer_.fillsLds))
       return false;
     // Both addresses come first, as a result may overwrite a register of the address.
@@ -156,8 +174,10 @@ private:
     }
     const std::string_view memory = reader_.syntax().memory;
     const auto resource = reader_.find(OperandRole::Resource);
-    const bool isScratch = contains(memory, "addrspace") ? contains(memory, "addrspace 5")
-                               : resource && reader_.operand(*resource).reg() == reader_.decoder().frame().descriptor;
+    const bool isScratch =
+        contains(memory, "addrspace")
+            ? contains(memory, "addrspace 5")
+            : resource && reader_.operand(*resource).reg() == reader_.decoder().frame().descriptor;
     return isScratch ? Space::Scratch : Space::Global;
   }
 
@@ -170,7 +190,8 @@ private:
     if (std::ranges::count(operands, OperandKind::StackSlot, &Operand::kind) > 0)
       return value;
     const Format field = offsetField(transfer_.encoding, generation_);
-    return (field.type == NumberType::Signed ? signExtend(value, field.bits) : value & lowBits(field.bits)) *
+    return (field.type == NumberType::Signed ? signExtend(value, field.bits)
+                                             : value & lowBits(field.bits)) *
            (isVector_ ? 1 : reader_.decoder().scalarOffsetUnit());
   }
 
@@ -181,7 +202,8 @@ private:
       return {};
     if (!reader_.find(OperandRole::ScalarAddress))
       return {64};
-    const bool isSigned = std::ranges::count(reader_.listing().subtarget().features, "gfx1250-insts") > 0;
+    const bool isSigned =
+        std::ranges::count(reader_.listing().subtarget().features, "gfx1250-insts") > 0;
     return {32, isSigned ? NumberType::Signed : NumberType::Unsigned};
   }
 
@@ -199,7 +221,10 @@ private:
     };
     if (space_ != Space::Scratch)
       add(OperandRole::Resource, resourceBase);
-    add(OperandRole::ScalarAddress, space_ == Space::Scratch ? Format{} : (transfer_.encoding == Encoding::ScalarBuffer ? resourceBase : Format{64}));
+    add(OperandRole::ScalarAddress,
+        space_ == Space::Scratch
+            ? Format{}
+            : (transfer_.encoding == Encoding::ScalarBuffer ? resourceBase : Format{64}));
     add(OperandRole::Address, vectorAddressFormat());
     // Scratch is interleaved by lane, and this offset counts the bytes of all lanes.
     if (add(OperandRole::ScalarOffset, {}) && space_ == Space::Scratch) {
@@ -237,14 +262,16 @@ private:
       result = result.part(transfer_.half == Part::High ? 16 : 0, 16);
     }
     calculator.copy(result, calculator.input(raw(), {static_cast<std::uint8_t>(8 * transfer_.bytes),
-                                                     transfer_.isSigned ? NumberType::Signed : NumberType::Unsigned}));
+                                                     transfer_.isSigned ? NumberType::Signed
+                                                                        : NumberType::Unsigned}));
     calculator.emit();
   }
 
   /// The offset moves both addresses.
   void fillLds(std::int64_t offset) {
     access(reader_, Action::Load, space_, transfer_.bytes, address(0), raw());
-    calculateWhole(reader_, formulaNamed("ADD"), address(1), {reader_.term(0).sized(1), Term::constant(offset)});
+    calculateWhole(reader_, formulaNamed("ADD"), address(1),
+                   {reader_.term(0).sized(1), Term::constant(offset)});
     access(reader_, Action::Store, Space::Lds, transfer_.bytes, address(1), raw());
   }
 
@@ -276,10 +303,12 @@ void repack(Reader &reader, const Typed &to, const Typed &from) {
     calculator.copyBits(first, source.part(i * fromBits, 0), std::min(toBits, fromBits));
     const Field sign = source.part(((i + 1) * fromBits) - 1, 1).as({1, NumberType::Signed});
     for (unsigned done = fromBits; done < toBits && contains(name, "EXTLOAD"); done += 32)
-      calculator.copy(first.part(done, std::min(toBits - done, 32U)), name == "G_SEXTLOAD" ? sign : Field{});
+      calculator.copy(first.part(done, std::min(toBits - done, 32U)),
+                      name == "G_SEXTLOAD" ? sign : Field{});
   }
   // A pass may rely on the range, and on zeros in the rest of a byte.
-  if (name != "G_STORE" && (from.type.bits() % 8 != 0 || contains(reader.syntax().memory, "!range")))
+  if (name != "G_STORE" &&
+      (from.type.bits() % 8 != 0 || contains(reader.syntax().memory, "!range")))
     for (Element &element : calculator.calculation().elements)
       element.formula = &formulaNamed("copy-loosely");
   calculator.emit();
@@ -290,7 +319,8 @@ bool genericAccess(Reader &reader) {
   const auto pointer = typedOperand(reader, 1);
   const GenericType stored = typeInMemory(reader.syntax().memory);
   const auto space = pointer && pointer->type.space ? spaceOf(*pointer->type.space) : std::nullopt;
-  if (!value || !space || stored.bits() == 0 || stored.bits() > value->type.bits() || pointer->type.elements != 1)
+  if (!value || !space || stored.bits() == 0 || stored.bits() > value->type.bits() ||
+      pointer->type.elements != 1)
     return false;
   const bool stores = reader.opcode().name == "G_STORE";
   const bool isVector = stores || value->term.isVector || value->term.isMask;
@@ -298,14 +328,18 @@ bool genericAccess(Reader &reader) {
   if (address.dwords == 1) {
     const TargetInfo &info = *reader.listing().snapshot().state.info;
     const auto high = info.find("highBitsOf32BitAddress");
-    const std::int64_t upper = space == Space::Global && high != info.end() ? parseNumber<std::uint32_t>(high->second).value_or(0) : 0;
+    const std::int64_t upper = space == Space::Global && high != info.end()
+                                   ? parseNumber<std::uint32_t>(high->second).value_or(0)
+                                   : 0;
     address = spareLike(0, 2, isVector);
-    calculateWhole(reader, formulaNamed("OR"), address, {pointer->term, Term::constant(upper << 32U, 2)});
+    calculateWhole(reader, formulaNamed("OR"), address,
+                   {pointer->term, Term::constant(upper << 32U, 2)});
   }
   const Typed raw{spareLike(1, (stored.bits() + 31) / 32, isVector), stored};
   if (stores)
     repack(reader, raw, *value);
-  access(reader, stores ? Action::Store : Action::Load, *space, (stored.bits() + 7) / 8, address, raw.term);
+  access(reader, stores ? Action::Store : Action::Load, *space, (stored.bits() + 7) / 8, address,
+         raw.term);
   if (!stores)
     repack(reader, *value, raw);
   return true;
@@ -327,12 +361,14 @@ std::uint8_t fenceBits(const Reader &reader) {
 } // namespace
 
 bool decodeMemory(Reader &reader) {
-  if (const std::uint8_t bits = reader.has(Quirk::OrdersMemory) ? fenceBits(reader) : 0; bits != 0) {
+  if (const std::uint8_t bits = reader.has(Quirk::OrdersMemory) ? fenceBits(reader) : 0;
+      bits != 0) {
     reader.emit(Action::Wait, {}, {}, bits).ordersMemory = true;
     return true;
   }
   if (isGeneric(reader.opcode().name))
-    return fits(reader.opcode().name, "G_LOAD G_SEXTLOAD G_ZEXTLOAD G_STORE") && genericAccess(reader);
+    return fits(reader.opcode().name, "G_LOAD G_SEXTLOAD G_ZEXTLOAD G_STORE") &&
+           genericAccess(reader);
   const Transfer &transfer = transferOf(reader.opcode());
   return transfer.bytes != 0 && reader.isUnderstood() && MachineAccess(reader, transfer).run();
 }

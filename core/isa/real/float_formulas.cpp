@@ -1,5 +1,6 @@
-/// What float opcodes compute, in rows like those of `integer_formulas.cpp`. A double holds the sum,
-/// product or quotient of narrower floats so closely that rounding it again gives the right result.
+/// What float opcodes compute, in rows like those of `integer_formulas.cpp`. A double holds the
+/// sum, product or quotient of narrower floats so closely that rounding it again gives the right
+/// result.
 #include "isa/real/formula.h"
 
 #include <algorithm>
@@ -25,12 +26,15 @@ Answer addFloats(double x, double y) {
   return inexactIf(sum - x != y || sum - y != x, sum);
 }
 
-Answer multiplyFloats(double x, double y) { return inexactIf(std::fma(x, y, -(x * y)) != 0, x * y); }
+Answer multiplyFloats(double x, double y) {
+  return inexactIf(std::fma(x, y, -(x * y)) != 0, x * y);
+}
 
 Answer divideFloats(double x, double y) { return inexactIf(std::fma(x / y, y, -x) != 0, x / y); }
 
 Answer fuse(Floats in) {
-  const bool isInexact = multiplyFloats(in.x, in.y).isInexact || addFloats(in.x * in.y, in.z).isInexact;
+  const bool isInexact =
+      multiplyFloats(in.x, in.y).isInexact || addFloats(in.x * in.y, in.z).isInexact;
   if (in.to.bits == 32)
     return inexactIf(isInexact || static_cast<float>((in.x * in.y) + in.z) != (in.x * in.y) + in.z,
                      std::fmaf(in.x, in.y, in.z));
@@ -91,7 +95,9 @@ Answer convert(Floats in) {
   return inexactIf(static_cast<Wide>(value) != in.a, value);
 }
 
-Answer byteToFloat(Floats in, unsigned byte) { return static_cast<double>((in.a >> (8 * byte)) & 0xFF); }
+Answer byteToFloat(Floats in, unsigned byte) {
+  return static_cast<double>((in.a >> (8 * byte)) & 0xFF);
+}
 
 /// The bits of a mask of classes, from signalling NaNs through -inf up to +inf.
 Answer testClass(Floats in) {
@@ -104,9 +110,7 @@ Answer testClass(Floats in) {
   return answer;
 }
 
-Answer packHalves(Floats in) {
-  return looseIf(std::isunordered(in.x, in.y), in.a | (in.b << 16U));
-}
+Answer packHalves(Floats in) { return looseIf(std::isunordered(in.x, in.y), in.a | (in.b << 16U)); }
 
 Answer scaleByPower(Floats in) {
   constexpr Wide beyondAny = 4096;

@@ -152,7 +152,15 @@ struct Field {
 };
 
 /// The flags of an instruction that make its result poison where they are untrue.
-enum class Promise : std::uint8_t { NoUnsignedWrap, NoSignedWrap, NoWrap, Exact, Disjoint, NotNegative, SameSign };
+enum class Promise : std::uint8_t {
+  NoUnsignedWrap,
+  NoSignedWrap,
+  NoWrap,
+  Exact,
+  Disjoint,
+  NotNegative,
+  SameSign
+};
 
 struct Element {
   const Formula *formula = nullptr;
@@ -223,7 +231,8 @@ struct Calculated {
 
 using SourceBits = std::array<std::uint64_t, mostSources>;
 
-Calculated calculate(const Element &element, const SourceBits &sources, FloatRules rules, unsigned lane);
+Calculated calculate(const Element &element, const SourceBits &sources, FloatRules rules,
+                     unsigned lane);
 bool breaksPromise(const Element &element, const SourceBits &sources);
 
 /// By the first of its names, which must be one of the integer formulas.

@@ -40,7 +40,8 @@ bool isCalleeSaved(Reg dword) {
   const bool isOddStripe = (number / 8) % 2 == 1;
   if (dword.file == RegFile::Sgpr)
     return number >= 30 && (number < 40 || !isOddStripe);
-  return dword.file == RegFile::Agpr ? number >= 32 : dword.file == RegFile::Vgpr && number >= 40 && isOddStripe;
+  return dword.file == RegFile::Agpr ? number >= 32
+                                     : dword.file == RegFile::Vgpr && number >= 40 && isOddStripe;
 }
 
 Frame findFrame(const Listing &listing, unsigned waveSize) {
@@ -48,20 +49,22 @@ Frame findFrame(const Listing &listing, unsigned waveSize) {
   constexpr std::uint32_t alignment = 0x400;
   const FunctionState &state = listing.snapshot().state;
   const auto processor = findProcessor(listing.subtarget());
-  const bool isFlat = (processor && (processor->architectedScratch || processor->generation >= 11)) ||
-                      std::ranges::count(listing.subtarget().features, "enable-flat-scratch") > 0;
+  const bool isFlat =
+      (processor && (processor->architectedScratch || processor->generation >= 11)) ||
+      std::ranges::count(listing.subtarget().features, "enable-flat-scratch") > 0;
   Frame frame{isEntryFunction(listing), isFlat ? 1 : waveSize,
               state.registerOf("stackPtrOffsetReg").value_or(Reg::physical(RegFile::Sgpr, 32)),
               state.registerOf("frameOffsetReg").value_or(Reg::physical(RegFile::Sgpr, 33)),
               state.registerOf("scratchRSrcReg").value_or(Reg::physical(RegFile::Sgpr, 0, 4))};
   for (const FixedObject &object : state.fixedStack)
-    frame.argumentsEnd =
-        std::max<std::int64_t>(frame.argumentsEnd, entryStackPointer + object.offset + object.bytes);
+    frame.argumentsEnd = std::max<std::int64_t>(frame.argumentsEnd,
+                                                entryStackPointer + object.offset + object.bytes);
   Frame::Object block{firstObject, firstObject};
   for (const StackObject &object : state.stack)
     if (object.localOffset) {
       frame.addresses[object.number] = firstObject + *object.localOffset;
-      block.end = std::max<std::uint32_t>(block.end, firstObject + *object.localOffset + object.bytes);
+      block.end =
+          std::max<std::uint32_t>(block.end, firstObject + *object.localOffset + object.bytes);
     }
   frame.objects.push_back(block);
   for (const StackObject &object : state.stack)

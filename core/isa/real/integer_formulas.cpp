@@ -132,7 +132,8 @@ Answer onlyWhere(bool writes, Answer answer) {
 Wide packSaturated(In in) {
   const bool isSigned = in.from.type == NumberType::Signed;
   const auto half = [&](Wide value) {
-    return (isSigned ? std::clamp<Wide>(value, -0x8000, 0x7FFF) : std::min<Wide>(value, 0xFFFF)) & 0xFFFF;
+    return (isSigned ? std::clamp<Wide>(value, -0x8000, 0x7FFF) : std::min<Wide>(value, 0xFFFF)) &
+           0xFFFF;
   };
   return half(in.a) | (half(in.b) << 16U);
 }
@@ -274,7 +275,8 @@ std::span<const Formula> integerFormulas() { return integerRows; }
 
 const Formula &formulaNamed(std::string_view name) {
   for (const Formula &formula : integerRows)
-    if (formula.names.starts_with(name) && formula.names.substr(0, formula.names.find_first_of(" :")) == name)
+    if (formula.names.starts_with(name) &&
+        formula.names.substr(0, formula.names.find_first_of(" :")) == name)
       return formula;
   throw std::logic_error("no formula has the name " + std::string(name));
 }

@@ -10,7 +10,8 @@
 namespace mirscope::isa {
 
 /// The low `bits` count. `constants` are those of the function under test.
-inline std::uint64_t drawInteger(std::uint32_t random, unsigned bits, std::span<const std::uint64_t> constants) {
+inline std::uint64_t drawInteger(std::uint32_t random, unsigned bits,
+                                 std::span<const std::uint64_t> constants) {
   const std::uint32_t choice = mix(random, 1);
   const std::uint64_t noise = (std::uint64_t{mix(random, 2)} << 32U) | mix(random, 3);
   const std::uint64_t sign = std::uint64_t{1} << (bits - 1);
@@ -30,7 +31,8 @@ inline std::uint64_t drawInteger(std::uint32_t random, unsigned bits, std::span<
   }
   case 4:
   case 5:
-    return constants.empty() ? noise >> (choice % 64) : constants[choice % constants.size()] + nudge;
+    return constants.empty() ? noise >> (choice % 64)
+                             : constants[choice % constants.size()] + nudge;
   default:
     return noise;
   }
@@ -47,8 +49,13 @@ inline double drawFloat(std::uint32_t random, unsigned bits, bool isTame) {
   if (random % 4 == 2)
     return sign * (1 + (choice % 100000)) / 317;
   const double denormal = bits == 16 ? 0x1p-20 : (bits == 32 ? 0x1p-140 : 0x1p-1050);
-  return sign * std::array{std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::infinity(),
-                           denormal, 0.0, 65504.0, 0x1p31, 0x1p-10}[choice % 7];
+  return sign * std::array{std::numeric_limits<double>::quiet_NaN(),
+                           std::numeric_limits<double>::infinity(),
+                           denormal,
+                           0.0,
+                           65504.0,
+                           0x1p31,
+                           0x1p-10}[choice % 7];
 }
 
 } // namespace mirscope::isa
