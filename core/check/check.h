@@ -4,8 +4,8 @@
 ///   for (const Finding *finding : checkRun(trace.run()).findings())
 ///     fmt::print("{}: {}\n", finding->pass.argument, finding->message);
 ///
-/// It sees how values flow through registers, spill slots and lane masks. It does not see
-/// arithmetic, memory order, waits, hazards or mode bits; docs/checking.md has the full list.
+/// Stand-ins go first, real values decide what they leave open, and the IR is the reference for its
+/// own passes and for instruction selection. docs/checking.md says what stays invisible.
 /// Any thread may call these.
 #pragma once
 
@@ -24,7 +24,7 @@ struct CheckObserver {
   std::function<void(const PassCheck &check, std::size_t done, std::size_t total)> checked;
 };
 
-/// Whether this is a machine pass or a fix that changed the function, or that the verifier
+/// Whether this is a pass or a fix that changed the function, or that the verifier
 /// complains of.
 bool needsCheck(const PassRun &pass);
 

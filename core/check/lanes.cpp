@@ -244,6 +244,10 @@ WaveReplay::WaveReplay(const Run &run, const Position &position, const WaveChoic
 WaveReplay::WaveReplay(WaveReplay &&other) noexcept = default;
 WaveReplay::~WaveReplay() = default;
 
+bool WaveReplay::hasBefore() const {
+  return state_->pairing.before().listing != state_->pairing.after().listing;
+}
+
 unsigned WaveReplay::waveSize() const { return state_->trial.launch().waveSize; }
 
 const Listing &WaveReplay::listing(PassSide side) const {

@@ -115,6 +115,8 @@ public:
   ~WaveReplay();
 
   unsigned waveSize() const;
+  /// False where the pass was given no MIR that can run. Both sides are then its result.
+  bool hasBefore() const;
   const Listing &listing(PassSide side) const;
   const std::vector<WaveMoment> &moments() const;
   /// The first moment after `from` that runs the instruction, going round at the end.

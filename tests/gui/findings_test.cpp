@@ -69,13 +69,21 @@ TEST(LanesPanel, ComputesOnTheInputsThatTheUserSets) {
   window.click("Start");
   for (int step = 0; step < 8 && !window.state("instruction").starts_with("GLOBAL_STORE"); ++step)
     window.press(".");
-  for (const char *text : {"0.75", "≠ before", "with chosen inputs"})
+  for (const char *text : {"0.75", "≠ before", "chosen inputs"})
     EXPECT_TRUE(window.shows(text)) << text << "\n" << window.screen();
   window.click("hex");
   EXPECT_TRUE(window.shows("0x3f400000")) << window.screen();
   window.moveTo(window.find("0x3f400000"));
   window.scroll(20);
   EXPECT_TRUE(window.shows("stores 4 bytes")) << window.screen();
+}
+
+TEST(LanesPanel, ShowsTheWaveOfAFaultInInstructionSelectionWithNoSideBefore) {
+  HeadlessWindow window(Request{.input = sourceFile("tests/cases/isel_perm_sra.real.ll")});
+  window.press("F5");
+  window.click("Step through this wave");
+  EXPECT_TRUE(window.shows("Instruction 4 of 6")) << window.screen();
+  EXPECT_FALSE(window.shows("Before, bb.0")) << window.screen();
 }
 
 TEST(LanesPanel, SaysWhyAPassWithoutMachineCodeHasNoWave) {

@@ -85,12 +85,21 @@ private:
   };
   using MomentKey = std::tuple<ReplayRef, MomentIndex, std::optional<Reg>>;
 
-  const Witness *witness() const {
+  const Finding *finding() const {
     const Position position = app_.at(app_.position().pass);
     const PassCheck *check = app_.findings.of(position.run).report.find(position);
-    return check != nullptr && !check->findings.empty() && check->findings.front().witness
-               ? &*check->findings.front().witness
-               : nullptr;
+    return check != nullptr && !check->findings.empty() ? &check->findings.front() : nullptr;
+  }
+
+  const Witness *witness() const {
+    const Finding *first = finding();
+    return first != nullptr && first->witness ? &*first->witness : nullptr;
+  }
+
+  /// A wave cannot tell where it parts from the IR, but the finding can.
+  std::optional<MomentIndex> fault() const {
+    const bool isWitness = witness() != nullptr && witness()->example && currentKey().wave == witness()->example->wave;
+    return !replay_->hasBefore() && isWitness ? replay_->find(finding()->instr->id) : replay_->fault();
   }
 
   /// The wave of the pass's witness, until the user picks another.
@@ -115,10 +124,10 @@ private:
       view_.lane = found->example ? found->example->lane : std::countr_zero(found->lanes);
     view_.lane %= replay->waveSize();
     followed_ = app_.selection().instr;
-    const auto fault = replay->fault();
+    const auto faulty = fault();
     const auto selected = followed_ ? replay->find(*followed_) : std::nullopt;
-    const bool faultIsSelected = fault && followed_ && instrAt(*fault) == followed_;
-    moment_ = selected && !faultIsSelected ? *selected : fault.value_or(MomentIndex{});
+    const bool faultIsSelected = faulty && followed_ && instrAt(*faulty) == followed_;
+    moment_ = selected && !faultIsSelected ? *selected : faulty.value_or(MomentIndex{});
   }
 
   InstrId instrAt(MomentIndex index) const {
@@ -154,8 +163,8 @@ private:
     move("Forward →", indexOf(moment_) + 1, "One instruction forward (full stop)");
     move("Next run", indexOf(replay_->find(instrAt(moment_), moment_).value_or(moment_)),
          "Go to the next time that this instruction runs");
-    if (replay_->fault())
-      move("To the fault", indexOf(*replay_->fault()), "Go to where this wave goes wrong");
+    if (const auto faulty = fault())
+      move("To the fault", indexOf(*faulty), "Go to where this wave goes wrong");
     label(fmt::format("Instruction {} of {}", indexOf(moment_) + 1, count));
     const auto &selected = app_.selection().instr;
     ImGui::SameLine();
@@ -196,9 +205,7 @@ private:
       inputs_.open(replay_->inputs(view_.lane), view_);
     tooltip("Set the registers and the memory that the wave starts with");
     ImGui::SameLine();
-    label(fmt::format("seed {}{}", wave.seed,
-                      wave.registers.empty() && wave.memory.empty() ? "" : ", with chosen inputs"),
-          palette().dim);
+    label(wave.registers.empty() && wave.memory.empty() ? fmt::format("seed {}", wave.seed) : "chosen inputs", palette().dim);
     if (inputs_.draw(wave))
       choose(wave);
   }
@@ -216,9 +223,11 @@ private:
     });
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
-    const ImVec2 size((room.x - spacing.x) / 2, std::max(room.y - spacing.y, px(40)));
+    const ImVec2 size(replay_->hasBefore() ? (room.x - spacing.x) / 2 : room.x, std::max(room.y - spacing.y, px(40)));
     for (const PassSide side : {PassSide::Before, PassSide::After}) {
-      if (side == PassSide::After)
+      if (side == PassSide::Before && !replay_->hasBefore())
+        continue;
+      if (side == PassSide::After && replay_->hasBefore())
         ImGui::SameLine();
       child(side == PassSide::Before ? "before" : "after", size, [&] {
         if (const auto wanted =

@@ -3,7 +3,7 @@
 ///   lanes 0-19    0x5eb1c2d4, varies      the result of an opaque instruction
 ///   lanes 20-63   undefined               never written
 ///
-/// Lanes that got their value the same way share one piece, so the cost of an instruction grows
+/// Lanes that got the same value the same way share one piece, so the cost of an instruction grows
 /// with the paths that lanes took, not with the wave size. A wave of 32 is kept twice over, in both
 /// halves of a mask, so that "all lanes" is one constant.
 #pragma once
