@@ -41,7 +41,7 @@ bool Replay::isExcusable(Word before, Word after, const Access &read) const {
   return before.has(mark::ambient) ||
          (pairing_.isTolerant() &&
           (before.has(mark::rewritten | mark::frame) || after.has(mark::rewritten) ||
-           (read.hasHalves && before.has(mark::exact))));
+           (read.mayBeReadInPart && before.has(mark::exact))));
 }
 
 std::optional<std::size_t> Replay::counterpart(const Link &link, const Match &match,

@@ -114,6 +114,7 @@ private:
   void add(Term term) {
     if (opcode_.has(Quirk::ReadsMask) && sources_ >= 2 && term.isRegister() && !term.isVector)
       term.isLaneBit = term.operand == maskOperand();
+    term.mayBeReadInPart |= opcode_.has(Quirk::Expanded);
     readsRegister_ |= term.isRegister();
     sources_ += term.continues ? 0 : 1;
     reader_.addInput(term);

@@ -154,8 +154,8 @@ struct Usage {
   bool isTied : 1 = false;
   /// Matters only in the lanes that were on outside the whole-wave region.
   bool isOutsideWholeWave : 1 = false;
-  /// It holds numbers of 16 bits or fewer, of which not all may be read.
-  bool hasHalves : 1 = false;
+  /// Not all its bits need matter: it holds numbers of 16 bits, or goes to a pseudo.
+  bool mayBeReadInPart : 1 = false;
 };
 
 /// An input or a result.

@@ -26,7 +26,7 @@ Term sourceTerm(const Reader &reader, unsigned index) {
   const bool lacksWidth = !operand.isReg() || operand.reg().file == RegFile::Other ||
                           (term.is(RegFile::Virtual) && term.reg.isWhole() &&
                            reader.listing().regInfo(term.reg).bits == 0);
-  term.hasHalves = info.elementBits != 0 && info.elementBits < 32;
+  term.mayBeReadInPart = info.elementBits != 0 && info.elementBits < 32;
   if (term.isRegister() && !lacksWidth && !contains(info.regClass, "16"))
     return term;
   // A literal has no class, and stands where its longer encoding has a source like the first.
@@ -40,7 +40,7 @@ Term sourceTerm(const Reader &reader, unsigned index) {
     term.part = Part::Low;
   if (term.isConstant()) {
     term.period = (info.elementBits + 31) / 32;
-    term.hasHalves = info.elementBits < 32;
+    term.mayBeReadInPart = info.elementBits < 32;
     if (info.role == Literal && reader.has(Quirk::ShortLiteral))
       term.value = static_cast<std::int16_t>(term.value);
   }

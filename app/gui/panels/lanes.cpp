@@ -98,8 +98,10 @@ private:
 
   /// A wave cannot tell where it parts from the IR, but the finding can.
   std::optional<MomentIndex> fault() const {
-    const bool isWitness = witness() != nullptr && witness()->example && currentKey().wave == witness()->example->wave;
-    return !replay_->hasBefore() && isWitness ? replay_->find(finding()->instr->id) : replay_->fault();
+    const bool isWitness =
+        witness() != nullptr && witness()->example && currentKey().wave == witness()->example->wave;
+    return !replay_->hasBefore() && isWitness ? replay_->find(finding()->instr->id)
+                                              : replay_->fault();
   }
 
   /// The wave of the pass's witness, until the user picks another.
@@ -205,7 +207,9 @@ private:
       inputs_.open(replay_->inputs(view_.lane), view_);
     tooltip("Set the registers and the memory that the wave starts with");
     ImGui::SameLine();
-    label(wave.registers.empty() && wave.memory.empty() ? fmt::format("seed {}", wave.seed) : "chosen inputs", palette().dim);
+    label(wave.registers.empty() && wave.memory.empty() ? fmt::format("seed {}", wave.seed)
+                                                        : "chosen inputs",
+          palette().dim);
     if (inputs_.draw(wave))
       choose(wave);
   }
@@ -223,7 +227,8 @@ private:
     });
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
-    const ImVec2 size(replay_->hasBefore() ? (room.x - spacing.x) / 2 : room.x, std::max(room.y - spacing.y, px(40)));
+    const ImVec2 size(replay_->hasBefore() ? (room.x - spacing.x) / 2 : room.x,
+                      std::max(room.y - spacing.y, px(40)));
     for (const PassSide side : {PassSide::Before, PassSide::After}) {
       if (side == PassSide::Before && !replay_->hasBefore())
         continue;

@@ -164,9 +164,9 @@ private:
     return std::nullopt;
   }
 
-  static bool hasHalves(const Recording &side, const Handed &handed, std::size_t read) {
+  static bool mayBeReadInPart(const Recording &side, const Handed &handed, std::size_t read) {
     const Access &access = side.program->reads(side.op(*handed.step))[read];
-    return access.hasHalves || access.part != Part::Whole;
+    return access.mayBeReadInPart || access.part != Part::Whole;
   }
 
   void compareHanded(const Handed &was, const Handed &is) {
@@ -189,11 +189,11 @@ private:
       // Of an instruction that is not known, neither is which bits it reads.
       const bool isPlain =
           was.effect >= Effect::Export && !(was.effect == Effect::Call && !access.isVector);
-      mismatch.doubts =
-          isPlain || (was.effect != Effect::Call && !hasHalves(*before_.recording, was, read) &&
-                      !hasHalves(*after_.recording, is, *other))
-              ? 0
-              : mark::standIn;
+      mismatch.doubts = isPlain || (was.effect != Effect::Call &&
+                                    !mayBeReadInPart(*before_.recording, was, read) &&
+                                    !mayBeReadInPart(*after_.recording, is, *other))
+                            ? 0
+                            : mark::standIn;
       const LaneMask lanes = was.exec != 0 ? was.exec : allLanes;
       store_.eachPair(was.values[read], is.values[*other],
                       access.isVector ? lanes : LaneMask{1} << firstLane(lanes),

@@ -222,7 +222,7 @@ LaneMask RealTrial::wrongLanes(Value before, StepIndex after, std::size_t read,
                                LaneMask lanes) const {
   const Op &op = after_.op(after);
   if (op.action == Action::Compute && op.effect == Effect::None &&
-      pairing_.after().reads(op)[read].hasHalves)
+      pairing_.after().reads(op)[read].mayBeReadInPart)
     return 0;
   LaneMask wrong = 0;
   store_.eachPair(before, after_.in(after)[read], lanes, [&](LaneMask some, Word was, Word is) {

@@ -1,8 +1,9 @@
 /// The results of one operation, from the values that it read.
 ///
-/// With real values, each computation that has a formula gives its true result. A comparison of stand-ins has no true answer, so it gets one from a hash of the two. The answer
-/// is the same however the question is put: `a < b`, `b > a` and `!(a >= b)` agree, and so do a
-/// comparison with zero and the SCC of the instruction that made the value.
+/// With real values, each computation that has a formula gives its true result. A comparison of
+/// stand-ins has no true answer, so it gets one from a hash of the two. The answer is the same
+/// however the question is put: `a < b`, `b > a` and `!(a >= b)` agree, and so do a comparison with
+/// zero and the SCC of the instruction that made the value.
 #pragma once
 
 #include "check/wave/launch.h"
