@@ -170,7 +170,10 @@ private:
     Simulation real = onRealValues(pairing);
     fruitlessTries_ += !flow.isOpen && real.verdict > Verdict::NoDifference ? 1 : 0;
     if (!flow.finding)
-      return real.verdict > Verdict::PartlyChecked && real.verdict >= flow.verdict ? flow : real;
+      return real.verdict > flow.verdict ||
+                     (real.verdict == flow.verdict && real.verdict > Verdict::PartlyChecked)
+                 ? flow
+                 : real;
     if (real.finding)
       flow.finding->witness->example = real.finding->witness->example;
     else if (flow.isOpen && real.verdict == Verdict::NoDifference)

@@ -31,12 +31,14 @@ struct Evidence {
   bool finished = false;
   bool onlyUniform = false;
   bool withdrawn = false;
+  bool overlooked = false;
   std::string_view shortfall;
 
   void add(const TrialResult &result) {
     excused |= result.excused;
     reordered |= result.reordered;
     observed |= result.observed;
+    overlooked |= result.overlooked;
     finished |= result.shortfall.empty();
     withdrawn |= result.difference.has_value();
     shortfall = shortfall.empty() ? result.shortfall : shortfall;
@@ -124,7 +126,10 @@ Simulation simulate(const Pairing &pairing, const PassRules &rules,
       break;
   }
   evidence.excused |= lowersSpills(pairing);
-  return evidence.verdict(coverage.isComplete(), pairing.after().ops.size() <= largeProgram);
+  Simulation simulation =
+      evidence.verdict(coverage.isComplete(), pairing.after().ops.size() <= largeProgram);
+  simulation.fellShort |= evidence.overlooked;
+  return simulation;
 }
 
 } // namespace mirscope::check

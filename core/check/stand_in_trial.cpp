@@ -4,19 +4,20 @@
 
 namespace mirscope::check {
 
-bool StandInTrial::observes() const {
+void StandInTrial::observe(TrialResult &result) const {
   for (std::size_t i = 0; i < before_.steps.size(); ++i) {
     const auto step = idAt<StepIndex>(i);
     const Op &op = before_.op(step);
     const LaneMask exec = before_.step(step).exec;
     if (op.effect == Effect::None || !isLive(op, exec))
       continue;
-    if (op.reads == 0 || std::ranges::any_of(before_.in(step), [&](Value value) {
-          return store_.at(value, firstLane(exec)).undefined != allBits;
-        }))
-      return true;
+    result.observed |= op.reads == 0;
+    for (const Value value : before_.in(step)) {
+      const Word word = store_.at(value, firstLane(exec));
+      result.observed |= word.undefined != allBits;
+      result.overlooked |= word.undefined != 0 && word.has(mark::standIn);
+    }
   }
-  return false;
 }
 
 LaneMask StandInTrial::wrongLanes(Value before, StepIndex after, std::size_t read,
@@ -47,7 +48,8 @@ TrialResult StandInTrial::run(unsigned seed, Depth depth) {
   runWave(second, after_);
 
   TrialResult result{replay_->conclude(after_), replay_->excusedAnything(),
-                     !replay_->keepsMemoryOrder(after_), observes(), shortfallOf(before_.ending)};
+                     !replay_->keepsMemoryOrder(after_), false, shortfallOf(before_.ending)};
+  observe(result);
   if (result.shortfall.empty())
     result.shortfall = shortfallOf(after_.ending);
   if (result.difference && replays && pairing_.isTolerant() &&

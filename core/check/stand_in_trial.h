@@ -18,6 +18,8 @@ struct TrialResult {
   bool observed = false;
   /// Why the two sides could not be compared to their end; empty where they could.
   std::string_view shortfall;
+  /// An effect read what was computed from something undefined, which real arithmetic may mask.
+  bool overlooked = false;
 };
 
 class StandInTrial final : public Trial {
@@ -43,7 +45,7 @@ public:
                       LaneMask lanes) const override;
 
 private:
-  bool observes() const;
+  void observe(TrialResult &result) const;
 
   std::optional<Replay> replay_;
 };

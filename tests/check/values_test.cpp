@@ -61,6 +61,27 @@ TEST(Values, ALaneWithoutANeighbourKeepsTheOldValueOfItsDpp) {
       {"$vgpr1, 273", "$vgpr1, 257"}, "V_ADD_U32_dpp");
 }
 
+TEST(Values, TheOlderFormOfAMultiplyAddClearsTheHighHalfOnGfx9) {
+  const std::string mad = "$vgpr4 = V_MAD_U16_e64 $vgpr0, $vgpr1, $vgpr1, 0" + inLanes;
+  const std::string mask = "$vgpr4 = V_AND_B32_e32 65535, $vgpr4" + inLanes;
+  EXPECT_EQ(blamed(checkEdit(mad + mask + store, {{mask, ""}})), clean);
+}
+
+TEST(Values, BitsThatAreMaskedOffAnUndefinedValueAreDefined) {
+  expectRewrite("$vgpr5 = IMPLICIT_DEF; $vgpr5 = V_AND_B32_e32 0, $vgpr5" + inLanes +
+                    "$vgpr4 = V_SUB_U32_e32 $vgpr5, $vgpr0" + inLanes,
+                "$vgpr4 = V_SUB_U32_e32 0, $vgpr0" + inLanes, {"U32_e32 0,", "U32_e32 1,"},
+                "V_SUB_U32");
+}
+
+TEST(Values, AHalfComparesAlikeWhateverSharesItsRegister) {
+  const std::string code = "$vgpr5_lo16 = V_MOV_B16_t16_e64 0, 7, 0" + inLanes +
+                           "$vcc_lo = V_CMP_EQ_U16_t16_e64 0, 0, 0, $vgpr5_lo16, 0" + inLanes +
+                           "$vgpr4 = V_CNDMASK_B32_e64 0, 1, 0, 2, $vcc_lo" + inLanes;
+  const TextEdits edits(2, {"$vgpr5_lo16", "$vgpr0_lo16"});
+  EXPECT_EQ(blamed(checkEdit(code + store, edits, "gfx1100")), clean);
+}
+
 TEST(Values, AnOffsetHasTheWidthOfItsField) {
   const std::string load = "$vgpr4 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, ";
   const std::string before = "$vgpr0 = V_ADD_CO_U32_e32 3000, $vgpr0, implicit-def $vcc" + inLanes +

@@ -195,11 +195,20 @@ private:
                             ? 0
                             : mark::standIn;
       const LaneMask lanes = was.exec != 0 ? was.exec : allLanes;
+      // A generic value of 1 or 16 bits is selected into a register of 32. Of one bit, a scalar
+      // and a lane mask agree only in lane 0.
+      const Access &generic =
+          was.step ? before_.recording->program->reads(before_.recording->op(*was.step))[read]
+                   : access;
+      if (generic.isBoolean && !access.isBoolean && !hasLane(lanes, 0))
+        continue;
+      const Part part =
+          access.part == Part::Whole && generic.part != Part::Whole ? Part::Low : Part::Whole;
       store_.eachPair(was.values[read], is.values[*other],
                       access.isVector ? lanes : LaneMask{1} << firstLane(lanes),
                       [&](LaneMask some, Word a, Word b) {
                         mismatch.lanes = some;
-                        compareWords(a, b, mismatch);
+                        compareWords(a, extract(b, part), mismatch);
                       });
     }
   }

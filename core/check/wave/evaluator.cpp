@@ -143,6 +143,9 @@ void Evaluator::compare(const Instance &instance, Role role) {
     b.modifiers = reads.back().salt;
     if (reads.front().part != Part::Whole)
       a.width = 16;
+    // Whether a half is exact is lost when it comes to share a register with another.
+    if (reads.front().part != Part::Whole || reads.back().part != Part::Whole)
+      a.isExact = b.isExact = true;
     mask.provenance |= (a.provenance | b.provenance) & role.inherits;
     if ((a.undefined | b.undefined) != 0)
       mask.undefined |= lanes;

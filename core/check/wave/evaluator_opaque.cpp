@@ -60,7 +60,7 @@ Evaluator::Region Evaluator::mergedRegions(bool dependsOnLanes) const {
 
 Value Evaluator::opaqueResult(const Access &write, const Instance &instance) {
   const auto wordOf = [&](const Region &region) {
-    return region.isUndefined ? Word::unknown(region.marks & mark::provenance)
+    return region.isUndefined ? Word::unknown((region.marks & mark::provenance) | mark::standIn)
                               : Word{mix(region.hash, write.salt), 0, region.marks};
   };
   if (write.isMask) {

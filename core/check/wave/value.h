@@ -45,11 +45,12 @@ inline constexpr Marks frame = 1U << 6U;
 inline constexpr Marks parked = 1U << 7U;
 /// Read with the `undef` flag: a placeholder, on which an opaque result does not depend.
 inline constexpr Marks placeholder = 1U << 8U;
+/// Comes from an instruction that has no formula. In a run on stand-ins, only marks what such an
+/// instruction left undefined.
+inline constexpr Marks standIn = 1U << 9U;
 
 // The rest are for real values.
 
-/// Comes from an instruction that has no formula.
-inline constexpr Marks standIn = 1U << 9U;
 /// Other bits would be as right, by the freedom of floats or of a race.
 inline constexpr Marks loose = 1U << 10U;
 /// LLVM's poison: any bits would be right.

@@ -260,6 +260,13 @@ private:
     return true;
   }
 
+  /// The opcodes without `_gfx9` are assembled as `v_mad_legacy_u16` and the like, which clear it.
+  bool keepsHighHalfOnGfx9() const {
+    return isOneOf(recipe_.stem, {"MAD", "FMA"}) &&
+           !isOneOf(reader_.syntax().opcode,
+                    {"V_MAD_U16_e64", "V_MAD_I16_e64", "V_MAD_F16_e64", "V_FMA_F16_e64"});
+  }
+
   /// Says what becomes of the bits around a result that has fewer than 32.
   bool prepareResult() {
     constexpr unsigned lastThatClears = 9;
@@ -272,9 +279,8 @@ private:
     const unsigned generation = reader_.decoder().generation();
     if (kept_)
       calculator_.copy(result_.part(0, 32), calculator_.input(kept_->sized(1)));
-    else if (!isVector_ ||
-             (generation <= lastThatClears && !reader_.find(OperandRole::Mirror) &&
-              (generation < lastThatClears || !isOneOf(recipe_.stem, {"MAD", "FMA"}))))
+    else if (!isVector_ || (generation <= lastThatClears && !reader_.find(OperandRole::Mirror) &&
+                            (generation < lastThatClears || !keepsHighHalfOnGfx9())))
       result_.bits = 32;
     const bool writesHigh =
         recipe_.isMixed
