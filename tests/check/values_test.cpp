@@ -71,7 +71,7 @@ TEST(Values, BitsThatAreMaskedOffAnUndefinedValueAreDefined) {
   expectRewrite("$vgpr5 = IMPLICIT_DEF; $vgpr5 = V_AND_B32_e32 0, $vgpr5" + inLanes +
                     "$vgpr4 = V_SUB_U32_e32 $vgpr5, $vgpr0" + inLanes,
                 "$vgpr4 = V_SUB_U32_e32 0, $vgpr0" + inLanes, {"U32_e32 0,", "U32_e32 1,"},
-                "V_SUB_U32");
+                "V_AND_B32");
 }
 
 TEST(Values, AHalfComparesAlikeWhateverSharesItsRegister) {
