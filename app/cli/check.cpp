@@ -138,8 +138,9 @@ Action declareCheck(Options &options) {
   options.add("--after", settings->after, "The second, which should do the same")
       .valueName("B.mir");
   options.flag("--json", settings->json, "Print JSON");
-  options.add("-j,--jobs", settings->jobs,
-              "Compiles to check at once (default: one for each core)");
+  options.add(
+      "-j,--jobs", settings->jobs,
+      "Compiles, or functions of one compile, to check at once (default: one for each core)");
   addRequestOptions(options, settings->request);
   options.examples("  mirscope check kernel.ll -- -mcpu=gfx942\n"
                    "  mirscope check --before a.mir --after b.mir\n"

@@ -59,6 +59,7 @@ std::string remark(std::string_view subject, std::string_view text) {
 } // namespace
 
 ExitStatus Batch::run(unsigned jobs) {
+  jobs_ = jobs;
   const auto workOn = [this] {
     while (Task *task = take()) {
       work(*task);
@@ -138,7 +139,8 @@ void Batch::checkRunOf(Task &task, const Run &run, CheckedInput::Origin origin) 
     observer.checked = [&](const PassCheck &, std::size_t done, std::size_t total) {
       showProgress(done, total, "pass runs");
     };
-  CheckedInput result(std::move(origin), run, checkRun(run, {}, observer));
+  CheckedInput result(std::move(origin), run,
+                      checkRun(run, {}, observer, isAlone(task) ? jobs_ : 1));
   const Shortfall shortfall = task.compile.isMeantToFail ? Shortfall() : shortfallOf(run);
   result.error = shortfall.message;
   for (const std::string &note : run.notes)

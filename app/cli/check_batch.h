@@ -49,6 +49,7 @@ private:
 
   std::vector<Item> items_;
   bool json_;
+  unsigned jobs_ = 1;
   std::mutex mutex_;
   std::deque<Task> tasks_;
   std::size_t itemsOpened_ = 0;

@@ -8,6 +8,7 @@
 #include "check/simulation.h"
 #include "check/stand_in_trial.h"
 #include "passes/passes.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -262,32 +263,36 @@ PassCheck checkPass(const Run &run, const Position &position) {
   return FunctionChecker(run, position.run, position.function, references).check(position.pass);
 }
 
-CheckReport checkRun(const Run &run, RunIndex index, const CheckObserver &observer) {
+CheckReport checkRun(const Run &run, RunIndex index, const CheckObserver &observer,
+                     unsigned threads) {
   std::size_t total = 0;
   for (const FunctionTrace &function : run.functions)
     total += std::ranges::count_if(function.passes,
                                    [](const PassRef &pass) { return needsCheck(*pass); });
-  CheckReport report;
   IrReferences references(run, observer.stop);
-  for (std::size_t function = 0; function < run.functions.size(); ++function) {
+  std::vector<std::vector<PassCheck>> checks(run.functions.size());
+  std::mutex mutex;
+  std::size_t done = 0;
+  forEachInParallel(run.functions.size(), threads, [&](std::size_t function) {
     FunctionChecker checker(run, index, idAt<FunctionIndex>(function), references);
-    for (std::size_t pass = 0; pass < run.functions[function].passes.size(); ++pass) {
-      if (observer.stop.stop_requested())
-        return report;
-      if (!needsCheck(*run.functions[function].passes[pass]))
+    const auto &passes = run.functions[function].passes;
+    for (std::size_t pass = 0; pass < passes.size() && !observer.stop.stop_requested(); ++pass) {
+      if (!needsCheck(*passes[pass]))
         continue;
       PassCheck check = checker.check(idAt<PassIndex>(pass));
-      if (observer.stop.stop_requested())
-        return report;
-      if (!check.changedCode && check.findings.empty()) {
+      const std::scoped_lock lock(mutex);
+      if (observer.stop.stop_requested() || (!check.changedCode && check.findings.empty())) {
         --total;
         continue;
       }
-      report.passes.push_back(std::move(check));
+      checks[function].push_back(std::move(check));
       if (observer.checked)
-        observer.checked(report.passes.back(), report.passes.size(), total);
+        observer.checked(checks[function].back(), ++done, total);
     }
-  }
+  });
+  CheckReport report;
+  for (std::vector<PassCheck> &some : checks)
+    std::ranges::move(some, std::back_inserter(report.passes));
   return report;
 }
 

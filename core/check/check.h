@@ -20,7 +20,7 @@ namespace mirscope {
 struct CheckObserver {
   /// A stop ends the work with the passes that were finished.
   std::stop_token stop;
-  /// Called after each pass, on the thread that does the work, with how many are done of how many.
+  /// Called after each pass, on one thread at a time, with how many are done of how many.
   std::function<void(const PassCheck &check, std::size_t done, std::size_t total)> checked;
 };
 
@@ -32,7 +32,8 @@ bool needsCheck(const PassRun &pass);
 PassCheck checkPass(const Run &run, const Position &position);
 
 /// Checks each pass that needs it, in less time than `checkPass` on each would take. `index` only
-/// labels the results.
-CheckReport checkRun(const Run &run, RunIndex index = {}, const CheckObserver &observer = {});
+/// labels the results. Each of `threads` takes one function at a time.
+CheckReport checkRun(const Run &run, RunIndex index = {}, const CheckObserver &observer = {},
+                     unsigned threads = 1);
 
 } // namespace mirscope

@@ -60,9 +60,8 @@ IrReferences::Answers IrReferences::ask(const FunctionTrace *only, bool wantsVal
 }
 
 std::optional<IrReference> IrReferences::of(const FunctionTrace &function) {
-  if (!answers_)
-    answers_ = ask(run_.functions.size() == 1 ? &function : nullptr, false);
-  return matching(*answers_, function);
+  const FunctionTrace *only = run_.functions.size() == 1 ? &function : nullptr;
+  return matching(answers_.get([&] { return ask(only, false); }), function);
 }
 
 std::optional<IrReference> IrReferences::withValues(const FunctionTrace &function) const {

@@ -5,6 +5,7 @@
 ///   if (const auto reference = references.of(function)) ...
 #pragma once
 
+#include "support/lazy.h"
 #include "trace/trace.h"
 
 #include <stop_token>
@@ -106,7 +107,7 @@ private:
 
   const Run &run_;
   std::stop_token stop_;
-  std::optional<Answers> answers_;
+  Lazy<Answers> answers_;
 };
 
 } // namespace mirscope

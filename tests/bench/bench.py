@@ -25,6 +25,7 @@ class Figures:
     unverified: Runs
     verified: Runs
     check: Runs
+    check_on_one_thread: Runs
     # Of record --no-verify with its worker, against llc.
     cpu_ratio: float
     trace_bytes: int
@@ -62,6 +63,7 @@ ROWS: list[tuple[str, Callable[[Figures], str]]] = [
     ("Building a frame", lambda f: f.milliseconds("frame", 2)),
     ("Window memory after every pass", lambda f: f"{f.window.peak_bytes / MB:.0f} MB"),
     ("`check` against `llc`", lambda f: spread(f.check.against(f.llc))),
+    ("The same with `-j 1`", lambda f: spread(f.check_on_one_thread.against(f.llc))),
     ("Importing that log", lambda f: f"{f.log_bytes / MB / f.read_log.seconds:.0f} MB/s, "
                                      f"{f.read_log.peak_bytes / MB:.0f} MB"),
 ]
@@ -86,12 +88,14 @@ def measure_input(source: Path, programs: Path, work: Path) -> Figures:
     record: Command = [mirscope, "record", source, "-o", trace]
     unverified: Command = [*record, "--no-verify", "--", *FLAGS]
     cpu = median(cpu_ratio(unverified, llc) for _ in range(3))
-    plain, fast, verified, check = in_turns(
-        llc, unverified, [*record, "--", *FLAGS], [mirscope, "check", trace, "-j", "1"],
+    checking: Command = [mirscope, "check", trace]
+    plain, fast, verified, check, alone = in_turns(
+        llc, unverified, [*record, "--", *FLAGS], checking, [*checking, "-j", "1"],
         budget_seconds=120)
     run_once([*llc, "-print-changed"], stderr=log)
     show: Command = [mirscope, "show", log, "--view", "passes", "--json", "--", *FLAGS]
-    return Figures(plain, fast, verified, check, cpu, trace.stat().st_size, log.stat().st_size,
+    return Figures(plain, fast, verified, check, alone, cpu,
+                   trace.stat().st_size, log.stat().st_size,
                    read_log=in_turns(show, budget_seconds=5)[0],
                    window=in_turns([programs / "bench_window", trace], budget_seconds=20)[0])
 

@@ -37,8 +37,7 @@ Value ValueStore::finish() {
   Value value{pending_.front().word};
   if (pending_.size() > 1) {
     value.firstPiece = pieces_.size();
-    for (const Piece &piece : pending_)
-      pieces_.push_back(piece);
+    pieces_.insert(pieces_.end(), pending_.begin(), pending_.end());
   }
   pending_.clear();
   return value;

@@ -13,8 +13,8 @@
 #include "support/hash.h"
 
 #include <bit>
-#include <deque>
 #include <span>
+#include <vector>
 
 namespace mirscope::wave {
 
@@ -177,8 +177,8 @@ public:
   LaneMask undefinedLanes(Value value, LaneMask lanes) const;
 
 private:
-  /// The first is unused. There can be millions, which a vector would copy as it grew.
-  std::deque<Piece> pieces_{1};
+  /// The first is unused.
+  std::vector<Piece> pieces_{1};
   std::vector<Piece> pending_;
 };
 
