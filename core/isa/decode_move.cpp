@@ -72,6 +72,8 @@ bool makeConstant(Reader &reader) {
 std::optional<std::uint64_t> floatBits(std::string_view type, std::string_view text) {
   if (consume(text, "0xH") || consume(text, "0xR"))
     return parseNumber<std::uint16_t>(text, 16);
+  if (consume(text, "f0x"))
+    return parseNumber<std::uint64_t>(text, 16);
   double value = 0;
   if (consume(text, "0x")) {
     const auto bits = parseNumber<std::uint64_t>(text, 16);

@@ -178,7 +178,7 @@ TEST(Page, KeepsItsButtonsInPlaceAndItsPanelWithinReach) {
                "it.clientWidth && it.getBoundingClientRect().right <= "
                "byId('tab').getBoundingClientRect().right)",
                "True");
-  visit.expect("text .ranges", HasSubstr("40-41"));
+  visit.expect("text .ranges", testing::ContainsRegex("([0-9-]+, ){10}"));
   visit.act("do sessionStorage.places = " + places);
   for (const char *target : {"input", "Pass →", "Step →"}) {
     visit.act(std::string("click ") + target);

@@ -8,7 +8,8 @@ public:
   explicit MaskReader(unsigned dwords)
       : dwords_(dwords), exec_(named(Reg::physical(RegFile::Exec, 0, dwords))) {}
 
-  std::vector<MaskOp> read(const isa::Decoded &decoded) {
+  std::vector<MaskOp> read(const isa::Decoded &decoded, const isa::Opcode &opcode) {
+    isGenericConstant_ = opcode.form == isa::Form::GenericConstant;
     for (const isa::Operation &op : decoded.operations)
       if (!decoded.results(op).empty())
         add(op, decoded.inputs(op), decoded.results(op));
@@ -39,7 +40,7 @@ private:
     if (op.action == Action::Compare && op.isVector)
       return addCompare(results);
     if (made.result.kind != MaskOperand::Kind::Register ||
-        (results[0].isVector && !results[0].isBoolean))
+        (results[0].isVector && !results[0].isBoolean && !isGenericConstant_))
       return;
     const bool setsExec = made.result.reg == exec_.reg;
     if (op.purpose == isa::Purpose::Kill) {
@@ -76,6 +77,8 @@ private:
   unsigned dwords_;
   MaskOperand exec_;
   std::vector<MaskOp> ops_;
+  /// It may have no bank yet, and become a mask.
+  bool isGenericConstant_ = false;
 };
 
 } // namespace
@@ -87,7 +90,7 @@ std::vector<MaskOp> findMaskOps(isa::Decoder &decoder, Row row) {
                         instr.operands()[0].reg().file == RegFile::Exec;
   if (!setsExec && !opcode.mayMakeMask())
     return {};
-  return MaskReader(decoder.maskDwords()).read(decoder.decode(row));
+  return MaskReader(decoder.maskDwords()).read(decoder.decode(row), opcode);
 }
 
 } // namespace mirscope
