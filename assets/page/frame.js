@@ -66,7 +66,7 @@ function unpackIntervals(packed) {
 
 /** @type {(state: number) => Views} */
 const viewsAt = remembered((state) => {
-  const {halfDone, exec, intervals, pressure, chains} =
+  const {halfDone, exec, intervals, pressure, chains, waits} =
     /** @type {NonNullable<PackedState["analyses"]>} */ (page.states[state].analyses);
   return {
     halfDone,
@@ -78,6 +78,7 @@ const viewsAt = remembered((state) => {
     pressureNote: (pressure.virtualOnly ? " in virtual registers" : "") +
       (pressure.splitUnknown ? "; how the allocator split AV is unknown" : "") +
       (pressure.uncounted ? `; ${pressure.uncounted} of unknown size are not counted` : ""),
+    waits: {...waits, counters: waits.counters.map((it) => ({...it, rows: sums(it.rows)}))},
     chains: chains.map((nodes) => {
       const rows = sums(nodes.map((node) => node[0]));
       return nodes.map(([, role, reg, lane, sources, crossing], index) => ({

@@ -73,15 +73,17 @@ function widthsOf(at, room) {
   if (!contrast) return {};
   const extra = Math.max(0, Math.min(room - 1130, 900));
   const masked = contrast.views.some((it) => it.regions.length > 1 || it.remarks.size > 0);
+  const {waits} = contrast.views[mainSide(at)];
   const widths = {
     exec: masked ? 116 + extra / 10 : 58,
     inserted: contrast.inserted.some((it) => it.size > 0) ? 76 + extra / 12 : idleWidth,
+    waits: waits.list.length > 0 ? 150 + trackWidth * waits.counters.length + extra / 8 : 0,
     intervals: 190 + extra / 3,
     pressure: Math.max(80, 8 + gaugeWidth(at, contrast) * gaugesOf(at, contrast).length),
     copies: contrast.views.some((it) => it.chains.length > 0) ? 100 + extra / 16 : idleWidth,
   };
   return Object.fromEntries(Object.entries(widths).map(([name, width]) => [name,
-    at.columns.length > 0 && !at.columns.includes(name) ? 0 :
+    width === 0 || at.columns.length > 0 && !at.columns.includes(name) ? 0 :
       state.folded.has(name) ? idleWidth : Math.round(width)]));
 }
 

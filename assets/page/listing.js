@@ -12,6 +12,7 @@ function columnsOf(at, span) {
     ...(hasBefore(at) && !at.stacked ? [codeColumn(at, span, 0)] : []),
     ...analysed(execColumn, "exec"),
     codeColumn(at, span, 1),
+    ...analysed(waitsColumn, "waits"),
     ...analysed(insertedColumn, "inserted"),
     ...analysed(intervalsColumn, "intervals"),
     ...analysed(pressureColumn, "pressure"),

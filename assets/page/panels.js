@@ -18,7 +18,11 @@ function findingCard(finding) {
     el("div", "",
       el("p", "", finding.message, " ", finding.witness?.example ?? ""),
       el("p", "dim", link(findingAddress(finding), "plain", finding.where), " ", finding.note),
-      finding.witness && laneStrips(finding.witness)));
+      finding.witness && laneStrips(finding.witness),
+      finding.broken_rule && facts([
+        ["On the path", finding.broken_rule.path.join(" → ")],
+        ["Cured by", el("code", "", finding.broken_rule.cure)],
+        ["Rule", `${finding.broken_rule.rule} (${finding.broken_rule.source})`]])));
 }
 
 /** The findings in passes that the page does not hold. */
@@ -62,6 +66,7 @@ function instructionTab() {
   return [facts([
     [sideName(scene, 0), line.change !== "=" && exact(0)],
     [line.change === "=" ? "Exact text" : sideName(scene, 1), exact(1)],
+    ["Why", views?.waits.list.find(({row}) => row === line.rows[side])?.story ?? null],
     ["Inserted", copy ? `${copy.kind}, ${counted(copy.dwords, "dword")}, loop depth ` +
       `${copy.depth}${copy.by && `, by ${copy.by}`}` : null],
     [`EXEC${of}`, region ? el("code", "exec", region.mask) : null],

@@ -79,6 +79,7 @@ interface Finding {
   instruction: { id: number; text: string } | null;
   message: string;
   note: string;
+  broken_rule: { rule: string; source: string; path: string[]; cure: string } | null;
   witness: {
     example: string | null;
     wave_size: number;
@@ -164,6 +165,8 @@ interface PackedState {
     pressure: { banks: Gauge[]; virtualOnly: boolean; splitUnknown: boolean; uncounted: number };
     /** Row less the last node's, role, register, lane or -1, sources, crossing. */
     chains: [number, number, number, number, number[], number][][];
+    /** The `rows` of each counter are differences. */
+    waits: Waits;
   };
 }
 
@@ -242,6 +245,18 @@ interface ChainNode {
   crossing: string;
 }
 
+interface Wait {
+  row: number;
+  label: string;
+  story: string;
+  isStrong: boolean;
+  /** What it waits for, the first use of that or -1, its track, and whether it is the reason. */
+  arcs: [number, number, number, boolean][];
+}
+
+/** Hazards have the track after the last counter. */
+interface Waits { counters: { name: string; rows: number[] }[]; list: Wait[] }
+
 interface Views {
   halfDone: string;
   regions: Region[];
@@ -251,6 +266,7 @@ interface Views {
   pressure: Gauge[];
   pressureNote: string;
   chains: ChainNode[][];
+  waits: Waits;
 }
 
 interface InsertedCopy { kind: string; dwords: number; depth: number; by: string }

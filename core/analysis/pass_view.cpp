@@ -28,6 +28,7 @@ struct SnapshotResults {
   Lazy<Listing> listing;
   Lazy<Liveness> liveness;
   Lazy<ExecRegions> exec;
+  Lazy<Waits> waits;
 
   BankedResults &bankedFor(const BankedResults::Key &key) {
     const std::scoped_lock lock(mutex_);
@@ -76,6 +77,7 @@ struct PassView::Results {
       : target(run.target), debug(wanted), function(trace.info),
         pass(trace.passes.at(indexOf(index))),
         previous(index == PassIndex{} ? nullptr : trace.passes[indexOf(index) - 1]),
+        demanding(waits::findDemandingCode(trace, index)),
         allocating(allocationHasBegun(trace, index)), allocated(allocationIsOver(trace, index)) {}
 
   const Listing &listing(SnapshotResults &stage) const {
@@ -145,6 +147,7 @@ struct PassView::Results {
   FunctionInfo function;
   PassRef pass;
   PassRef previous;
+  SnapshotRef demanding;
   bool allocating;
   bool allocated;
   std::optional<StepCount> step;
@@ -248,6 +251,10 @@ const Pressure &PassView::pressure() const {
 
 const ExecRegions &PassView::exec() const {
   return results_->after().exec.get([&] { return findExecRegions(after()); });
+}
+
+const Waits &PassView::waits() const {
+  return results_->after().waits.get([&] { return explainWaits(after(), results_->demanding); });
 }
 
 const CopyChains &PassView::copies() const {

@@ -6,6 +6,7 @@
 #include "analysis/exec/exec.h"
 #include "analysis/liveness/pressure.h"
 #include "analysis/steps/steps.h"
+#include "analysis/waits/waits.h"
 
 namespace mirscope {
 
@@ -50,6 +51,7 @@ public:
   const ExecRegions &exec() const;
   const CopyChains &copies() const;
   const std::vector<InsertedCopy> &inserted() const;
+  const Waits &waits() const;
 
 private:
   struct Results;

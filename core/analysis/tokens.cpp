@@ -1,7 +1,7 @@
 #include "analysis/tokens.h"
 
 #include "isa/opcode.h"
-#include "isa/waits.h"
+#include "isa/timing/counters.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -89,7 +89,7 @@ std::string compactValue(const Instr &instr, const Operand &operand, const Subta
     return std::string(text);
   std::string waits;
   for (const isa::CounterWait &wait : isa::findWaits(instr, subtarget))
-    waits += fmt::format("{}{}({})", waits.empty() ? "" : " ", wait.counter, wait.count);
+    waits.append(waits.empty() ? "" : " ").append(wait.text());
   // The flag words of inline assembly are numbers that only their comments make readable.
   const std::size_t comment = text.find("/*");
   return !waits.empty() ? waits

@@ -7,6 +7,7 @@
 #include "check/sides.h"
 #include "check/simulation.h"
 #include "check/stand_in_trial.h"
+#include "check/wait_check.h"
 #include "passes/passes.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -26,7 +27,8 @@ class FunctionChecker {
 public:
   FunctionChecker(const Run &run, RunIndex runIndex, FunctionIndex index, IrReferences &references)
       : run_(run), references_(references), function_(run.function(index)),
-        position_{runIndex, index}, sides_(run, index), firstError_(findFirstError()) {}
+        position_{runIndex, index}, sides_(run, index), waits_(function_),
+        firstError_(findFirstError()) {}
 
   PassCheck check(PassIndex pass) {
     position_.pass = pass;
@@ -96,6 +98,8 @@ private:
     // Where GlobalISel gives up, SelectionDAG starts from the IR again.
     const bool selects = function_.mirBefore(pass) == nullptr ? function_.irBefore(pass) != nullptr
                                                               : before->listing->blocks().empty();
+    WaitChecker::Result waits = waits_.check(pass, *before->listing, *after->listing);
+    waitsBlindSpot_ = waits.blindSpot;
     if (!result.changedCode)
       result.verdict = Verdict::NoDifference;
     else if (selects || hasRole(function_.pass(pass).name.argument, PassRole::SelectsInstructions))
@@ -112,11 +116,13 @@ private:
                             ? findSurvivingPseudo(function_.pass(pass))
                             : std::nullopt)
       result.findings.push_back(std::move(*survivor));
-    if (!result.findings.empty()) {
+    std::ranges::move(waits.findings, std::back_inserter(result.findings));
+    if (std::ranges::count(result.findings, Severity::Wrong, &Finding::severity) > 0) {
       result.verdict = Verdict::Differs;
       result.reason.clear();
-    } else if (after->obstacle.empty()) {
-      result.findings = findWritesAboveRestore(*before->listing, *after);
+    } else if (after->obstacle.empty() && result.changedCode) {
+      std::ranges::move(findWritesAboveRestore(*before->listing, *after),
+                        std::back_inserter(result.findings));
       std::ranges::move(findReversedShuffles(*before->listing, *after->listing),
                         std::back_inserter(result.findings));
       std::ranges::move(
@@ -143,7 +149,8 @@ private:
 
   Pairing pairAgain(const Pairing &pairing, isa::Depth depth) {
     ProgramRef before = sides_.again(pairing.before(), depth, results_);
-    return {std::move(before), sides_.again(pairing.after(), depth, results_), rules_.tolerance};
+    return {std::move(before), sides_.again(pairing.after(), depth, results_), rules_.tolerance,
+            rules_.undefFlags};
   }
 
   Simulation onRealValues(const Pairing &flow) {
@@ -185,11 +192,15 @@ private:
 
   void compare(const ProgramRef &before, const ProgramRef &after, PassCheck &result) {
     results_.clear();
-    const Pairing pairing(before, after, rules_.tolerance);
-    take(judge(pairing, after), result);
+    const Pairing pairing(before, after, rules_.tolerance, rules_.undefFlags);
+    // Where only waits came or went, no wave could tell, and the rules for waits are the check.
+    take(differsOnlyInWaits(*before->listing, *after->listing) ? Simulation{Verdict::NoDifference}
+                                                               : judge(pairing, after),
+         result);
     if (result.verdict != Verdict::NoDifference && result.verdict != Verdict::PartlyChecked)
       return;
-    if (const std::string_view blindSpot = findBlindSpot(pairing, rules_); !blindSpot.empty())
+    if (const std::string_view blindSpot = findBlindSpot(pairing, rules_, waitsBlindSpot_);
+        !blindSpot.empty())
       result.reason = blindSpot;
     if (result.reason.empty() && sides_.guessesWaveSize())
       result.reason = "the wave size is inferred, as the processor is unknown";
@@ -241,10 +252,12 @@ private:
   const FunctionTrace &function_;
   Position position_;
   Sides sides_;
+  WaitChecker waits_;
   PassIndex firstError_;
   unsigned fruitlessTries_ = 0;
   std::optional<std::optional<IrReference>> reference_;
-  /// These two are of the pass at hand.
+  /// These are of the pass at hand.
+  std::string_view waitsBlindSpot_;
   PassRules rules_;
   ResultRegisters results_;
 };
@@ -254,7 +267,8 @@ private:
 bool needsCheck(const PassRun &pass) {
   if (pass.kind == PassKind::Ir)
     return pass.changed && pass.ir && !pass.ir->text.empty();
-  return (pass.changed || (pass.complaints && !pass.complaints->empty())) &&
+  return (pass.changed || (pass.mir && hasWaitDuty(pass)) ||
+          (pass.complaints && !pass.complaints->empty())) &&
          (pass.kind == PassKind::Machine || pass.kind == PassKind::Fix);
 }
 

@@ -24,8 +24,8 @@ struct CheckObserver {
   std::function<void(const PassCheck &check, std::size_t done, std::size_t total)> checked;
 };
 
-/// Whether this is a pass or a fix that changed the function, or that the verifier
-/// complains of.
+/// Whether this is a pass or a fix that changed the function, that the verifier complains of, or
+/// that must add waits.
 bool needsCheck(const PassRun &pass);
 
 /// `position.run` only labels the result. The pass must be one that `needsCheck`.

@@ -19,9 +19,9 @@ namespace mirscope {
 using LaneMask = std::uint64_t;
 
 enum class Severity : std::uint8_t {
-  /// Shown by a witness, or a new complaint of LLVM's verifier.
+  /// Shown by a witness, a broken rule of the hardware, or a new complaint of LLVM's verifier.
   Wrong,
-  /// A pattern with no witness.
+  /// A pattern with no witness, or a rule that rests on one report.
   Suspicious
 };
 
@@ -109,6 +109,19 @@ struct Witness {
   std::optional<Example> example;
 };
 
+/// A rule for waits or hazards that the instruction of a finding breaks.
+struct BrokenRule {
+  std::string rule;
+  std::string source;
+  /// Empty for what the caller left in flight.
+  std::optional<Site> producer;
+  std::optional<Reg> reg;
+  /// The blocks from the producer to the consumer: `bb.0`, `bb.2`.
+  std::vector<std::string> path;
+  /// The assembly to put before the consumer.
+  std::string cure;
+};
+
 struct Finding {
   Severity severity = Severity::Wrong;
   Position position;
@@ -121,6 +134,7 @@ struct Finding {
   /// What qualifies it: `First seen after greedy,2. LLVM's verifier accepts this function.`
   std::string note;
   std::optional<Witness> witness;
+  std::optional<BrokenRule> broken;
 };
 
 enum class Verdict : std::uint8_t {
@@ -144,7 +158,7 @@ struct PassCheck {
   /// Why it is not fully checked, as a phrase that many passes share. Empty where it is.
   std::string reason;
   std::vector<Finding> findings;
-  /// False for a pass that left the code alone, and is here only for a complaint of the verifier.
+  /// False for a pass that left the code alone, and is here only for its findings.
   bool changedCode = true;
   /// The pass works on IR, and is counted apart.
   bool isIr = false;

@@ -91,9 +91,9 @@ bool Renaming::isSame(Reg before, Reg after) const {
   return std::ranges::find(names->second, before) != names->second.end();
 }
 
-Pairing::Pairing(ProgramRef before, ProgramRef after, Tolerance tolerance)
+Pairing::Pairing(ProgramRef before, ProgramRef after, Tolerance tolerance, UndefFlags undefFlags)
     : before_(std::move(before)), after_(std::move(after)), tolerance_(tolerance),
-      links_(after_->ops.size()), successors_(before_->ops.size()) {
+      undefFlags_(undefFlags), links_(after_->ops.size()), successors_(before_->ops.size()) {
   eachCommon(*before_, *after_, [this](OpIndex earlier, OpIndex later) { pair(earlier, later); });
   if (isTolerant()) {
     pairByResult();

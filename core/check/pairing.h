@@ -23,6 +23,13 @@ enum class Tolerance : std::uint8_t {
   Tolerant
 };
 
+enum class UndefFlags : std::uint8_t {
+  /// A later pass may rely on them, so what is read with one is undefined.
+  Hold,
+  /// The last passes set them to spare themselves the upkeep of liveness.
+  AreIdle
+};
+
 /// Whether a register after a pass is one from before it, which may have had another name.
 class Renaming {
 public:
@@ -52,11 +59,13 @@ struct Link {
 
 class Pairing {
 public:
-  Pairing(ProgramRef before, ProgramRef after, Tolerance tolerance);
+  Pairing(ProgramRef before, ProgramRef after, Tolerance tolerance,
+          UndefFlags undefFlags = UndefFlags::Hold);
 
   const Program &before() const { return *before_; }
   const Program &after() const { return *after_; }
   bool isTolerant() const { return tolerance_ == Tolerance::Tolerant; }
+  UndefFlags undefFlags() const { return undefFlags_; }
   /// Null for an operation that is new.
   const Link *link(OpIndex after) const {
     return links_[indexOf(after)] ? &*links_[indexOf(after)] : nullptr;
@@ -81,6 +90,7 @@ private:
   ProgramRef before_;
   ProgramRef after_;
   Tolerance tolerance_;
+  UndefFlags undefFlags_;
   std::vector<std::optional<Link>> links_;
   std::vector<std::optional<OpIndex>> successors_;
   std::vector<Role> rolesBefore_;

@@ -1,17 +1,21 @@
 #include "check/pass_rules.h"
 
 #include "isa/decoder.h"
+#include "isa/timing/kinds.h"
 #include "passes/passes.h"
 #include "support/text.h"
+
+#include <ranges>
 
 namespace mirscope::check {
 namespace {
 
-constexpr std::string_view unseen = "waits, hazards, cache control and mode bits are invisible";
+bool isWait(const Instr &instr) { return isa::onlyTakesTime(instr.opcode()); }
 
-bool isInvisible(const Instr &instr) {
+bool setsModeOrCache(const Instr &instr) {
   const isa::Opcode &opcode = isa::describe(instr);
-  return opcode.has(isa::Quirk::Unmodelled) || opcode.has(isa::Quirk::OrdersMemory);
+  return (opcode.has(isa::Quirk::Unmodelled) || opcode.has(isa::Quirk::OrdersMemory)) &&
+         !isWait(instr);
 }
 
 bool differsInImmediates(const Instr &a, const Instr &b) {
@@ -21,18 +25,27 @@ bool differsInImmediates(const Instr &a, const Instr &b) {
   return a.opcode() != b.opcode() || !std::ranges::equal(a.operands(), b.operands(), isSame);
 }
 
-/// Whether `side` has an invisible instruction or a hint that `other` lacks.
-bool hasOwnInvisible(const Listing &side, const Listing &other) {
+/// Whether `side` has an instruction of that kind that `other` lacks.
+bool hasOwn(const Listing &side, const Listing &other, bool (*isOfKind)(const Instr &)) {
   for (Row row{}; row < side.end(); ++row) {
     const Instr *instr = side.instr(row);
     const auto twin = instr != nullptr ? other.rowOf(instr->id()) : std::nullopt;
-    if (instr == nullptr || (twin && other.instr(*twin) == instr))
-      continue;
-    if (isInvisible(*instr) && (!twin || differsInImmediates(*instr, *other.instr(*twin))))
+    if (instr != nullptr && (!twin || other.instr(*twin) != instr) && isOfKind(*instr) &&
+        (!twin || differsInImmediates(*instr, *other.instr(*twin))))
       return true;
-    if (twin && instr->opcode() == other.instr(*twin)->opcode() &&
-        isa::settingOf(side, row, OperandRole::Hint) !=
-            isa::settingOf(other, *twin, OperandRole::Hint))
+  }
+  return false;
+}
+
+/// The hint of an instruction that is no memory access is a wait of its own.
+bool changesCachePolicy(const Listing &before, const Listing &after) {
+  for (Row row{}; row < after.end(); ++row) {
+    const Instr *instr = after.instr(row);
+    const auto twin = instr != nullptr ? before.rowOf(instr->id()) : std::nullopt;
+    if (twin && before.instr(*twin) != instr && instr->opcode() == before.instr(*twin)->opcode() &&
+        (after.has(row, Trait::Vmem) || after.has(row, Trait::Smem)) &&
+        isa::settingOf(after, row, OperandRole::Hint) !=
+            isa::settingOf(before, *twin, OperandRole::Hint))
       return true;
   }
   return false;
@@ -90,15 +103,14 @@ PassRules::Keeps whatItKeeps(const std::vector<std::string> &passes) {
 
 } // namespace
 
-std::vector<std::string> passesOf(const PassRun &pass) {
-  return pass.standsFor.empty() ? std::vector{pass.name.argument} : pass.standsFor;
-}
-
 PassRules rulesOf(const Run &run, const FunctionTrace &function, PassIndex pass) {
   const FunctionInfo &info = function.info;
-  const std::vector<std::string> passes = passesOf(function.pass(pass));
+  const std::vector<std::string> passes = function.pass(pass).names();
   const bool isStandard = isOneOf(info.callingConvention, {"ccc", "fastcc", "coldcc"});
   return {.tolerance = toleranceOf(function.pass(pass).name),
+          .undefFlags = pipelinePosition(passes.back()) >= pipelinePosition("post-RA-hazard-rec")
+                            ? UndefFlags::AreIdle
+                            : UndefFlags::Hold,
           .keeps = whatItKeeps(passes),
           .savesVectors =
               info.isLocal == false && (isStandard || info.callingConvention == "amdgpu_gfx"),
@@ -113,13 +125,29 @@ Tolerance toleranceOf(const PassName &pass) {
   return hasRole(pass.argument, PassRole::OnlyMoves) ? Tolerance::Strict : Tolerance::Tolerant;
 }
 
-std::string_view findBlindSpot(const Pairing &pairing, const PassRules &rules) {
+bool differsOnlyInWaits(const Listing &before, const Listing &after) {
+  const auto isSame = [](const BlockRef &a, const BlockRef &b) {
+    const auto work = std::views::filter([](const Instr *instr) { return !isWait(*instr); });
+    return a->header == b->header &&
+           std::ranges::equal(a->instrs | work, b->instrs | work, {}, &Instr::text, &Instr::text);
+  };
+  return before.snapshot().state.liveIns == after.snapshot().state.liveIns &&
+         std::ranges::equal(before.snapshot().blocks, after.snapshot().blocks, isSame);
+}
+
+std::string_view findBlindSpot(const Pairing &pairing, const PassRules &rules,
+                               std::string_view ofWaits) {
   if (!pairing.isTolerant())
     return "";
   const Program &after = pairing.after();
   const Listing &earlier = *pairing.before().listing;
-  if (hasOwnInvisible(*after.listing, earlier) || hasOwnInvisible(earlier, *after.listing))
-    return unseen;
+  const auto changes = [&](auto isOfKind) {
+    return hasOwn(*after.listing, earlier, isOfKind) || hasOwn(earlier, *after.listing, isOfKind);
+  };
+  if (changes(setsModeOrCache) || changesCachePolicy(earlier, *after.listing))
+    return "cache control, messages and mode bits are invisible";
+  if (!ofWaits.empty() && changes(isWait))
+    return ofWaits;
   const bool setsUpScratch =
       rules.keeps == PassRules::Keeps::All && after.frame.isEntry && pairing.changesComputation();
   return setsUpScratch ? "how a kernel sets up its scratch memory is invisible" : "";

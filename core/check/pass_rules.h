@@ -18,6 +18,7 @@ struct PassRules {
   };
 
   Tolerance tolerance = Tolerance::Tolerant;
+  UndefFlags undefFlags = UndefFlags::Hold;
   Keeps keeps = Keeps::None;
   /// The function is known to save the vector registers of the calling convention, and the scalar.
   bool savesVectors = false;
@@ -33,15 +34,16 @@ struct PassRules {
 
 PassRules rulesOf(const Run &run, const FunctionTrace &function, PassIndex pass);
 
-/// Its name, or for a pair of files those that the RUN line gives.
-std::vector<std::string> passesOf(const PassRun &pass);
-
 /// A pass that is not known to only move values is tolerant.
 Tolerance toleranceOf(const PassName &pass);
 
-/// Why a clean simulation says too little of these edits: they add or drop waits, for one. Empty
-/// where it says enough.
-std::string_view findBlindSpot(const Pairing &pairing, const PassRules &rules);
+/// Why a clean simulation says too little of these edits: they set a mode, for one. Empty where it
+/// says enough. `ofWaits` is the answer where they add or drop waits.
+std::string_view findBlindSpot(const Pairing &pairing, const PassRules &rules,
+                               std::string_view ofWaits);
+
+/// Whether the two are the same but for their waits and nops.
+bool differsOnlyInWaits(const Listing &before, const Listing &after);
 
 /// Whether it turns spills into loads and stores, whose addresses only real values show.
 bool lowersSpills(const Pairing &pairing);

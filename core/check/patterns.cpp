@@ -78,7 +78,7 @@ std::vector<Finding> findNewComplaints(const FunctionTrace &function, PassIndex 
 }
 
 std::optional<Finding> findSurvivingPseudo(const PassRun &pass) {
-  const std::string name = passesOf(pass).back();
+  const std::string name = pass.names().back();
   if (!isa::expandsPseudos(name))
     return std::nullopt;
   for (const BlockRef &block : pass.mir->blocks)

@@ -21,8 +21,28 @@ std::string laneStrip(const WitnessMask &mask, unsigned waveSize) {
   return strip;
 }
 
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+std::string factsText(const Facts &rows) {
+  std::size_t width = 0;
+  for (const auto &row : rows)
+    width = std::max(width, row.first.size());
+  std::string text;
+  for (const auto &[label, value] : rows)
+    text += value.empty() ? "" : fmt::format("    {:{}}  {}\n", label, width, value);
+  return text;
+}
+
+std::string brokenRuleText(const BrokenRule &broken) {
+  return factsText({{"after", broken.producer ? broken.producer->text : ""},
+                    {"on the path", fmt::format("{}", fmt::join(broken.path, " "))},
+                    {"cured by", broken.cure},
+                    {"rule", broken.rule},
+                    {"source", broken.source}});
+}
+
 std::string witnessText(const Witness &witness) {
-  std::vector<std::pair<std::string, std::string>> rows;
+  Facts rows;
   rows.reserve(witness.masks.size());
   for (const WitnessMask &mask : witness.masks)
     rows.emplace_back(mask.label, laneStrip(mask, witness.waveSize));
@@ -35,13 +55,7 @@ std::string witnessText(const Witness &witness) {
     rows.emplace_back("reaches", witness.effect->text);
   rows.emplace_back(fmt::format("path of seed {}", witness.seed),
                     fmt::format("{}", fmt::join(witness.path, " ")));
-  std::size_t width = 0;
-  for (const auto &row : rows)
-    width = std::max(width, row.first.size());
-  std::string text;
-  for (const auto &[label, value] : rows)
-    text += fmt::format("    {:{}}  {}\n", label, width, value);
-  return text;
+  return factsText(rows);
 }
 
 /// The passes before number `index`, in its function, that could also be at fault.
@@ -123,10 +137,13 @@ std::string findingsText(const CheckedInput &input) {
         text += fmt::format("  {}\n", finding.witness->example->sentence);
       if (finding.witness)
         text += witnessText(*finding.witness);
+      if (finding.broken)
+        text += brokenRuleText(*finding.broken);
       if (!finding.note.empty())
         text += fmt::format("  {}\n", finding.note);
-      text +=
-          fmt::format("{}\n", finding.severity == Severity::Wrong ? earlierDoubts(input, i) : "");
+      text += fmt::format("{}\n", finding.severity == Severity::Wrong && !finding.broken
+                                      ? earlierDoubts(input, i)
+                                      : "");
     }
   return text;
 }
@@ -164,7 +181,7 @@ std::string summaryText(const std::vector<CheckedInput> &inputs) {
     text +=
         fmt::format("IR passes, counted apart: {} checked, {} partly checked, {} not checked.\n",
                     ir.checked, ir.partlyChecked, ir.notChecked);
-  if (counts.total() == 0 && totalCounts(inputs, true).total() == 0)
+  if (counts.total() == 0 && totalCounts(inputs, true).total() == 0 && wrong + suspicious == 0)
     return text + (failed > 0 ? "Nothing was checked.\n"
                               : "No machine pass changed a function, so nothing was checked.\n");
   return text +

@@ -41,6 +41,15 @@ Json witnessJson(const Witness &witness) {
           {"example", witness.example ? exampleJson(*witness.example) : Json()}};
 }
 
+Json brokenRuleJson(const BrokenRule &broken) {
+  return {{"rule", broken.rule},
+          {"source", broken.source},
+          {"producer", siteJson(broken.producer)},
+          {"register", broken.reg ? Json(mirName(*broken.reg)) : Json()},
+          {"path", broken.path},
+          {"cure", broken.cure}};
+}
+
 Json withOrigin(Json entry, const CheckedInput::Origin &origin) {
   entry["input"] = origin.name;
   entry["run_line"] = origin.runLine ? Json(*origin.runLine) : Json();
@@ -59,7 +68,8 @@ Json findingJson(const CheckedInput &input, const Finding &finding) {
           {"removed", finding.instr && finding.instr->removed},
           {"message", finding.message},
           {"note", finding.note},
-          {"witness", finding.witness ? witnessJson(*finding.witness) : Json()}};
+          {"witness", finding.witness ? witnessJson(*finding.witness) : Json()},
+          {"broken_rule", finding.broken ? brokenRuleJson(*finding.broken) : Json()}};
 }
 
 } // namespace

@@ -22,6 +22,7 @@ bool copiesSccAsMask(const Program &program) {
 
 Trial::Trial(const Pairing &pairing) : pairing_(pairing) {
   conventions_.sccCopiesAreMasks = copiesSccAsMask(pairing.before());
+  conventions_.ignoresUndefFlags = pairing.undefFlags() == UndefFlags::AreIdle;
 }
 
 std::size_t Trial::fuelBefore() const { return 1500 + (12 * pairing_.before().ops.size()); }

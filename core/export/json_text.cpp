@@ -37,6 +37,15 @@ Json witnessJson(const Witness &witness) {
           {"example", witness.example ? Json(witness.example->sentence) : Json()}};
 }
 
+Json brokenRuleJson(const BrokenRule &broken) {
+  return {{"rule", broken.rule},
+          {"source", broken.source},
+          {"producer", siteJson(broken.producer)},
+          {"register", broken.reg ? Json(mirName(*broken.reg)) : Json()},
+          {"path", broken.path},
+          {"cure", broken.cure}};
+}
+
 } // namespace
 
 Json positionJson(const Position &position) {
@@ -62,7 +71,8 @@ Json findingJson(const Finding &finding) {
           {"instruction", siteJson(finding.instr)},
           {"message", finding.message},
           {"note", finding.note},
-          {"witness", finding.witness ? witnessJson(*finding.witness) : Json()}};
+          {"witness", finding.witness ? witnessJson(*finding.witness) : Json()},
+          {"broken_rule", finding.broken ? brokenRuleJson(*finding.broken) : Json()}};
 }
 
 } // namespace mirscope::exports

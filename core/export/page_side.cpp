@@ -50,7 +50,8 @@ public:
               {"exec", exec()},
               {"intervals", intervals()},
               {"pressure", pressure()},
-              {"chains", chains()}}}};
+              {"chains", chains()},
+              {"waits", waits()}}}};
   }
 
 private:
@@ -145,6 +146,35 @@ private:
       }
     }
     return out;
+  }
+
+  Json waits() const {
+    const Waits &waits = view_.waits();
+    const auto numberOf = [](std::optional<Row> row) { return row ? static_cast<int>(*row) : -1; };
+    Json counters = Json::array();
+    for (const isa::Counter counter : waits.counters) {
+      Numbers rows;
+      for (const auto &counts : waits.inFlight)
+        rows.push_back(counts[indexOf(counter)]);
+      counters.push_back(
+          {{"name", isa::counterName(counter, *waits.chip)}, {"rows", differences(rows)}});
+    }
+    Json list = Json::array();
+    for (const Wait &wait : waits.list) {
+      Json arcs = Json::array();
+      for (const Awaited &awaited : wait.awaited)
+        if (awaited.row != Row{})
+          arcs.push_back(
+              {awaited.row, numberOf(awaited.use),
+               std::ranges::find(waits.counters, awaited.counter) - waits.counters.begin(),
+               awaited.row == wait.producer});
+      list.push_back({{"row", wait.row},
+                      {"label", wait.label},
+                      {"story", wait.story()},
+                      {"isStrong", !wait.enough.empty()},
+                      {"arcs", std::move(arcs)}});
+    }
+    return {{"counters", std::move(counters)}, {"list", std::move(list)}};
   }
 
   const Sides &sides_;

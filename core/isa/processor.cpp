@@ -1,5 +1,7 @@
 #include "isa/processor.h"
 
+#include "isa/name_patterns.h"
+
 #include <algorithm>
 #include <array>
 
@@ -72,6 +74,26 @@ std::optional<unsigned> findGeneration(const std::string &cpu) {
   if (family != nullptr)
     return family->generation;
   return cpu.starts_with("generic") || cpu.empty() ? std::optional(6U) : std::nullopt;
+}
+
+std::optional<Chip> findChip(const Subtarget &subtarget) {
+  static constexpr Table<Chip> named{{Chip::Gfx908, "gfx908"},
+                                     {Chip::Gfx90a, "gfx90a"},
+                                     {Chip::Gfx942, "gfx94* gfx9-4-generic"},
+                                     {Chip::Gfx950, "gfx950"},
+                                     {Chip::Gfx103, "gfx103* gfx10-3-generic"},
+                                     {Chip::Gfx115, "gfx115*"},
+                                     {Chip::Gfx125, "gfx125*"}};
+  constexpr unsigned oldest = 6;
+  constexpr std::array byGeneration{Chip::Gfx6,   Chip::Gfx7,  Chip::Gfx8, Chip::Gfx9,
+                                    Chip::Gfx101, Chip::Gfx11, Chip::Gfx12};
+  const std::optional<unsigned> generation = findGeneration(subtarget.cpu);
+  if (!generation || !subtarget.waveSize || subtarget.triple.starts_with("r600"))
+    return std::nullopt;
+  // HSA needs flat addresses, so its default CPU is the first that has them.
+  if (findFamily(subtarget.cpu) == nullptr && contains(subtarget.triple, "amdhsa"))
+    return Chip::Gfx7;
+  return firstFit(named, subtarget.cpu).value_or(byGeneration.at(*generation - oldest));
 }
 
 std::optional<Processor> findProcessor(const Subtarget &subtarget) {

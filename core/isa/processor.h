@@ -38,6 +38,27 @@ struct Processor {
 /// With no CPU, LLVM compiles for the oldest.
 std::optional<unsigned> findGeneration(const std::string &cpu);
 
+/// The processors that have the same counters and hazards, in the order in which they came.
+enum class Chip : std::uint8_t {
+  Gfx6,
+  Gfx7,
+  Gfx8,
+  Gfx9,
+  Gfx908,
+  Gfx90a,
+  Gfx942,
+  Gfx950,
+  Gfx101,
+  Gfx103,
+  Gfx11,
+  Gfx115,
+  Gfx12,
+  Gfx125
+};
+
+/// Empty, too, for a log whose CPU was not given.
+std::optional<Chip> findChip(const Subtarget &subtarget);
+
 std::optional<Processor> findProcessor(const Subtarget &subtarget);
 
 } // namespace mirscope::isa

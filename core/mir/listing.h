@@ -61,6 +61,11 @@ public:
   /// A null snapshot gives no rows.
   Listing(SnapshotRef snapshot, TargetRef target, Subtarget subtarget);
 
+  /// Another state of the same function.
+  Listing withSnapshot(SnapshotRef snapshot) const {
+    return {std::move(snapshot), target_, subtarget_};
+  }
+
   const Snapshot &snapshot() const { return *snapshot_; }
   const SnapshotRef &snapshotRef() const { return snapshot_; }
   const TargetTable &target() const { return *target_; }

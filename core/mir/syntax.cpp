@@ -169,13 +169,38 @@ std::string_view takeOpcode(std::string_view &rest) {
   }
 }
 
+void readOrdering(std::string_view flags, MemoryAccess &access) {
+  using Scope = MemoryAccess::Scope;
+  const bool isBoth = containsAny(flags, {" acq_rel", " seq_cst"});
+  access.isVolatile = contains(flags, "volatile ");
+  access.acquires = contains(flags, " acquire") || (isBoth && contains(flags, "load"));
+  access.releases = contains(flags, " release") || (isBoth && contains(flags, "store"));
+  access.isAtomic = access.acquires || access.releases || contains(flags, " monotonic");
+  access.isOrdered = access.isVolatile || access.isAtomic;
+  access.isOfOneSpace = contains(flags, "one-as\"");
+  if (access.isAtomic && !containsAny(flags, {"\"singlethread", "\"wavefront"}))
+    access.scope = contains(flags, "\"workgroup") ? Scope::Group : Scope::Device;
+}
+
+void readSpaces(std::string_view text, MemoryAccess &access) {
+  access.mayBeLds = access.mayBeMemory = false;
+  access.hasAliasScopes = containsAny(text, {"!alias.scope ", "!noalias "});
+  while (!text.empty()) {
+    const std::string_view operand = text.substr(0, text.find("), ("));
+    text.remove_prefix(std::min(operand.size() + 3, text.size()));
+    const bool isLds = contains(operand, ", addrspace 3");
+    access.mayBeLds |= isLds || !contains(operand, ", addrspace ");
+    access.mayBeMemory |= !isLds;
+  }
+}
+
 MemoryAccess parseMemory(std::string_view text) {
   // The flags and the ordering come before the type, and so before any name.
   const std::string_view flags = text.substr(0, text.find(" (", 1));
   const bool isSingle = !contains(text, "), (");
-  MemoryAccess access{.isOrdered = containsAny(isSingle ? flags : text,
-                                               {"volatile ", " monotonic", " acquire", " seq_cst"}),
-                      .isInvariant = isSingle && contains(flags, "invariant load")};
+  MemoryAccess access{.isInvariant = isSingle && contains(flags, "invariant load")};
+  readOrdering(isSingle ? flags : text, access);
+  readSpaces(text, access);
   text.remove_prefix(std::min(text.find("%stack."), text.size()));
   const std::string_view name = text.substr(0, text.find_first_of(" ,)"));
   text.remove_prefix(name.size());

@@ -61,6 +61,9 @@ struct Operand {
 
 /// What the memory operands of an instruction say.
 struct MemoryAccess {
+  /// With whom an atomic synchronises.
+  enum class Scope : std::uint8_t { Wave, Group, Device };
+
   /// In `into %stack.3 + 8`, the 3 and the 8.
   std::uint32_t slotNumber = 0;
   std::uint16_t slotOffset = 0;
@@ -69,6 +72,17 @@ struct MemoryAccess {
   bool isOrdered : 1 = false;
   /// It only loads what never changes.
   bool isInvariant : 1 = false;
+  bool isVolatile : 1 = false;
+  bool isAtomic : 1 = false;
+  bool acquires : 1 = false;
+  bool releases : 1 = false;
+  Scope scope : 2 = Scope::Wave;
+  /// It orders only the accesses to its own address space.
+  bool isOfOneSpace : 1 = false;
+  /// By its address spaces. Both hold of a flat address, and where there is no memory operand.
+  bool mayBeLds : 1 = true;
+  bool mayBeMemory : 1 = true;
+  bool hasAliasScopes : 1 = false;
 
   std::optional<Reg> slot() const {
     return namesSlot ? std::optional(Reg::stackSlot(slotNumber)) : std::nullopt;

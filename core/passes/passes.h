@@ -36,6 +36,7 @@ enum class PassRole : std::uint8_t {
   LowersPhis,
   TiesOperands,
   ExpandsCopies,
+  InsertsWaits,
   /// A printer, a verifier or a plain analysis, not worth listing unless it changes something.
   Housekeeping,
   /// Runs only because another pass needs it, so `llc` does not count its instances.

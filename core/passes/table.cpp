@@ -137,7 +137,7 @@ constexpr auto knownPasses = std::to_array<KnownPass>({
     {"gcn-create-vopd", Allocated, "GCN Create VOPD Instructions", "GCNCreateVOPDPass"},
     {"si-memory-legalizer", Allocated, "SI Memory Legalizer", "SIMemoryLegalizerPass", {Suggested}},
     {"si-insert-waitcnts", Allocated, "SI insert wait instructions",
-     "SIInsertWaitcntsPass", {Suggested}},
+     "SIInsertWaitcntsPass", {InsertsWaits, Suggested}},
     {"si-mode-register", Allocated, "Insert required mode register values", "SIModeRegisterPass"},
     {"si-insert-hard-clauses", Allocated, "SI Insert Hard Clauses", "SIInsertHardClausesPass"},
     {"si-late-branch-lowering", Allocated, "SI Final Branch Preparation",

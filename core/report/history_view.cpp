@@ -166,7 +166,7 @@ Json historyJson(const Subject &subject) {
                   {"provenance", provenanceName(Provenance::Inferred)}});
   Json counters = Json::array();
   for (const WaitOrigin &origin : history.counters)
-    counters.push_back({{"counter", origin.wait.counter},
+    counters.push_back({{"counter", origin.wait.name},
                         {"count", origin.wait.count},
                         {"added_by", function.label(origin.pass)},
                         {"provenance", provenanceName(origin.provenance)}});

@@ -22,6 +22,7 @@ MIRSCOPE_DECLARE_VIEW(pressure);
 MIRSCOPE_DECLARE_VIEW(exec);
 MIRSCOPE_DECLARE_VIEW(copies);
 MIRSCOPE_DECLARE_VIEW(inserted);
+MIRSCOPE_DECLARE_VIEW(waits);
 MIRSCOPE_DECLARE_VIEW(history);
 MIRSCOPE_DECLARE_VIEW(metrics);
 MIRSCOPE_DECLARE_VIEW(peak);
@@ -39,6 +40,7 @@ std::span<const View> views() {
       View{"exec", "EXEC regions", Mir, execText, execJson, true},
       View{"copies", "copy chains, the costliest first", WholeMir, copiesText, copiesJson, true},
       View{"inserted", "the copies that the pass added", Mir, insertedText, insertedJson},
+      View{"waits", "why each wait and nop is there", Mir, waitsText, waitsJson, true},
       View{"history", "where an instruction came from", Mir, historyText, historyJson},
       View{"metrics", "pressure, occupancy and copies across passes", Any, metricsText,
            metricsJson},

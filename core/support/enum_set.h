@@ -16,6 +16,11 @@ public:
   }
 
   constexpr bool has(Enum member) const { return ((bits_ >> indexOf(member)) & 1U) != 0; }
+  constexpr bool meets(EnumSet other) const { return (bits_ & other.bits_) != 0; }
+  constexpr EnumSet operator|(EnumSet other) const {
+    other.bits_ |= bits_;
+    return other;
+  }
   constexpr void add(Enum member, bool wanted = true) {
     bits_ |= std::uint64_t{wanted} << indexOf(member);
   }

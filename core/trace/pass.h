@@ -112,6 +112,10 @@ struct PassRun {
   /// For the second file of a pair: the passes that its RUN line names. No trace stores this.
   std::vector<std::string> standsFor;
 
+  /// Its own, or those that it `standsFor`.
+  std::vector<std::string> names() const {
+    return standsFor.empty() ? std::vector{name.argument} : standsFor;
+  }
   /// Whether its result is MIR, and neither IR nor assembly.
   bool givesMir() const { return mir && kind != PassKind::Assembly; }
 };

@@ -29,8 +29,8 @@ struct Selection {
 struct Stop {
   Position position;
   Selection selection;
-  /// Of `before`, `exec`, `after`, `inserted`, `intervals`, `pressure` and `copies`. None means
-  /// all.
+  /// Of `before`, `exec`, `after`, `inserted`, `intervals`, `pressure`, `copies` and `waits`. None
+  /// means all.
   std::vector<std::string> columns;
   std::string title;
   std::string note;

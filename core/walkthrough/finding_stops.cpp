@@ -16,6 +16,8 @@ std::string lanesPhrase(LaneMask lanes) {
 
 std::string explainFault(const Finding &finding) {
   std::string note = finding.message;
+  if (finding.broken)
+    note += fmt::format("\nThe cure is {}.", finding.broken->cure);
   if (!finding.note.empty())
     note += "\n" + finding.note;
   return note;
@@ -71,6 +73,10 @@ std::vector<Stop> walkThroughFinding(const Trace &trace, const Finding &finding)
                      "Before " + pass,
                      "The function as the pass was given it."});
   }
+  if (const auto &broken = finding.broken)
+    add(broken->producer, broken->reg, "The producer",
+        fmt::format("The hazard begins here: {}. The rule is from {}.", broken->rule,
+                    broken->source));
   if (const auto &witness = finding.witness) {
     add(witness->write, {}, "The write", "This write causes the first read that differs.");
     add(witness->read, witness->reg, "The first read that differs", explainRead(*witness));

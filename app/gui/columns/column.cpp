@@ -78,6 +78,11 @@ const std::array<ColumnRow, columnNames.size()> &columnTable() {
        "diamond crosses banks, and a ring is a round trip. A green link came, and a dashed red one "
        "went. Recomputed from the MIR.",
        64, 150, 64, 60, makeCopiesColumn},
+      {Column::Waits, "Waits", "Waits",
+       "Why each wait and nop is there. An arc goes from a load to the wait that retires it, and "
+       "on "
+       "to its first use. The numbers count what is in flight. Recomputed from the MIR.",
+       170, 380, 220, 0, makeWaitsColumn},
   }};
   return table;
 }

@@ -118,6 +118,7 @@ std::unique_ptr<ColumnView> makeInsertedColumn();
 std::unique_ptr<ColumnView> makeIntervalsColumn();
 std::unique_ptr<ColumnView> makePressureColumn();
 std::unique_ptr<ColumnView> makeCopiesColumn();
+std::unique_ptr<ColumnView> makeWaitsColumn();
 
 struct ColumnRow {
   Column column;
@@ -135,7 +136,7 @@ struct ColumnRow {
   std::unique_ptr<ColumnView> (*make)();
 
   bool isText() const { return column == Column::Before || column == Column::After; }
-  bool needsLiveness() const { return column >= Column::Intervals; }
+  bool needsLiveness() const { return column >= Column::Intervals && column <= Column::Copies; }
 };
 
 /// Indexed by `Column`.

@@ -67,12 +67,18 @@ std::vector<ColumnSet::Slot> ColumnSet::slotsOf(const Settings &settings, bool m
     if (visible(row.column) && (!merged || row.column != Column::Before))
       slots.push_back({&row, twoMasks && row.column == Column::Exec ? std::optional(Side::After)
                                                                     : std::nullopt});
+  // Its arcs are read along with the text.
+  const auto columnOf = [](const Slot &slot) { return slot.row->column; };
+  const auto waits = std::ranges::find(slots, Column::Waits, columnOf);
+  const auto after = std::ranges::find(slots, Column::After, columnOf);
+  if (waits != slots.end() && after != slots.end())
+    std::rotate(after + 1, waits, slots.end());
   return slots;
 }
 
 bool ColumnSet::fitsTwoTexts(const Settings &settings, bool ofRuns, float total) {
   for (const Slot &slot : slotsOf(settings, false, ofRuns))
-    total -= px(slot.row->isText() ? 250 : slot.row->narrowest);
+    total -= px(slot.row->isText() ? 250 : (slot.row->idle > 0 ? slot.row->narrowest : 0));
   return total >= 0;
 }
 
@@ -93,7 +99,7 @@ ColumnSet::Widths ColumnSet::widthsFor(const Sheet &sheet, const std::vector<Slo
         row.isText() ? std::max(wanted_[indexOf(Column::Before)], wanted_[indexOf(Column::After)])
                      : wanted_[i];
     text[i] = row.isText() ? (chosen > 0 ? chosen : 400) : 0;
-    if (chosen > 0 && !row.isText()) {
+    if (chosen > 0 && !row.isText() && (used_[i] || row.idle > 0)) {
       least[i] = px(chosen);
     } else if (!used_[i] && !row.isText()) {
       idle[i] = px(row.idle);
@@ -126,7 +132,9 @@ void ColumnSet::draw(Sheet &sheet, float left, float right, bool analysed, bool 
   Settings &settings = sheet.app.settings;
   for (std::size_t i = 0; analysed && i < views_.size(); ++i) {
     const bool earlierToo = sheet.sides.isOfRuns() || idAt<Column>(i) != Column::Inserted;
-    used_[i] = used_[i] || views_[i]->hasContent(sheet.view(Side::After)) ||
+    // One that has no idle width goes when its content does.
+    used_[i] = (used_[i] && columnTable()[i].idle > 0) ||
+               views_[i]->hasContent(sheet.view(Side::After)) ||
                (earlierToo && views_[i]->hasContent(sheet.view(Side::Before)));
   }
   const std::vector<Slot> slots = slotsOf(settings, sheet.merged, sheet.sides.isOfRuns());

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fmt/ranges.h>
 
 namespace mirscope::gui {
 namespace {
@@ -75,6 +76,8 @@ private:
       }
       drawWitness(finding, *finding.witness);
     }
+    if (finding.broken)
+      drawBrokenRule(finding, *finding.broken);
     ImGui::EndGroup();
     ImGui::Separator();
   }
@@ -115,11 +118,19 @@ private:
     }
     if (witness.effect && (!witness.read || witness.read->id != witness.effect->id))
       drawSite("Reaches", finding, *witness.effect);
-    std::string path;
-    for (const std::string &block : witness.path)
-      path += (path.empty() ? "" : " → ") + block;
     witnessTerm(fmt::format("Path of seed {}", witness.seed));
-    paragraph(path);
+    paragraph(fmt::format("{}", fmt::join(witness.path, " → ")));
+  }
+
+  void drawBrokenRule(const Finding &finding, const BrokenRule &broken) {
+    if (broken.producer)
+      drawSite("After", finding, *broken.producer);
+    witnessTerm("On the path");
+    paragraph(fmt::format("{}", fmt::join(broken.path, " → ")));
+    witnessTerm("Cured by");
+    code(broken.cure);
+    witnessTerm("Rule");
+    paragraph(fmt::format("{} ({})", broken.rule, broken.source));
   }
 
   void drawOthers(const Finding *shown) {

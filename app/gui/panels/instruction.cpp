@@ -97,8 +97,10 @@ private:
     fact("Place", fmt::format("{}, loop depth {}{}{}", listing.block(listing.blockOf(row)).name(),
                               listing.loopDepth(row), instr.source().empty() ? "" : ", from ",
                               instr.source()));
-    if (rows.after)
+    if (rows.after) {
+      drawWaits(*view, *rows.after);
       drawAnalyses(*view, *rows.after);
+    }
     if (const auto &complaints = view->pass().complaints)
       for (const Complaint &complaint : *complaints)
         if (complaint.instr == instr.id())
@@ -118,6 +120,25 @@ private:
     const auto count = std::min<std::ptrdiff_t>(frames.end() - first, mostFrames);
     term("By");
     exactText(fmt::format("{}", fmt::join(first, first + count, " ← ")));
+  }
+
+  void drawWaits(const PassView &view, Row row) {
+    const auto rowsOf = [](std::optional<Row> only) {
+      return only ? std::vector{*only} : std::vector<Row>();
+    };
+    std::vector<Row> rows;
+    if (const Wait *wait = view.waits().at(row)) {
+      fact("Why", wait->story(), wait->enough.empty() ? 0 : palette().warning);
+      drawRows("Needed by", view.after(), rowsOf(wait->neededBy));
+      for (const Awaited &awaited : wait->awaited)
+        if (awaited.row != Row{})
+          rows.insert(awaited.row == wait->producer ? rows.begin() : rows.end(), awaited.row);
+      return drawRows(wait->isForHazard ? "After" : "Waits for", view.after(), rows);
+    }
+    for (const Wait &wait : view.waits().list)
+      if (std::ranges::count(wait.awaited, row, &Awaited::row) > 0)
+        rows.push_back(wait.row);
+    drawRows("Awaited at", view.after(), rows);
   }
 
   static void drawAnalyses(const PassView &view, Row row) {

@@ -23,6 +23,8 @@ void analyse(const Sides &sides, const std::stop_token &stop) {
   };
   start(after, &PassView::copies);
   start(before, &PassView::copies);
+  start(after, &PassView::waits);
+  start(before, &PassView::waits);
   start(after, &PassView::steps);
   start(after, &PassView::inserted);
   if (sides.isOfRuns())

@@ -12,11 +12,20 @@
 
 namespace mirscope::gui {
 
-enum class Column : std::uint8_t { Before, Exec, After, Inserted, Intervals, Pressure, Copies };
+enum class Column : std::uint8_t {
+  Before,
+  Exec,
+  After,
+  Inserted,
+  Intervals,
+  Pressure,
+  Copies,
+  Waits
+};
 
 /// Indexed by `Column`, and as `Stop::columns` has them.
-inline constexpr std::array<std::string_view, 7> columnNames{
-    "before", "exec", "after", "inserted", "intervals", "pressure", "copies"};
+inline constexpr std::array<std::string_view, 8> columnNames{
+    "before", "exec", "after", "inserted", "intervals", "pressure", "copies", "waits"};
 
 struct ColumnLayout {
   bool visible = true;

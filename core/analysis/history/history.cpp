@@ -271,7 +271,7 @@ private:
     parts.reserve(history_.counters.size());
     for (const WaitOrigin &origin : history_.counters)
       parts.push_back(
-          fmt::format("{}({}) from {}{}", origin.wait.counter, origin.wait.count,
+          fmt::format("{} from {}{}", origin.wait.text(),
                       origin.pass == PassIndex{} ? "the input" : function_.label(origin.pass),
                       origin.provenance == Provenance::Inferred ? " (inferred)" : ""));
     return parts.empty() ? "" : fmt::format(" It has {}.", fmt::join(parts, " and "));

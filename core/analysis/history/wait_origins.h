@@ -6,7 +6,7 @@
 /// Where a pass folds neighbouring waits into one, a counter is followed into the one that had it.
 #pragma once
 
-#include "isa/waits.h"
+#include "isa/timing/counters.h"
 #include "trace/trace.h"
 
 namespace mirscope {

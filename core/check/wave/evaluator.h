@@ -31,6 +31,8 @@ struct Conventions {
   /// What a call returns is an input like any other: the Nth call gives the same on both sides, and
   /// no pass knows anything of it.
   bool trustsCalls = false;
+  /// After the pass, a register that is read with `undef` gives what it holds.
+  bool ignoresUndefFlags = false;
   isa::FloatRules floats;
 };
 

@@ -73,7 +73,7 @@ private:
     if (op.onlyDeclaresUndefined && setup_.conventions.isReference)
       return {Word::unknown()};
     const Value placeholder{extract(Word::unknown(mark::placeholder), access.part)};
-    if (access.isUndef)
+    if (access.isUndef && (setup_.conventions.isReference || !setup_.conventions.ignoresUndefFlags))
       return placeholder;
     if (op.isWholeWave && isExec(access.cell))
       return {Word::exact(access.isLaneBit ? 1 : allBits)};
