@@ -27,7 +27,7 @@ class FunctionChecker {
 public:
   FunctionChecker(const Run &run, RunIndex runIndex, FunctionIndex index, IrReferences &references)
       : run_(run), references_(references), function_(run.function(index)),
-        position_{runIndex, index}, sides_(run, index), waits_(function_),
+        position_{runIndex, index}, sides_(run, index), waits_(run, function_),
         firstError_(findFirstError()) {}
 
   PassCheck check(PassIndex pass) {

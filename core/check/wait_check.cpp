@@ -34,6 +34,15 @@ Duties dutiesBefore(const PassRun &pass) {
   });
 }
 
+/// Whoever turns those waits off answers for it.
+bool waivesSgprHazards(const Run &run, const FunctionInfo &info) {
+  const auto attribute = info.attributes.find("amdgpu-sgpr-hazard-wait");
+  return (attribute != info.attributes.end() && attribute->second == "0") ||
+         std::ranges::any_of(run.header.flags, [](const std::string &flag) {
+           return containsAny(flag, {"sgpr-hazard-wait=0", "sgpr-hazard-wait=false"});
+         });
+}
+
 std::optional<InstrId> idOf(const Listing &listing, Row row) {
   return listing.instr(row) != nullptr ? std::optional(listing.instr(row)->id()) : std::nullopt;
 }
@@ -119,6 +128,8 @@ WaitChecker::Result WaitChecker::check(PassIndex pass, const Listing &before,
     return {{}, "waits and hazards are checked only on physical registers"};
   const isa::Timeline timeline(after, *chip);
   std::vector<Breach> breaches = waits::findBreaches(timeline, demandsAt(pass, after), due);
+  if (waivesSgprHazards(run_, function_.info))
+    std::erase_if(breaches, [](const Breach &it) { return it.source.duty == Duty::SgprHazards; });
   if (!breaches.empty()) {
     const auto earlier = waits::findBreaches(isa::Timeline(before, *chip), demands_, due);
     // Code that breaks a rule before its pass has run was never meant to keep it.

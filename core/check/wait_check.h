@@ -21,7 +21,7 @@ public:
     std::string_view blindSpot;
   };
 
-  explicit WaitChecker(const FunctionTrace &function) : function_(function) {}
+  WaitChecker(const Run &run, const FunctionTrace &function) : run_(run), function_(function) {}
 
   /// `before` and `after` are the two sides of `pass`.
   Result check(PassIndex pass, const Listing &before, const Listing &after);
@@ -30,6 +30,7 @@ private:
   EnumSet<isa::Duty> establishedBefore(PassIndex pass) const;
   const waits::Demands &demandsAt(PassIndex pass, const Listing &listing);
 
+  const Run &run_;
   const FunctionTrace &function_;
   SnapshotRef demanding_;
   waits::Demands demands_;

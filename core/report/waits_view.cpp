@@ -27,6 +27,8 @@ std::string waitsText(const Subject &subject) {
     if (wait.neededBy)
       text += lineOf("needed by", *wait.neededBy);
   }
+  if (listing.hasVirtualRegisters())
+    return text + "Waits are explained once registers are allocated; choose a later --pass.\n";
   return subject.view.waits().list.empty() ? text + "It has no waits or nops.\n" : text;
 }
 

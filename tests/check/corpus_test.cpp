@@ -10,6 +10,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "wait_faults.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -168,6 +169,8 @@ private:
 
 /// On gfx6, LLVM rounds a small negative double to +0.
 bool isTrue(const mirscope::Run &run, const Finding &finding) {
+  if (finding.broken)
+    return isKnownBreach(run, finding);
   return run.header.input.name == "fnearbyint.ll" && finding.pass.argument == "amdgpu-isel" &&
          finding.witness->valueBefore == "0x80000000" && finding.witness->valueAfter == "0";
 }
@@ -279,7 +282,7 @@ TEST_P(DeviceLibraries, RaiseNoAlarm) {
     const CheckReport report = checkRun(run);
     EXPECT_GT(report.counts().checked, 5000U) << name;
     for (const Finding *finding : report.findings())
-      ADD_FAILURE() << describe(run, *finding);
+      EXPECT_TRUE(isTrue(run, *finding)) << describe(run, *finding);
     fmt::print("{} for {}: {} pass runs\n", name, GetParam(), report.counts().total());
   }
 }

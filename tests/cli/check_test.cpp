@@ -35,6 +35,11 @@ TEST(CheckCommand, EachBadCaseIsWrongAtItsInstruction) {
         std::pair("sink_past_barrier", "%3:vgpr_32 = DS_READ_B32_gfx9"),
         std::pair("sp_dyn_alloca", "$sgpr32 = frame-destroy S_ADD_I32"),
         std::pair("spill_offset_range", "SCRATCH_STORE_DWORD_SADDR killed $vgpr6, $sgpr32, 4100"),
+        std::pair("hazard_mfma_far", "$vgpr6 = V_ADD_F32_e32"),
+        std::pair("hazard_wide_store", "$vgpr4_vgpr5 = V_PK_ADD_F32"),
+        std::pair("wait_dma_gfx10", "$vgpr4 = DS_READ_B32_gfx9"),
+        std::pair("wait_scc_isfirst", "$sgpr4 = S_CSELECT_B32"),
+        std::pair("waitcnt_wbl2", "GLOBAL_STORE_DWORD $vgpr4_vgpr5"),
         std::pair("gisel_clamp", "%8:_(s32) = G_AMDGPU_SMED3"),
         std::pair("isel_perm_sra", "%3:vgpr_32 = V_PERM_B32_e64")}) {
     const Checked checked = checkCase(name, "bad");
@@ -53,7 +58,9 @@ TEST(CheckCommand, NoGoodCaseHasAFinding) {
         "spill_partial_slot",  "fold_loop_exit",     "true16_hi_half",     "fold_splat64",
         "dpp_subrev",          "fold_clamp_neg",     "trap_skips_blocks",  "frame_offset_alias",
         "frame_offset_lost",   "long_branch_ra",     "lso_async_lds",      "sink_past_barrier",
-        "sp_dyn_alloca",       "spill_offset_range", "gisel_clamp",        "isel_perm_sra"}) {
+        "sp_dyn_alloca",       "spill_offset_range", "gisel_clamp",        "isel_perm_sra",
+        "hazard_mfma_far",     "hazard_wide_store",  "vopd_parity",        "wait_dma_gfx10",
+        "wait_scc_isfirst",    "waitcnt_wbl2"}) {
     const Checked checked = checkCase(name, "good");
     EXPECT_EQ(checked.status, 0) << name << checked.err;
     EXPECT_TRUE(checked.json.at("findings").empty()) << checked.json;
@@ -65,6 +72,7 @@ TEST(CheckCommand, AFaultIsBlamedOnItsPassFromTheIrAlone) {
   for (const auto &[name, pass, severity] : {std::tuple("isel_perm_sra", "amdgpu-isel", "wrong"),
                                              {"sink_past_barrier", "machine-sink", "wrong"},
                                              {"long_branch_ra", "branch-relaxation", "wrong"},
+                                             {"waitcnt_wbl2", "si-insert-waitcnts", "wrong"},
                                              {"trap_skips_blocks", "finalize-isel", "wrong"},
                                              {"dpp_subrev", "gcn-dpp-combine", "suspicious"}}) {
     const Checked checked = runCheck({sourceFile(std::string("tests/cases/") + name + ".real.ll")});
@@ -72,6 +80,33 @@ TEST(CheckCommand, AFaultIsBlamedOnItsPassFromTheIrAlone) {
     EXPECT_EQ(checked.first("pass"), pass);
     EXPECT_EQ(checked.first("severity"), severity);
   }
+}
+
+TEST(CheckCommand, ABrokenRuleNamesItsProducerRegisterPathAndCure) {
+  const Json broken =
+      checkCase("hazard_mfma_far", "bad").json.at("findings").at(0).at("broken_rule");
+  EXPECT_THAT(broken.at("producer").get<std::string>(),
+              testing::HasSubstr("V_MFMA_F32_32X32X4F16"));
+  EXPECT_EQ(broken.at("register"), "$vgpr8");
+  EXPECT_EQ(broken.at("path"), Json({"bb.0"}));
+  EXPECT_EQ(broken.at("cure"), "s_nop 0");
+}
+
+TEST(CheckCommand, ARuleFromOneReportIsOnlySuspicious) {
+  const Checked checked = checkCase("vopd_parity", "bad");
+  EXPECT_EQ(checked.status, 0);
+  EXPECT_EQ(checked.first("severity"), "suspicious");
+  EXPECT_THAT(checked.first("instruction"), testing::HasSubstr("V_DUAL_MUL_F32"));
+}
+
+TEST(CheckCommand, AMissingWaitIsFoundInALog) {
+  const Scratch scratch;
+  const ProgramResult compiled =
+      runLlc({"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-print-changed",
+              sourceFile("tests/cases/waitcnt_wbl2.real.ll"), "-o", "-"});
+  const Checked checked = runCheck({scratch.write("k.log", compiled.err), "--", "-mcpu=gfx942"});
+  EXPECT_EQ(checked.status, 1) << checked.err;
+  EXPECT_EQ(checked.first("pass"), "si-insert-waitcnts");
 }
 
 TEST(CheckCommand, TheNumbersOfAWitnessAreThoseOfTheIr) {

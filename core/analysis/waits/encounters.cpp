@@ -56,8 +56,12 @@ private:
            (party.touch == Touch::None || sharedPort(party, issued) != nullptr);
   }
 
-  /// Whether `issued` is a producer that takes the place of this one.
-  bool supersedes(const Issued &issued) const {
+  /// Whether `issued` is a producer that takes the place of this one, or does the middle's work
+  /// first.
+  bool supersedes(const Issued &issued, const Progress &progress) const {
+    if (hazard_->middle.touch != Touch::None)
+      return sharedPort({{}, Touch::Writes}, issued) != nullptr ||
+             (!progress.middle && plays(hazard_->producer, issued));
     if (from_ == nullptr || !hazard_->producer.fits(issued))
       return false;
     const Port *port = sharedPort(hazard_->producer, issued);
@@ -78,6 +82,7 @@ private:
                               isFaint ? isa::Grade::Cautious : hazard_->source.grade,
                               needed,
                               progress.isCured,
+                              progress.middle,
                               walker_};
     if (progress.bareDistance < needed && (explains_ || (!isFaint && encounter.isBroken())))
       found_(encounter);
@@ -86,7 +91,7 @@ private:
   void tryAsConsumer(Row row, const Progress &progress) {
     const Issued &issued = timeline_[row];
     const isa::Party &consumer = hazard_->consumer;
-    if (!consumer.fits(issued) || (hasMiddle() && !progress.isPastMiddle))
+    if (!consumer.fits(issued) || (hasMiddle() && !progress.middle))
       return;
     if (consumer.touch == Touch::None)
       meet(row, progress, nullptr);
@@ -103,16 +108,17 @@ private:
     if (!issued.is(Kind::Any))
       return Onward::Go;
     tryAsConsumer(row, progress);
-    if (gap.cures != nullptr && (progress.isPastMiddle || !hasMiddle()) && gap.cures(issued)) {
+    if (gap.cures != nullptr && (progress.middle || !hasMiddle()) && gap.cures(issued)) {
       progress.isCured = true;
       return explains_ ? Onward::Go : Onward::LeavePath;
     }
-    const bool isMiddle = hasMiddle() && !progress.isPastMiddle && plays(hazard_->middle, issued);
+    const bool isMiddle = hasMiddle() && !progress.middle && plays(hazard_->middle, issued);
     if (issued.is(Kind::Call) ||
-        (!isMiddle && gap.ends != nullptr && gap.ends(issued, progress.isPastMiddle)) ||
-        (!isMiddle && !progress.isPastMiddle && supersedes(issued)))
+        (!isMiddle && gap.ends != nullptr && gap.ends(issued, progress.middle.has_value())) ||
+        (!isMiddle && supersedes(issued, progress)))
       return Onward::LeavePath;
-    progress.isPastMiddle |= isMiddle;
+    if (isMiddle)
+      progress.middle = row;
     if (gap.unit == Gap::Unit::Unbounded)
       return Onward::Go;
     const unsigned length =
@@ -149,16 +155,19 @@ std::optional<Reg> Encounter::reg() const {
 
 std::string Encounter::describe() const {
   const Listing &listing = meeting.timeline.listing();
-  const std::string first = nameAt(listing, producer);
-  const std::string second = nameAt(listing, consumer);
   const auto verb = [](const Port *port) { return port->isWrite ? "writes" : "reads"; };
-  if (meeting.from == nullptr)
-    return fmt::format("{} runs after {}", second, first);
-  if (meeting.to == nullptr)
-    return fmt::format("{} runs after {} {} {}", second, first, verb(meeting.from),
-                       compactName(meeting.from->reg));
-  return fmt::format("{} {} {} after {} {} it", second, verb(meeting.to), compactName(*reg()),
-                     first, verb(meeting.from));
+  std::string text = nameAt(listing, consumer);
+  text += meeting.to != nullptr ? fmt::format(" {} {}", verb(meeting.to), compactName(*reg()))
+                                : " runs";
+  text += " after " + nameAt(listing, producer);
+  if (meeting.from != nullptr)
+    text += fmt::format(" {} {}", verb(meeting.from),
+                        meeting.to != nullptr ? "it" : compactName(*reg()));
+  if (middle && hazard.middle.touch != Touch::None)
+    text += fmt::format(" and {} writes it", nameAt(listing, *middle));
+  else if (middle && hazard.gap.unit != Gap::Unit::VectorInstrs)
+    text += fmt::format(" and then {}", nameAt(listing, *middle));
+  return text;
 }
 
 std::string Encounter::gapText(unsigned distance) const {

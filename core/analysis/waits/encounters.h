@@ -22,6 +22,7 @@ struct Encounter {
   unsigned needed;
   /// An instruction that is there for the purpose has ended the hazard.
   bool isCured;
+  std::optional<Row> middle;
   const Walker &walker;
 
   bool isBroken() const {

@@ -38,10 +38,7 @@ public:
     for (Row row{}; row < listing_.end(); ++row)
       if (timeline_[row].is(isa::Kind::Filler) || timeline_[row].limits != isa::Limits())
         result_.list.push_back(explainWait(row));
-    EnumSet<isa::Duty> duties;
-    for (const isa::Duty duty : isa::allDuties)
-      duties.add(duty);
-    findEncounters(timeline_, duties, Encounters::Guarded,
+    findEncounters(timeline_, isa::everyDuty, Encounters::Guarded,
                    std::bind_front(&Explainer::creditFillers, this));
     for (Wait &wait : result_.list)
       wait.label = labelOf(wait);

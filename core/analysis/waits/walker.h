@@ -12,12 +12,13 @@ struct Progress {
   unsigned distance = 0;
   /// The same without the instructions that only fill time.
   unsigned bareDistance = 0;
-  bool isPastMiddle = false;
+  /// The third instruction of a hazard that has one, once it is passed.
+  std::optional<Row> middle;
   bool isCured = false;
 
   /// Whether all that a path finds with `other`, it finds with this too.
   bool covers(const Progress &other) const {
-    return distance <= other.distance && isPastMiddle == other.isPastMiddle &&
+    return distance <= other.distance && middle.has_value() == other.middle.has_value() &&
            isCured == other.isCured;
   }
 };

@@ -47,14 +47,22 @@ unsigned unlessCarry(const Meeting &it) { return it.to->isMask && it.consumer.is
 bool overwrites(const Issued &writer, const Issued &reader) {
   return std::ranges::any_of(writer.ports, [&](const Port &write) {
     return write.isWrite && std::ranges::any_of(reader.ports, [&](const Port &read) {
-             return !read.isWrite && meet(read.reg, write.reg);
+             return !read.isWrite && !read.isFaint && meet(read.reg, write.reg);
            });
   });
 }
 
+constexpr unsigned longestRun = 20;
+
+bool hasXnack(const Timeline &timeline) { return timeline.hasFeature("xnack"); }
+
 /// After a page fault, a run of accesses is issued again from its start.
 unsigned spoilsReplay(const Meeting &it) {
-  constexpr unsigned always = 1000;
+  return overwrites(it.consumer, it.producer) ? longestRun : 0;
+}
+
+/// LLVM also ends a run at a store, and around an access that overwrites its own address.
+unsigned maySpoilReplay(const Meeting &it) {
   const Issued &first = it.producer;
   const Issued &last = it.consumer;
   const auto hasResult = [](const Issued &access) {
@@ -65,14 +73,13 @@ unsigned spoilsReplay(const Meeting &it) {
                            });
   return followsLoad && (last.is(Stores) || overwrites(last, first) || overwrites(first, first) ||
                          overwrites(last, last))
-             ? always
+             ? longestRun
              : 0;
 }
 
-template <Kind Unit> constexpr Gap replayGap() {
-  constexpr unsigned longestRun = 20;
+template <Kind Unit> constexpr Gap replayGap(unsigned (*needed)(const Meeting &)) {
   return {longestRun,
-          spoilsReplay,
+          needed,
           Gap::Unit::WaitStates,
           "s_nop 0",
           [](const Issued &it, bool) { return !it.is(Unit) && it.waitStates > 0; },
@@ -109,8 +116,10 @@ constexpr auto rows = std::to_array<Hazard>({
     {"the result of a transcendental is read by another kind of instruction", cdna3, {{Trans}, Results}, {{Valu}, Sources, {Trans}}, vgprs, {1}, manual},
     {"a permlane reads a VGPR that was just written", {Chip::Gfx950}, {{Valu}, Writes}, {{Permlane}, Sources}, vgprs, {2}, recognizer},
     {"a permlane runs under an EXEC that a comparison wrote", {Chip::Gfx950}, {{Compare}, Writes}, {{Permlane}}, execMask, {4}, recognizer},
-    {"a run of scalar accesses could not be replayed after a page fault", chipsFrom(Chip::Gfx8, Chip::Gfx101), {{Smem}}, {{Smem}}, {}, replayGap<Smem>(), caution},
-    {"a run of vector accesses could not be replayed after a page fault", fromGfx8, {{Vmem}}, {{Vmem}}, {}, replayGap<Vmem>(), caution},
+    {"a run of scalar accesses overwrites what its replay would read", chipsFrom(Chip::Gfx8, Chip::Gfx101), {{Smem}}, {{Smem}}, {}, replayGap<Smem>(spoilsReplay), recognizer, {}, hasXnack},
+    {"a run of vector accesses overwrites what its replay would read", fromGfx8, {{Vmem}}, {{Vmem}}, {}, replayGap<Vmem>(spoilsReplay), recognizer, {}, hasXnack},
+    {"a run of scalar accesses might not be replayed after a page fault", chipsFrom(Chip::Gfx8, Chip::Gfx101), {{Smem}}, {{Smem}}, {}, replayGap<Smem>(maySpoilReplay), caution},
+    {"a run of vector accesses might not be replayed after a page fault", fromGfx8, {{Vmem}}, {{Vmem}}, {}, replayGap<Vmem>(maySpoilReplay), caution},
 });
 // clang-format on
 

@@ -4,6 +4,7 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace mirscope::isa {
 namespace rdna {
@@ -76,7 +77,7 @@ constexpr Gap untilStoresAreDone{1,
                                  Unbounded,
                                  "s_waitcnt_vscnt null, 0",
                                  [](const Issued &it, bool isPastBranch) {
-                                   return (it.isAny({Vmem, Ds}) && !it.is(Flat)) ||
+                                   return it.isAny({Vmem, Ds}) ||
                                           (!isPastBranch && waitsForStores(it));
                                  },
                                  waitsForStores};
@@ -118,27 +119,27 @@ unsigned beyondItsOwnWait(const Meeting &it) {
   return it.consumer.setting <= (it.producer.is(Trans) ? 0 : it.distance) ? 0 : 15;
 }
 
-/// EXEC changes within two vector instructions between the writes of two sources, and the second
-/// write is at most four before the consumer.
+/// EXEC changes between the last writes of two sources, which are at most two vector instructions
+/// apart, and the second is at most four before the consumer.
 unsigned partlyForwarded(const Meeting &it) {
   unsigned passed = 0;
+  std::optional<unsigned> afterSecond;
   bool changedExec = false;
-  for (const Row row : it.between) {
+  for (const Row row : std::views::reverse(it.between)) {
     const Issued &issued = it.timeline[row];
-    changedExec |= !issued.is(Valu) && touches(issued, true, execMask);
+    changedExec |= afterSecond && !issued.is(Valu) && touches(issued, true, execMask);
     if (!issued.is(Valu))
       continue;
     if (writes(issued, it.to->reg))
       return 0;
-    const bool writesSource = std::ranges::any_of(it.consumer.ports, [&](const Port &port) {
-      return !port.isWrite && !port.isImplicit && port.reg.file == RegFile::Vgpr &&
-             writes(issued, port.reg);
-    });
-    if (changedExec && writesSource && passed <= 2 && it.distance - passed <= 5)
-      return 8;
+    if (!afterSecond && std::ranges::any_of(it.consumer.ports, [&](const Port &port) {
+          return !port.isWrite && !port.isImplicit && port.reg.file == RegFile::Vgpr &&
+                 writes(issued, port.reg);
+        }))
+      afterSecond = passed;
     ++passed;
   }
-  return 0;
+  return changedExec && *afterSecond <= 4 && passed - *afterSecond <= 3 ? 8 : 0;
 }
 
 /// Both halves read, in the same place, VGPRs of one parity that are still being computed.
@@ -163,17 +164,8 @@ template <Drain What> constexpr std::string_view aluWait() {
                                    : "s_waitcnt_depctr depctr_va_sdst(0)";
 }
 
-template <Drain What> constexpr Gap untilDrained(bool (*ends)(const Issued &, bool)) {
+template <Drain What> constexpr Gap untilDrained(bool (*ends)(const Issued &, bool) = nullptr) {
   return {1, nullptr, Unbounded, aluWait<What>(), ends, drains<What>};
-}
-
-bool readsAnotherScalar(const Issued &it, bool isPastWrite) {
-  return !isPastWrite &&
-         (drains<Drain::SaluResults>(it) || (it.is(Valu) && touches(it, false, scalars)) ||
-          (it.is(Valu) && std::ranges::any_of(it.syntax->operands, [](const Operand &each) {
-             return each.kind == OperandKind::Other ||
-                    (each.isImm() && (each.imm() < -16 || each.imm() > 64));
-           })));
 }
 
 bool isPastWrite(const Issued &it, bool isPast) { return isPast && !it.is(Filler); }
@@ -189,15 +181,17 @@ constexpr auto rows = std::to_array<Hazard>({
     {"an SGPR is overwritten that a memory access has yet to read", rdna1, {{Vmem, Ds}, Reads}, {{Salu, Smem}, Results}, scalars | execMask, untilSourcesAreRead(endsAt<Valu>), recognizer},
     {"a vector instruction overwrites an SGPR that a scalar load has yet to read", rdna1, {{Smem}, Reads}, {{Valu}, Writes}, scalars, untilScalarAlu, recognizer},
     {"a vector instruction overwrites the EXEC that another unit has yet to read", rdna1, {{Salu, Vmem, Ds, Export}, Reads}, {{Valu}, Writes}, execMask, untilScalarResult, recognizer},
-    {"a branch comes between an LDS access and a memory access", rdna1, {{Ds}}, {{Vmem}, None, {Flat}}, {}, untilStoresAreDone, recognizer, {{Branch}}},
-    {"a branch comes between a memory access and an LDS access", rdna1, {{Vmem}, None, {Flat}}, {{Ds}}, {}, untilStoresAreDone, recognizer, {{Branch}}},
+    {"a branch comes between an LDS access and a memory access", rdna1, {{Ds}}, {{Vmem}}, {}, untilStoresAreDone, recognizer, {{Branch}}},
+    {"a branch comes between a memory access and an LDS access", rdna1, {{Vmem}}, {{Ds}}, {}, untilStoresAreDone, recognizer, {{Branch}}},
     {"a buffer access follows a long image instruction", rdna1, {{Image}}, {{Buffer}, None, {Smem}}, {}, {1, afterLongImage}, recognizer},
     {"the denormal mode changes after a float atomic", chipsFrom(Chip::Gfx101, Chip::Gfx103), {{FloatAtomic}}, {{DenormMode}}, {}, {3, nullptr, WaitStates, "", [](const Issued &it, bool) { return it.is(Valu) || contains(it.syntax->opcode, "S_WAIT"); }}, recognizer},
     {"a permlane runs under an EXEC that a comparison wrote", rdna1 | fromRdna3, {{Compare}, Writes}, {{Permlane}}, execMask, untilRealVector, recognizer},
 
     {"the result of a transcendental is read", {Chip::Gfx11}, {{Trans}, Writes}, {{Valu}, Sources}, vgprs, vectorGap(6, afterTranscendental), recognizer},
     {"EXEC changes between the writes of two sources", rdna3, {{Valu}, Writes}, {{Valu}, Sources}, vgprs, vectorGap(8, partlyForwarded), recognizer, {{Salu}}, isWave64},
-    {"a lane mask is read, overwritten by a scalar instruction, and read again", rdna3, {{Valu}, Mask}, {{Valu, Salu}, Sources}, sgprs | vcc, untilDrained<Drain::SaluResults>(readsAnotherScalar), recognizer, {{Salu}, Results}, isWave64},
+    {"a lane mask is read, overwritten by a scalar instruction, and read again", rdna3, {{Valu}, Mask}, {{Valu, Salu}, Sources}, sgprs | vcc, untilDrained<Drain::SaluResults>(), recognizer, {{Salu}, Results}, isWave64},
+    {"a lane mask is read, overwritten by a vector instruction, and read again", rdna3, {{Valu}, Mask}, {{Valu, Salu}, Sources}, sgprs, untilDrained<Drain::SgprResults>(), recognizer, {{Valu}, Writes}, isWave64},
+    {"VCC is read as a mask, overwritten by a vector instruction, and read again", rdna3, {{Valu}, Mask}, {{Valu, Salu}, Sources}, vcc, untilDrained<Drain::VccResults>(), recognizer, {{Valu}, Writes}, isWave64},
     {"a lane mask is read, and overwritten by a scalar instruction", rdna3, {{Valu}, Mask}, {{Any}, None, {Filler}}, sgprs | vcc, untilDrained<Drain::SaluResults>(isPastWrite), caution, {{Salu}, Writes}, isWave64},
     {"a lane mask is read, and overwritten by a vector instruction", rdna3, {{Valu}, Mask}, {{Any}, None, {Filler}}, sgprs, untilDrained<Drain::SgprResults>(isPastWrite), caution, {{Valu}, Writes}, isWave64},
     {"VCC is read as a mask, and overwritten by a vector instruction", rdna3, {{Valu}, Mask}, {{Any}, None, {Filler}}, vcc, untilDrained<Drain::VccResults>(isPastWrite), caution, {{Valu}, Writes}, isWave64},

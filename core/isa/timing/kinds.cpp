@@ -45,7 +45,7 @@ constexpr Table<Kind> traits{
     {Kind::Control, "S_NOP S_WAIT* S_BRANCH S_CBRANCH_* S_ENDPGM* S_BARRIER S_SENDMSG "
                     "S_SENDMSGHALT S_SLEEP S_SETPRIO S_SETHALT S_SETKILL S_TRAP S_CLAUSE S_WAKEUP "
                     "S_DENORM_MODE S_ROUND_MODE S_INST_PREFETCH S_ICACHE_INV S_TTRACEDATA* "
-                    "S_INCPERFLEVEL S_DECPERFLEVEL S_DELAY_ALU S_SETVSKIP S_VERSION"},
+                    "S_INCPERFLEVEL S_DECPERFLEVEL S_SETVSKIP S_VERSION"},
     {Kind::Branch, "S_BRANCH S_CBRANCH_* S_SETPC_B64"},
     {Kind::Call, "SI_CALL* SI_TCRETURN* SI_CS_CHAIN_TC* S_SWAPPC_B64 S_CALL_B64"},
     {Kind::Return, "SI_RETURN* S_SETPC_B64_return SI_WHOLE_WAVE_FUNC_RETURN"},
@@ -67,9 +67,10 @@ constexpr Table<Kind> traits{
 constexpr std::string_view uncounted =
     "*_ASYNC_* TENSOR_* CLUSTER_* GLOBAL_PREFETCH_* FLAT_PREFETCH_*";
 
-/// LLVM 15 and 16 do not say of all these that they emit no code.
-constexpr std::string_view silent = "BUNDLE KILL IMPLICIT_DEF DBG_* CFI_INSTRUCTION WAVE_BARRIER "
-                                    "SCHED_* IGLP_OPT SI_MASKED_UNREACHABLE S_WAITCNT_lds_direct";
+/// They emit no code, which not every release says, or only a hint on which nothing depends.
+constexpr std::string_view silent =
+    "BUNDLE KILL IMPLICIT_DEF DBG_* CFI_INSTRUCTION WAVE_BARRIER "
+    "SCHED_* IGLP_OPT SI_MASKED_UNREACHABLE S_WAITCNT_lds_direct S_DELAY_ALU";
 
 Kind matrixKind(std::string_view opcode) {
   if (opcode.starts_with("V_MFMA_F64"))

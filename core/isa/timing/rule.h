@@ -1,6 +1,8 @@
 /// What the rules for waits and for hazards have in common.
 #pragma once
 
+#include "support/enum_set.h"
+
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -21,6 +23,8 @@ enum class Duty : std::uint8_t { DualIssue, Ordering, Counters, Hazards, SgprHaz
 
 inline constexpr std::array allDuties{Duty::DualIssue, Duty::Ordering, Duty::Counters,
                                       Duty::Hazards, Duty::SgprHazards};
+inline constexpr EnumSet<Duty> everyDuty{Duty::DualIssue, Duty::Ordering, Duty::Counters,
+                                         Duty::Hazards, Duty::SgprHazards};
 
 struct Source {
   std::string_view text;

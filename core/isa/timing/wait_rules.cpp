@@ -49,7 +49,8 @@ public:
       ofOrdering();
     if (consumer_.is(Kind::Return) && flight_.counter != Counter::Store &&
         flight_.counter != Counter::Translation)
-      note(leftToCaller, !producer_.isAny({Kind::Invalidate, Kind::WriteBack}));
+      note(leftToCaller, flight_.holds != Flight::Holds::Nothing ||
+                             !producer_.isAny({Kind::Invalidate, Kind::WriteBack, Kind::Smem}));
     if (demand != nullptr && (demand->limits.retires(flight_) ||
                               (demand->includesDma && flight_.holds == Flight::Holds::Lds)))
       note(asked, !producer_.is(Kind::Invalidate));
@@ -89,7 +90,7 @@ private:
     const auto sort = [](const Issued &it) {
       return it.is(Kind::Bvh) ? 2 : int{it.is(Kind::Sample)};
     };
-    return flight_.queue == Queue::Vector && consumer_.is(Kind::Vmem) &&
+    return flight_.counter == Counter::Load && consumer_.is(Kind::Vmem) &&
            !consumer_.is(Kind::Flat) && chip_ < Chip::Gfx12 &&
            (chip_ < Chip::Gfx101 || sort(producer_) == sort(consumer_));
   }
