@@ -98,7 +98,7 @@ bool isKnownBreach(const Run &run, const Finding &finding) {
                      "the data of a wide buffer store with an SGPR offset is overwritten",
                      "a dual instruction reads two fresh VGPRs of one parity"}))
     return true;
-  // A soft wait in a loop is dropped before the back edge has been seen.
+  // A soft wait in a loop is dropped before the back edge has been seen: pull request 220357.
   if (run.header.input.name == "insert-waitcnts-gfx12-wbinv.mir")
     return finding.function == "inv_loadcnt" && finding.broken->path.size() == 2;
   // It spills after the last pass that adds waits.

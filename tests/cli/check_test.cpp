@@ -73,6 +73,7 @@ TEST(CheckCommand, AFaultIsBlamedOnItsPassFromTheIrAlone) {
                                              {"sink_past_barrier", "machine-sink", "wrong"},
                                              {"long_branch_ra", "branch-relaxation", "wrong"},
                                              {"waitcnt_wbl2", "si-insert-waitcnts", "wrong"},
+                                             {"fence_in_loop", "si-insert-waitcnts", "wrong"},
                                              {"trap_skips_blocks", "finalize-isel", "wrong"},
                                              {"dpp_subrev", "gcn-dpp-combine", "suspicious"}}) {
     const Checked checked = runCheck({sourceFile(std::string("tests/cases/") + name + ".real.ll")});

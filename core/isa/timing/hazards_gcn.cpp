@@ -44,10 +44,10 @@ unsigned afterWideStoreByRegister(const Meeting &it) {
 
 unsigned unlessCarry(const Meeting &it) { return it.to->isMask && it.consumer.is(Carry) ? 0 : 2; }
 
-bool overwrites(const Issued &writer, const Issued &reader) {
+bool overwrites(const Issued &writer, const Issued &reader, bool evenFaintly = true) {
   return std::ranges::any_of(writer.ports, [&](const Port &write) {
     return write.isWrite && std::ranges::any_of(reader.ports, [&](const Port &read) {
-             return !read.isWrite && !read.isFaint && meet(read.reg, write.reg);
+             return !read.isWrite && (evenFaintly || !read.isFaint) && meet(read.reg, write.reg);
            });
   });
 }
@@ -58,7 +58,7 @@ bool hasXnack(const Timeline &timeline) { return timeline.hasFeature("xnack"); }
 
 /// After a page fault, a run of accesses is issued again from its start.
 unsigned spoilsReplay(const Meeting &it) {
-  return overwrites(it.consumer, it.producer) ? longestRun : 0;
+  return overwrites(it.consumer, it.producer, false) ? longestRun : 0;
 }
 
 /// LLVM also ends a run at a store, and around an access that overwrites its own address.

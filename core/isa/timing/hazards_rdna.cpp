@@ -171,7 +171,7 @@ template <Drain What> constexpr Gap untilDrained(bool (*ends)(const Issued &, bo
 bool isPastWrite(const Issued &it, bool isPast) { return isPast && !it.is(Filler); }
 
 template <RegFile File> bool readsScalarResults(const Issued &it, bool /*isPastMiddle*/) {
-  return it.isAny({Vmem, Smem}) || (it.is(Salu) && touches(it, false, {File}));
+  return it.isAny({Buffer, Image, Smem}) || (it.is(Salu) && touches(it, false, {File}));
 }
 
 unsigned freesRegisters(const Meeting &it) { return it.consumer.setting == 3 ? 1 : 0; }
@@ -202,7 +202,7 @@ constexpr auto rows = std::to_array<Hazard>({
     {"a wave gives up its VGPRs", fromRdna3, {{Any}, None, {Filler}}, {{Message}}, {}, {1, freesRegisters, Unbounded, "s_nop 0", endsAt<Any>, isNop}, {"LLVM's SIInsertWaitcnts", Grade::Cautious}},
     {"a wave yields after its exports", {Chip::Gfx115}, {{Export}}, {{Any}, None, {Filler, Export}}, {}, {4}, caution},
 
-    {"an SGPR that a vector instruction has read is written by a scalar one, and read", {Chip::Gfx12}, {{Salu}, WatchedWrites}, {{Valu, Salu}, Sources}, sgprs | vcc, untilDrained<Drain::SaluResults>(endsAt<Vmem, Smem>), sgprPass},
+    {"an SGPR that a vector instruction has read is written by a scalar one, and read", {Chip::Gfx12}, {{Salu}, WatchedWrites}, {{Valu, Salu}, Sources}, sgprs | vcc, untilDrained<Drain::SaluResults>(endsAt<Buffer, Image, Smem>), sgprPass},
     {"an SGPR that a vector instruction has read is written by another, and read", {Chip::Gfx12}, {{Valu}, WatchedWrites}, {{Valu}, Sources}, sgprs, untilDrained<Drain::SgprResults>(readsScalarResults<RegFile::Sgpr>), sgprPass},
     {"VCC that a vector instruction has read is written by another, and read", {Chip::Gfx12}, {{Valu}, WatchedWrites}, {{Valu}, Sources}, vcc, untilDrained<Drain::VccResults>(readsScalarResults<RegFile::Vcc>), sgprPass},
 });
