@@ -22,7 +22,8 @@ function waitArcs(at, {first, end}, waits, wait) {
   const lineOf = at.lineOf[mainSide(at)];
   return wait.arcs.map(([from, use, track, isReason]) => {
     const lines = [from, wait.row, use].filter((row) => row >= 0).map((row) => lineOf[row]);
-    if (Math.max(...lines) < first || Math.min(...lines) >= end) return null;
+    const isFolded = lines[0] === lines[1];
+    if (isFolded || Math.max(...lines) < first || Math.min(...lines) >= end) return null;
     const isChosen = lines.some((line) => at.lines[line].index === at.picked);
     const [top, middle, bottom] = lines.map(middleOf);
     const x = 15 + track * trackWidth;

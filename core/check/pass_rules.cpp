@@ -37,13 +37,15 @@ bool hasOwn(const Listing &side, const Listing &other, bool (*isOfKind)(const In
   return false;
 }
 
-/// The hint of an instruction that is no memory access is a wait of its own.
-bool changesCachePolicy(const Listing &before, const Listing &after) {
+/// The hint of a memory access is its cache policy, and any other is a wait.
+enum class Hint : std::uint8_t { CachePolicy, Wait };
+
+bool changesHint(const Listing &before, const Listing &after, Hint kind) {
   for (Row row{}; row < after.end(); ++row) {
     const Instr *instr = after.instr(row);
     const auto twin = instr != nullptr ? before.rowOf(instr->id()) : std::nullopt;
     if (twin && before.instr(*twin) != instr && instr->opcode() == before.instr(*twin)->opcode() &&
-        (after.has(row, Trait::Vmem) || after.has(row, Trait::Smem)) &&
+        (after.has(row, Trait::Vmem) || after.has(row, Trait::Smem)) == (kind == Hint::CachePolicy) &&
         isa::settingOf(after, row, OperandRole::Hint) !=
             isa::settingOf(before, *twin, OperandRole::Hint))
       return true;
@@ -144,9 +146,9 @@ std::string_view findBlindSpot(const Pairing &pairing, const PassRules &rules,
   const auto changes = [&](auto isOfKind) {
     return hasOwn(*after.listing, earlier, isOfKind) || hasOwn(earlier, *after.listing, isOfKind);
   };
-  if (changes(setsModeOrCache) || changesCachePolicy(earlier, *after.listing))
+  if (changes(setsModeOrCache) || changesHint(earlier, *after.listing, Hint::CachePolicy))
     return "cache control, messages and mode bits are invisible";
-  if (!ofWaits.empty() && changes(isWait))
+  if (!ofWaits.empty() && (changes(isWait) || changesHint(earlier, *after.listing, Hint::Wait)))
     return ofWaits;
   const bool setsUpScratch =
       rules.keeps == PassRules::Keeps::All && after.frame.isEntry && pairing.changesComputation();

@@ -110,7 +110,9 @@ TEST(Semantics, TheWaitOfAParameterLoadIsNoOffset) {
 TEST(Semantics, WhatIsInvisibleOrUnobservedIsNeverCalledClean) {
   const PassCheck wait = checkEdit(subtraction, {{"GLOBAL_STORE", "S_WAITCNT 0; GLOBAL_STORE"}});
   EXPECT_EQ(wait.verdict, Verdict::PartlyChecked);
-  EXPECT_TRUE(contains(wait.reason, "invisible"));
+  EXPECT_EQ(wait.reason, "waits and hazards are not checked this early");
+  const PassCheck mode = checkEdit(subtraction, {{"GLOBAL_STORE", "S_SETPRIO 1; GLOBAL_STORE"}});
+  EXPECT_TRUE(contains(mode.reason, "invisible")) << mode.reason;
   EXPECT_EQ(checkEdit("%0:vgpr_32 = COPY $vgpr0; S_ENDPGM 0", {{"$vgpr0", "$vgpr1"}}).verdict,
             Verdict::NothingObserved);
 }

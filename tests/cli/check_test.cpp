@@ -236,7 +236,7 @@ TEST(CheckCommand, NamesThePassFromIrAloneAndCountsEveryChangedMachinePass) {
   EXPECT_TRUE(contains(text, "S_ADD_I32 overwrites $scc")) << text;
   EXPECT_THAT(runMirscope({"check", sourceFile("tests/cases/long_branch_ra.real.ll")}).out,
               testing::HasSubstr("Earlier passes that were not fully checked: amdgpu-isel"));
-  EXPECT_TRUE(contains(text, "mode bits are invisible: si-insert-waitcnts")) << text;
+  EXPECT_TRUE(contains(text, "mode bits are invisible: si-memory-legalizer")) << text;
 }
 
 TEST(CheckCommand, EachFixIsFoundOffAndCleanOn) {

@@ -155,6 +155,7 @@ TEST_F(Outputs, ControlCharactersAreEscapedAsLlvmPrintsThem) {
   scratch_.write("a\x1B[31m\xC2\x9B.ll", readFile(file));
   EXPECT_THAT(run("mirscope export a*.ll --format markdown -o -").out,
               AllOf(HasSubstr("1B"), Not(HasSubstr("\x1B")), Not(HasSubstr("\xC2\x9B"))));
+  scratch_.write("a\x1B[31m\xC2\x9B.ll", readFile(sourceFile("samples/scc_frame_index.real.ll")));
   EXPECT_THAT(run("mirscope check a*.ll --json").out, HasSubstr(R"(a\u001b[31m\u009b.ll)"));
 }
 

@@ -94,7 +94,8 @@ private:
   void drawArcs(const Wait &wait) const {
     ImDrawList &list = *ImGui::GetWindowDrawList();
     for (const Awaited &awaited : wait.awaited) {
-      if (awaited.row == Row{})
+      const bool isFolded = sheet_.middleOf(side_, awaited.row) == sheet_.middleOf(side_, wait.row);
+      if (awaited.row == Row{} || isFolded)
         continue;
       const bool isChosen = selected_ == wait.row || selected_ == awaited.row ||
                             (selected_ && selected_ == awaited.use);

@@ -63,7 +63,8 @@ private:
     const auto isScalar = [](Bank bank) { return bank == Bank::Sgpr || bank == Bank::Special; };
     if (isScalar(from) || isScalar(to))
       return !crossesBanks(from == Bank::Special ? Bank::Sgpr : from, to);
-    return moves.dwords.size() == 1;
+    // Generic code has no banks at first.
+    return moves.dwords.size() == 1 || (from == Bank::Unknown && to == Bank::Unknown);
   }
 
   bool startsWithVector(const Instr &instr) const {

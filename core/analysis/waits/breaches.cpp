@@ -29,7 +29,7 @@ std::vector<BlockIndex> pathOf(const isa::Timeline &timeline, const InFlight &in
 
 void addMissedWaits(const isa::Timeline &timeline, const Demands &demands,
                     EnumSet<isa::Duty> duties, std::vector<Breach> &breaches) {
-  const InFlight inFlight(timeline, demands);
+  const InFlight inFlight(timeline, demands, InFlight::Missed::Ends);
   std::map<Row, isa::Limits> cures;
   const auto missed = [&](Row row, const Flight &flight, const isa::Need &need) {
     if (!duties.has(need.rule->source.duty) || breaches.size() >= mostBreaches)

@@ -2,8 +2,8 @@
 
 namespace mirscope::waits {
 
-InFlight::InFlight(const isa::Timeline &timeline, const Demands &demands)
-    : timeline_(timeline), demands_(demands), atStart_(timeline.listing().blocks().size()) {
+InFlight::InFlight(const isa::Timeline &timeline, const Demands &demands, Missed missed)
+    : timeline_(timeline), demands_(demands), missed_(missed), atStart_(timeline.listing().blocks().size()) {
   const Listing &listing = timeline.listing();
   if (atStart_.empty())
     return;
@@ -71,14 +71,17 @@ void InFlight::step(Row row, State &state, const Listener &listener) const {
   const isa::Issued &issued = timeline_[row];
   if (!issued.is(isa::Kind::Any))
     return;
+  // Code with hardly any waits would keep everything in flight.
+  constexpr std::size_t mostFlights = 1024;
+  const bool endsIfMissed = missed_ == Missed::Ends || state.size() > mostFlights;
   const auto isOver = [&](Flight &flight) {
     if (issued.limits.retires(flight)) {
       if (listener.retired)
         listener.retired(row, flight);
       return true;
     }
-    // What is missed once counts as done, so that one lost wait is one finding.
-    if (const auto need = needAt(row, flight); need && need->grade != isa::Grade::Cautious) {
+    if (const auto need = endsIfMissed ? needAt(row, flight) : std::nullopt;
+        need && need->grade != isa::Grade::Cautious) {
       if (listener.missed)
         listener.missed(row, flight, *need);
       return true;

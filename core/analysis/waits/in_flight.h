@@ -27,8 +27,12 @@ public:
     std::function<void(Row, std::span<const Flight>)> after;
   };
 
-  /// Both must outlive this.
-  InFlight(const isa::Timeline &timeline, const Demands &demands);
+  /// What becomes of an operation that is used too early. It ends there if one lost wait is to be
+  /// one finding, and goes on if a later wait is to show all that it retires.
+  enum class Missed : std::uint8_t { Ends, GoesOn };
+
+  /// `timeline` and `demands` must outlive this.
+  InFlight(const isa::Timeline &timeline, const Demands &demands, Missed missed);
 
   /// Goes once over the blocks that can be reached, in the order of the layout.
   void replay(const Listener &listener) const;
@@ -58,6 +62,7 @@ private:
 
   const isa::Timeline &timeline_;
   const Demands &demands_;
+  Missed missed_;
   /// By block.
   std::vector<State> atStart_;
 };

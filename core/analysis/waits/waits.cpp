@@ -24,7 +24,7 @@ public:
   Explainer(const Listing &listing, const SnapshotRef &demanding, Waits &result)
       : listing_(listing), timeline_(listing, *result.chip),
         demands_(demanding != nullptr ? findDemands(listing.withSnapshot(demanding)) : Demands()),
-        knowsDemands_(demanding != nullptr), inFlight_(timeline_, demands_), walker_(listing),
+        knowsDemands_(demanding != nullptr), inFlight_(timeline_, demands_, InFlight::Missed::GoesOn), walker_(listing),
         result_(result) {}
 
   void run() {
@@ -92,16 +92,19 @@ private:
     Wait wait{row};
     const auto retired = retired_.find(row);
     std::optional<FirstNeed> best;
+    std::tuple<isa::Grade, Row, std::uint8_t> bestRank{};
     isa::Limits enough;
     gaveUp_ = false;
     for (const Flight &flight : retired != retired_.end() ? retired->second : none_) {
       std::optional<FirstNeed> first = findFirstNeed(row, flight, true);
       if (first) {
         enough.lower(flight.counter, leastFor(flight, first->need, row));
-        if (!best ||
-            std::pair(first->need.grade, first->consumer < row ? listing_.end() : first->consumer) <
-                std::pair(best->need.grade,
-                          best->consumer < row ? listing_.end() : best->consumer)) {
+        // Of several reasons, give a firm one, then the nearest, then the one that sets the count.
+        const auto rank = std::tuple(first->need.grade,
+                                     first->consumer < row ? listing_.end() : first->consumer,
+                                     flight.younger);
+        if (!best || rank < bestRank) {
+          bestRank = rank;
           best = first;
           wait.producer = flight.row;
         }

@@ -19,7 +19,7 @@ constexpr WaitRule writeOfSource{"a source that is read late is overwritten", "{
 constexpr WaitRule filledLds{"LDS is used after a load into it", "{0} accesses LDS, which {2} fills", inserter};
 constexpr WaitRule leftByCaller{"a function waits for its caller's loads", "{0} uses registers, which loads of {2} may still write", inserter};
 constexpr WaitRule leftToCaller{"a function leaves nothing in flight", "{0} leaves the function, and what runs next counts on {2} being done", inserter};
-constexpr WaitRule asked{"a wait that was asked for is kept", "A fence, an atomic, a volatile access or the source asks for {2} to be done before {0}", inserter};
+constexpr WaitRule asked{"a fence, an atomic or the source asks for a wait", "A fence, an atomic, a volatile access or the source asks for {2} to be done before {0}", inserter};
 constexpr WaitRule release{"a release waits for earlier accesses", "{0} is a release, which must come after {2}", memoryModel};
 constexpr WaitRule writeBack{"a release waits for its write-back", "{0} publishes what {2} writes back", memoryModel};
 constexpr WaitRule acquire{"an acquire is done before its invalidate", "{0} invalidates the cache for {2}, which is an acquire", memoryModel};
