@@ -45,7 +45,8 @@ bool changesHint(const Listing &before, const Listing &after, Hint kind) {
     const Instr *instr = after.instr(row);
     const auto twin = instr != nullptr ? before.rowOf(instr->id()) : std::nullopt;
     if (twin && before.instr(*twin) != instr && instr->opcode() == before.instr(*twin)->opcode() &&
-        (after.has(row, Trait::Vmem) || after.has(row, Trait::Smem)) == (kind == Hint::CachePolicy) &&
+        (after.has(row, Trait::Vmem) || after.has(row, Trait::Smem)) ==
+            (kind == Hint::CachePolicy) &&
         isa::settingOf(after, row, OperandRole::Hint) !=
             isa::settingOf(before, *twin, OperandRole::Hint))
       return true;

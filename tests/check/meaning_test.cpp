@@ -44,6 +44,18 @@ TEST(Meaning, CorrectCodeIsQuietInACaptureAndInALog) {
   }
 }
 
+TEST(Meaning, TheUndefFlagsOfAHazardWorkaroundDiscardNoValue) {
+  // A 64-bit shift by v7 is wrapped in two swaps, whose operands LLVM marks as undefined.
+  const Request request = irRequest(R"(
+define <2 x i64> @rotate(<2 x i64> %a, <2 x i64> %n) {
+  %r = call <2 x i64> @llvm.fshl.v2i64(<2 x i64> %a, <2 x i64> %a, <2 x i64> %n)
+  ret <2 x i64> %r
+})",
+                                    {"-mcpu=gfx90a", "-global-isel"});
+  ASSERT_THAT(load(request).run().output.value_or(""), HasSubstr("v_swap_b32"));
+  EXPECT_THAT(alarmsOf(request), IsEmpty());
+}
+
 TEST(Meaning, ALogKeepsFunctionsWithoutANameApart) {
   const Scratch scratch;
   Request request{.input = scratch.write("f.ll", "define i32 @0(i32 %a, i32 %b) { ret i32 %b }\n"

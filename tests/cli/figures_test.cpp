@@ -176,6 +176,50 @@ TEST(Blame, AWaitNamesThePassThatAddedEachCounter) {
   }
 }
 
+TEST(WaitsView, HasEachWaitAndNopOfTheAssemblyWithItsReason) {
+  const auto input = sample("mfma_split.real.ll");
+  const std::string assembly = runLlc({"-mcpu=gfx942", "-o", "-", input}).out;
+  const auto emitted = std::ranges::count_if(split(assembly, '\n'), [](std::string_view line) {
+    return line.starts_with("\ts_waitcnt") || line.starts_with("\ts_nop");
+  });
+  const json waits = shownJson(input, "waits");
+  ASSERT_EQ(std::ssize(waits), emitted);
+  for (const json &wait : waits) {
+    EXPECT_LT(wait["waits_for"].at(0)["row"], wait["row"]) << wait;
+    EXPECT_GT(wait["needed_by"].at("row"), wait["row"]) << wait;
+    EXPECT_TRUE(wait["rule"].is_string()) << wait;
+  }
+  EXPECT_EQ(shownJson(input, "waits", {"--pass", "si-insert-waitcnts", "--side", "before"}),
+            json::array());
+}
+
+TEST(WaitsView, SaysWhatWouldDoWhereAWaitIsStrongerThanLlvmsOwn) {
+  const Scratch scratch;
+  const auto waitAfter = [&](const std::string &pass, const std::string &wait) {
+    const auto input = scratch.write("k.mir", R"(
+name: k
+machineFunctionInfo: {isEntryFunction: true}
+body: |
+  bb.0:
+    $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec
+    $vgpr3 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 4, 0, implicit $exec
+    )" + wait + R"(
+    $vgpr4 = V_NOT_B32_e32 $vgpr2, implicit $exec
+    S_ENDPGM 0
+)");
+    return shownJson(input, "waits", {"--", "-mtriple=amdgcn", "-mcpu=gfx900", "-run-pass=" + pass})
+        .at(0);
+  };
+  const json own = waitAfter("si-insert-waitcnts", "");
+  EXPECT_EQ(own["text"], "S_WAITCNT 3953"); // vmcnt(1)
+  EXPECT_EQ(own["enough"], nullptr);
+  const json strong = waitAfter("post-RA-hazard-rec", "S_WAITCNT 3952"); // vmcnt(0)
+  EXPECT_EQ(strong["enough"], "vmcnt(1)");
+  EXPECT_EQ(strong["waits_for"].size(), 2U);
+  EXPECT_EQ(strong["register"], "$vgpr2");
+  EXPECT_THAT(strong["needed_by"]["text"], HasSubstr("V_NOT_B32"));
+}
+
 TEST(Peak, ByDefaultIsWhatTheAllocatorMetWithTheSpillsAndTheCauseOfTheLimit) {
   const json peak = shownJson(sample("sink_pressure.real.ll"), "peak");
   EXPECT_EQ(peak["dwords"], 97);

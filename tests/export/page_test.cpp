@@ -167,6 +167,19 @@ TEST(Page, ShowsOffBesideOnWithTheCodeThatDecides) {
   visit.run();
 }
 
+TEST(Page, DrawsEachWaitWithItsArcsAndReason) {
+  const Trace trace = load({.input = sample("mfma_split.real.ll")});
+  Visit visit;
+  visit.open(trace, {.pass = "si-insert-waitcnts"});
+  visit.expect("text .column-waits", HasSubstr("s2 for S_CMP_LT_I32"));
+  visit.act("key n");
+  visit.expect("text #tab", HasSubstr("S_CMP_LT_I32 reads s2, which S_LOAD_DWORD_IMM loads."));
+  visit.expect("eval document.querySelectorAll('.column-waits .arc.chosen').length", "2");
+  visit.open(trace, {.pass = "greedy,2"});
+  visit.expect("eval document.querySelectorAll('.column-waits').length", "0");
+  visit.run();
+}
+
 TEST(Page, KeepsItsButtonsInPlaceAndItsPanelWithinReach) {
   const std::string places = "[...document.querySelectorAll('#header .control, #tabs button')]"
                              ".map((it) => it.getBoundingClientRect().x).join()";

@@ -89,6 +89,21 @@ TEST(WhoPutThisHere, TheHistoryOfAMoveInTheLoopReachesTheThirdGreedy) {
   EXPECT_THAT(window.state("instruction"), HasSubstr("V_ACCVGPR_"));
 }
 
+TEST(WhyIsThisWaitHere, ANopNamesItsMfmaAndLeadsToItsConsumer) {
+  RealWindow window({sample("mfma_split.real.ll")});
+  window.click("postmisched");
+  EXPECT_FALSE(window.shows("WAITS")) << window.screen();
+  window.click("post-RA-hazard-rec");
+  searchFor(window, "S_NOP 9");
+  EXPECT_TRUE(window.shows("WAITS")) << window.screen();
+  EXPECT_TRUE(window.shows("the result of an XDL")) << window.screen();
+  window.click("Instruction");
+  EXPECT_TRUE(window.shows("V_ACCVGPR_WRITE_B32 reads v240 after V_MFMA")) << window.screen();
+  const gui::Spot neededBy = window.find("Needed by");
+  window.clickAt({neededBy.x + 200, neededBy.y});
+  EXPECT_THAT(window.state("instruction"), HasSubstr("$agpr224 = V_ACCVGPR_WRITE_B32"));
+}
+
 TEST(WhereDoTheRunsPart, AFlagTypedInTheWindowNamesCodeGenPrepare) {
   RealWindow window({sample("mfma_split.real.ll")});
   window.click("Compare");

@@ -3,7 +3,8 @@
 namespace mirscope::waits {
 
 InFlight::InFlight(const isa::Timeline &timeline, const Demands &demands, Missed missed)
-    : timeline_(timeline), demands_(demands), missed_(missed), atStart_(timeline.listing().blocks().size()) {
+    : timeline_(timeline), demands_(demands), missed_(missed),
+      atStart_(timeline.listing().blocks().size()) {
   const Listing &listing = timeline.listing();
   if (atStart_.empty())
     return;

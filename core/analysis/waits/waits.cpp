@@ -24,7 +24,8 @@ public:
   Explainer(const Listing &listing, const SnapshotRef &demanding, Waits &result)
       : listing_(listing), timeline_(listing, *result.chip),
         demands_(demanding != nullptr ? findDemands(listing.withSnapshot(demanding)) : Demands()),
-        knowsDemands_(demanding != nullptr), inFlight_(timeline_, demands_, InFlight::Missed::GoesOn), walker_(listing),
+        knowsDemands_(demanding != nullptr),
+        inFlight_(timeline_, demands_, InFlight::Missed::GoesOn), walker_(listing),
         result_(result) {}
 
   void run() {
@@ -100,9 +101,9 @@ private:
       if (first) {
         enough.lower(flight.counter, leastFor(flight, first->need, row));
         // Of several reasons, give a firm one, then the nearest, then the one that sets the count.
-        const auto rank = std::tuple(first->need.grade,
-                                     first->consumer < row ? listing_.end() : first->consumer,
-                                     flight.younger);
+        const auto rank =
+            std::tuple(first->need.grade, first->consumer < row ? listing_.end() : first->consumer,
+                       flight.younger);
         if (!best || rank < bestRank) {
           bestRank = rank;
           best = first;
