@@ -70,10 +70,12 @@ std::set<std::uint32_t> findGenericMasks(const Listing &listing) {
       passers.emplace(instr.operands().front().reg().number, &instr);
   });
   std::set<std::uint32_t> masks;
-  for (std::size_t i = 0; i < work.size(); ++i)
-    if (const auto passer = passers.find(work[i]);
-        masks.insert(work[i]).second && passer != passers.end())
+  while (!work.empty()) {
+    const std::uint32_t reg = work.back();
+    work.pop_back();
+    if (const auto passer = passers.find(reg); masks.insert(reg).second && passer != passers.end())
       addOperands(*passer->second);
+  }
   return masks;
 }
 

@@ -101,8 +101,8 @@ TEST(Hazards, OfGcnAreThoseThatLlvmCures) {
                      "S_CBRANCH_SCC0 %bb.1, implicit undef $scc;bb.2:;",
                  "S_SETREG_B32 s0, 1, implicit-def $mode!m;s1 = S_GETREG_B32 1!m;",
                  "S_SETREG_B32 s0, 3, implicit-def $mode!m;S_RFE_B64 s[2:3];",
-                 "V_CMP_EQ_U32_e32 0, v9, implicit-def $vcc!e;"
-                 "v0 = V_DIV_FMAS_F32_e64 0, v1, 0, v2, 0, v3, 0, 0!m, implicit $vcc!e;",
+                 ("V_CMP_EQ_U32_e32 0, v9, implicit-def $vcc!e;"
+                  "v0 = V_DIV_FMAS_F32_e64 0, v1, 0, v2, 0, v3, 0, 0!m, implicit $vcc!e;"),
                  "GLOBAL_STORE_DWORDX4 v[4:5], v[0:3], 0, 0!e;v1 = V_MOV_B32_e32 0!e;",
                  "$m0 = S_MOV_B32 0;S_SENDMSG 1!e, implicit $m0;",
                  "$m0 = S_MOV_B32 0;s0 = S_MOVRELS_B32 s1, implicit $m0;",

@@ -165,7 +165,7 @@ private:
     return cast(to.bits > type.bits ? word({"zext", "sext"}) : "trunc", from, to);
   }
 
-  Named binary(const std::string &opcode, Named a, Named b) {
+  Named binary(const std::string &opcode, const Named &a, const Named &b) {
     return emit(a.type, fmt::format("{} {}, {}", opcode, a.typed(), b.name));
   }
 

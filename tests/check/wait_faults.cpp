@@ -88,6 +88,14 @@ std::pair<std::set<InstrId>, PassIndex> findInserted(const Run &run,
   return {inserted, last};
 }
 
+void printMiss(std::string_view what, const Run &run, const PassView &view, Row row) {
+  const Wait *wait = view.waits().at(row);
+  if (std::getenv("MIRSCOPE_PRINT_MISSES") != nullptr)
+    fmt::print("{}: {} {} {} row {} {}: {}\n", what, view.after().subtarget().cpu,
+               run.header.input.name, view.function().name, indexOf(row),
+               view.after().instr(row)->text(), wait != nullptr ? wait->story() : "");
+}
+
 } // namespace
 
 bool isKnownBreach(const Run &run, const Finding &finding) {
@@ -156,21 +164,13 @@ void WaitCampaign::tryOn(const Run &run, FunctionIndex index, std::size_t mostIn
   const PassView view(run, index, last);
   const Listing &listing = view.after();
   const auto chip = isa::findChip(listing.subtarget());
-  const bool printsMisses = std::getenv("MIRSCOPE_PRINT_MISSES") != nullptr;
-  const auto report = [&](std::string_view what, Row row) {
-    const Wait *wait = view.waits().at(row);
-    if (printsMisses)
-      fmt::print("{}: {} {} {} row {} {}: {}\n", what, listing.subtarget().cpu,
-                 run.header.input.name, function.info.name, indexOf(row),
-                 listing.instr(row)->text(), wait != nullptr ? wait->story() : "");
-  };
   std::vector<Row> rows;
   for (const InstrId id : inserted)
     if (const auto row = listing.rowOf(id)) {
       const Wait *wait = view.waits().at(*row);
       explained.add(wait != nullptr && wait->neededBy);
       if (wait == nullptr || !wait->neededBy)
-        report("no reason", *row);
+        printMiss("no reason", run, view, *row);
       rows.push_back(*row);
     }
   if (!chip || listing.hasVirtualRegisters())
@@ -195,7 +195,7 @@ void WaitCampaign::tryOn(const Run &run, FunctionIndex index, std::size_t mostIn
     if (weaker.empty() && isAfterAnMfma(listing, row))
       afterMfma.add(isCaught);
     if (!isCaught)
-      report(weaker.empty() ? "removed" : "weakened", row);
+      printMiss(weaker.empty() ? "removed" : "weakened", run, view, row);
   }
 }
 

@@ -2,6 +2,7 @@
 #include "harness/files.h"
 #include "harness/programs.h"
 #include "support/files.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

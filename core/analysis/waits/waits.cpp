@@ -3,6 +3,7 @@
 #include "analysis/waits/breaches.h"
 #include "analysis/waits/encounters.h"
 #include "analysis/waits/in_flight.h"
+#include "isa/opcode.h"
 #include "isa/timing/kinds.h"
 
 #include <fmt/format.h>

@@ -4,6 +4,7 @@
 #include "mir/listing.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace mirscope::waits {
 
@@ -79,12 +80,12 @@ private:
   };
 
   void branch(const ListedBlock &block, const Progress &progress) {
-    for (auto next = block.successors.rbegin(); next != block.successors.rend(); ++next)
+    for (const BlockIndex next : std::views::reverse(block.successors))
       if (std::ranges::none_of(seen_, [&](const auto &it) {
-            return it.first == *next && it.second.covers(progress);
+            return it.first == next && it.second.covers(progress);
           })) {
-        seen_.emplace_back(*next, progress);
-        forks_.push_back({listing_.block(*next).label, progress, trail_.size()});
+        seen_.emplace_back(next, progress);
+        forks_.push_back({listing_.block(next).label, progress, trail_.size()});
       }
   }
 

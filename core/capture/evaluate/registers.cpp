@@ -125,7 +125,7 @@ bool RegisterForm::placeArguments(const llvm::TargetMachine &target) {
     const auto rest = argument.hasZExtAttr()
                           ? Piece::Rest::Zero
                           : (argument.hasSExtAttr() ? Piece::Rest::Sign : Piece::Rest::Any);
-    if (!(number < 64 && ((skipped >> number) & 1U) != 0) &&
+    if ((number >= 64 || ((skipped >> number) & 1U) == 0) &&
         !split(argument.getType(), {.argument = number, .rest = rest}, target, arguments_))
       return false;
     while (places_.size() < arguments_.size()) {

@@ -188,7 +188,7 @@ private:
       mismatch.readAfter = *other;
       // Of an instruction that is not known, neither is which bits it reads.
       const bool isPlain =
-          was.effect >= Effect::Export && !(was.effect == Effect::Call && !access.isVector);
+          was.effect >= Effect::Export && (was.effect != Effect::Call || access.isVector);
       mismatch.doubts = isPlain || (was.effect != Effect::Call &&
                                     !mayBeReadInPart(*before_.recording, was, read) &&
                                     !mayBeReadInPart(*after_.recording, is, *other))

@@ -14,7 +14,8 @@ public:
     if (recording.steps.empty() || recording.ending != Ending::Returned)
       return;
     // Only the end of the wave follows it.
-    for (std::size_t i = recording.steps.size(); i-- > 0 && i + 2 >= recording.steps.size();)
+    const std::size_t end = recording.steps.size();
+    for (std::size_t i = end - std::min<std::size_t>(end, 2); i < end && !step; ++i)
       if (recording.op(idAt<StepIndex>(i)).handsBack)
         step = idAt<StepIndex>(i);
   }

@@ -69,7 +69,8 @@ public:
 
   std::string value(Word word) const {
     const double real = isa::decodeFloat(word.bits, 32);
-    if (!hasSingles_ || word.undefined != 0 || !(std::fabs(real) > 1e-4 && std::fabs(real) < 1e7))
+    const bool isOrdinary = std::fabs(real) > 1e-4 && std::fabs(real) < 1e7;
+    if (!hasSingles_ || word.undefined != 0 || !isOrdinary)
       return numberText(word);
     return fmt::format("{} ({})", numberText(word), static_cast<float>(real));
   }

@@ -37,7 +37,7 @@ void Evaluator::findRegions(const Instance &instance, Role role, Results results
       const bool isIgnored = isNew && (conventions_.rewritesIgnoreUndefined || reads[i].isTied);
       // What a pass rewrites, it may fold to nothing where an operand is `undef`.
       const bool isFiller = word.has(mark::placeholder) &&
-                            !(conventions_.isReference && (role.adds & mark::rewritten) != 0);
+                            (!conventions_.isReference || (role.adds & mark::rewritten) == 0);
       region.isUndefined |= word.undefined != 0 && !isFiller && !isIgnored;
     }
     regions_.push_back(region);

@@ -230,7 +230,7 @@ private:
       if (setsFlag && flag_.bits == 0)
         flag_ = flag.part(0, 32);
     }
-    return (hasValue || flag_.bits != 0) && !(flag_.bits != 0 && calculator_.calculation().shuffle);
+    return flag_.bits != 0 ? !calculator_.calculation().shuffle : hasValue;
   }
 
   /// Whether the opcode itself writes that register, as against marking it live.
