@@ -20,6 +20,7 @@ struct ShowOptions {
   std::optional<std::string> pass;
   std::optional<unsigned> step;
   std::optional<std::string> instruction;
+  std::optional<std::string> reg;
   std::string side = "after";
   bool debugInstrs = false;
   bool json = false;
@@ -47,11 +48,14 @@ ExitStatus show(const ShowOptions &options) {
     return status;
   const report::View &view = *std::ranges::find(report::views(), options.view, &report::View::name);
   const FunctionIndex function = findFunction(run, options.request.function);
-  const PassIndex pass = findPass(run.function(function), options.pass);
+  const std::optional<PassIndex> own = view.ownPass != nullptr && !options.pass
+                                           ? view.ownPass(run.function(function))
+                                           : std::nullopt;
+  const PassIndex pass = own ? *own : findPass(run.function(function), options.pass);
   const bool earlier = options.side == "before";
   if (earlier && (!view.isOfOneSide || options.step))
     throw UserError("--side before takes no --step, and a view of one state: mir, intervals, "
-                    "pressure, exec, copies, peak or cfg");
+                    "pressure, exec, copies, waits, peak, loops or cfg");
   const PassIndex state =
       earlier && pass != PassIndex{} ? idAt<PassIndex>(indexOf(pass) - 1) : pass;
   const PassView passView(run, function, state,
@@ -65,7 +69,9 @@ ExitStatus show(const ShowOptions &options) {
                                 options.instruction,
                                 options.pass || options.step || earlier,
                                 options.request.launch,
-                                earlier ? std::optional(pass) : std::nullopt};
+                                earlier ? std::optional(pass) : std::nullopt,
+                                options.reg ? std::optional(registerNamed(*options.reg))
+                                            : std::nullopt};
   checkSubject(view, subject);
   const report::View &shown =
       view.input == report::ViewInput::WholeMir && !passView.halfDone().empty()
@@ -76,6 +82,9 @@ ExitStatus show(const ShowOptions &options) {
               "\n");
   else
     print(shown.text(subject));
+  if (const std::string lack = options.json && view.lack != nullptr ? view.lack(subject) : "";
+      !lack.empty())
+    tell(lack);
   if (const std::size_t hidden = passView.hiddenInstrs();
       hidden > 0 && isOneOf(view.name, {"mir", "diff"}) && passView.pass().assembly.empty())
     tell(counted(hidden, "debug instruction") + " hidden; --debug-instrs shows them.");
@@ -101,6 +110,10 @@ Action declareShow(Options &options) {
       .add("--instruction", values->instruction,
            "For the history view: an instruction's id, or a piece of its text")
       .valueName("TEXT");
+  options
+      .add("--register", values->reg,
+           "For the decisions and history views: the register whose story is told")
+      .valueName("REG");
   options.add("--side", values->side, "Show what the pass was given, or its result (the default)")
       .oneOf({"before", "after"});
   options.flag("--debug-instrs", values->debugInstrs, "Show DBG_VALUE and the like");

@@ -1,5 +1,6 @@
 #include "analysis/pass_view.h"
 
+#include "analysis/decisions/allocation.h"
 #include "analysis/steps/half_done.h"
 #include "passes/passes.h"
 #include "support/lazy.h"
@@ -133,13 +134,28 @@ struct PassView::Results {
     });
   }
 
-  /// What LLVM knew at the end of the pass holds only there.
+  bool isAllocating() const {
+    return step && pass->allocation && indexOf(*step) < passSteps().size();
+  }
+
+  /// What LLVM knew at the end of the pass holds only there. Part way through an allocator, its
+  /// decisions give the assignments.
   std::shared_ptr<const CapturedLiveness> captured() {
-    return after().snapshot == pass->mir ? pass->liveness : nullptr;
+    if (!isAllocating())
+      return after().snapshot == pass->mir ? pass->liveness : nullptr;
+    return replayed.get([&] {
+      const bool hasStart = previous && previous->liveness;
+      return std::make_shared<const CapturedLiveness>(CapturedLiveness{
+          .assignments = replayAssignments(hasStart ? previous->liveness->assignments
+                                                    : std::span<const Assignment>(),
+                                           std::span(*pass->allocation).first(indexOf(*step)))});
+    });
   }
 
   BankedResults &banked() {
-    return *ownBanked.get([&] { return &after().bankedFor({captured(), allocating, allocated}); });
+    return *ownBanked.get([&] {
+      return isAllocating() ? &ofStep : &after().bankedFor({captured(), allocating, allocated});
+    });
   }
 
   TargetRef target;
@@ -159,7 +175,10 @@ struct PassView::Results {
   std::shared_ptr<Lazy<PassSteps>> steps = std::make_shared<Lazy<PassSteps>>();
   Lazy<Diff> diff;
   Lazy<std::string> halfDone;
+  Lazy<std::shared_ptr<const CapturedLiveness>> replayed;
+  BankedResults ofStep;
   Lazy<BankedResults *> ownBanked;
+  Lazy<Picks> picks;
   Lazy<std::vector<InsertedCopy>> inserted;
 };
 
@@ -229,7 +248,7 @@ const Liveness &PassView::liveness() const {
     return recomputedLiveness();
   return results_->banked().liveness.get([&] {
     Liveness liveness = recomputedLiveness();
-    applyCaptured(*pass().liveness, after(), liveness);
+    applyCaptured(*results_->captured(), after(), liveness);
     return liveness;
   });
 }
@@ -255,6 +274,19 @@ const ExecRegions &PassView::exec() const {
 
 const Waits &PassView::waits() const {
   return results_->after().waits.get([&] { return explainWaits(after(), results_->demanding); });
+}
+
+const Picks &PassView::picks() const {
+  return results_->picks.get([&] {
+    return Picks(results_->pass, after(), step() ? indexOf(*step()) : pass().decisionCount());
+  });
+}
+
+std::optional<Conflict> PassView::conflictAt(Row row) const {
+  if (!hasRole(pass().name.argument, PassRole::Coalesces) ||
+      results_->after().snapshot != pass().mir)
+    return std::nullopt;
+  return findConflict(after(), liveness(), row);
 }
 
 const CopyChains &PassView::copies() const {

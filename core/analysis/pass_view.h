@@ -3,6 +3,8 @@
 
 #include "analysis/copies/copies.h"
 #include "analysis/copies/inserted.h"
+#include "analysis/decisions/conflict.h"
+#include "analysis/decisions/picks.h"
 #include "analysis/exec/exec.h"
 #include "analysis/liveness/pressure.h"
 #include "analysis/steps/steps.h"
@@ -52,6 +54,9 @@ public:
   const CopyChains &copies() const;
   const std::vector<InsertedCopy> &inserted() const;
   const Waits &waits() const;
+  const Picks &picks() const;
+  /// For a copy that this pass, the coalescer, has left.
+  std::optional<Conflict> conflictAt(Row row) const;
 
 private:
   struct Results;

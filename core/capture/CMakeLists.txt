@@ -12,7 +12,9 @@ endif()
 add_library(mirscope_llvm INTERFACE)
 separate_arguments(definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
 target_include_directories(mirscope_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+# The layout of LLVM's scheduler depends on NDEBUG.
 target_compile_options(mirscope_llvm INTERFACE ${definitions}
+                       $<IF:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>,-UNDEBUG,-DNDEBUG>
                        $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 target_link_libraries(mirscope_llvm INTERFACE LLVMAMDGPUCodeGen LLVMAMDGPUAsmParser LLVMMIRParser
                       LLVMIRReader)
@@ -23,9 +25,10 @@ mirscope_build_as_one(mirscope_capture)
 # The macros of <elf.h> clash with the names in LLVM's headers.
 set_source_files_properties(symbols.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# hooks.cpp is the one list of the symbols that are wrapped.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hooks.cpp)
-file(READ hooks.cpp hooks)
-string(REGEX MATCHALL "\"_ZN[A-Za-z0-9_]+\"" symbols "${hooks}")
-list(TRANSFORM symbols REPLACE "\"(.*)\"" "LINKER:--wrap=\\1")
-target_link_options(mirscope_capture INTERFACE ${symbols})
+foreach(file hooks.cpp decisions/wrapped_calls.cpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} hooks)
+  string(REGEX MATCHALL "\"_ZN[A-Za-z0-9_]+\"" symbols "${hooks}")
+  list(TRANSFORM symbols REPLACE "\"(.*)\"" "LINKER:--wrap=\\1")
+  target_link_options(mirscope_capture INTERFACE ${symbols})
+endforeach()

@@ -223,8 +223,13 @@ bool FunctionTracker::refresh(InstrId id) {
     return false;
   tracked.fingerprint = now;
   const std::string source = sourceOf(*tracked.instr);
-  const InstrContent content{id, printer_.text(*tracked.instr), source,
-                             tracked.instr->isInsideBundle(), variableOf(*tracked.instr)};
+  const std::string caller = callerOf(*tracked.instr);
+  const InstrContent content{id,
+                             printer_.text(*tracked.instr),
+                             source,
+                             tracked.instr->isInsideBundle(),
+                             variableOf(*tracked.instr),
+                             caller};
   if (tracked.version != nullptr && tracked.version->text() == content.text &&
       tracked.version->insideBundle() == content.insideBundle)
     return false;

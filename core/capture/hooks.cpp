@@ -1,5 +1,7 @@
 #include "capture/hooks.h"
 
+#include "capture/wrap.h"
+
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/IR/Function.h>
@@ -8,13 +10,6 @@
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/Timer.h>
-
-/// Declares `wrapNAME`, which the linker calls for `symbol`, and `realNAME`, which is LLVM's own.
-/// `this` is the first parameter. CMakeLists.txt finds the symbols here.
-#define MIRSCOPE_HOOK(Name, Result, parameters, symbol)                                            \
-  Result real##Name parameters asm("__real_" symbol);                                              \
-  Result wrap##Name parameters asm("__wrap_" symbol);                                              \
-  Result wrap##Name parameters
 
 namespace mirscope::capture {
 

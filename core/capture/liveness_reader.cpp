@@ -80,15 +80,6 @@ private:
   std::array<HalfMask, llvm::LaneBitmask::BitWidth> halvesOfLane_{};
 };
 
-Reg regOf(llvm::Register reg, const llvm::MachineRegisterInfo &registers) {
-  if (reg.isVirtual() && registers.getVRegName(reg).empty())
-    return Reg::virt(reg.virtRegIndex());
-  std::string name;
-  llvm::raw_string_ostream(name) << llvm::printReg(reg, registers.getTargetRegisterInfo(), 0,
-                                                   &registers);
-  return parseReg(name).value_or(Reg{});
-}
-
 std::vector<Assignment> assignmentsOf(llvm::VirtRegMap &map) {
   const llvm::MachineRegisterInfo &registers = map.getRegInfo();
   llvm::DenseMap<llvm::MCRegister, Reg> places;
@@ -109,6 +100,15 @@ std::vector<Assignment> assignmentsOf(llvm::VirtRegMap &map) {
 }
 
 } // namespace
+
+Reg regOf(llvm::Register reg, const llvm::MachineRegisterInfo &registers) {
+  if (reg.isVirtual() && registers.getVRegName(reg).empty())
+    return Reg::virt(reg.virtRegIndex());
+  std::string name;
+  llvm::raw_string_ostream(name) << llvm::printReg(reg, registers.getTargetRegisterInfo(), 0,
+                                                   &registers);
+  return parseReg(name).value_or(Reg{});
+}
 
 std::shared_ptr<const CapturedLiveness>
 LivenessReader::read(const FunctionTracker &tracker, llvm::Pass &pass, bool mayHaveChanged) {

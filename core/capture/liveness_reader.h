@@ -5,12 +5,16 @@
 #include "trace/pass.h"
 
 namespace llvm {
+class MachineRegisterInfo;
 class Pass;
+class Register;
 } // namespace llvm
 
 namespace mirscope::capture {
 
 class FunctionTracker;
+
+Reg regOf(llvm::Register reg, const llvm::MachineRegisterInfo &registers);
 
 class LivenessReader {
 public:

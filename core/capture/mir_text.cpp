@@ -335,12 +335,30 @@ std::string_view variableOf(const MachineInstr &instr) {
   return {};
 }
 
-std::string sourceOf(const MachineInstr &instr) {
-  const llvm::DILocation *location = instr.getDebugLoc().get();
+namespace {
+
+std::string placeText(const llvm::DILocation *location) {
   if (location == nullptr || location->getLine() == 0)
     return {};
   std::string source = location->getFilename().str() + ':' + std::to_string(location->getLine());
   return location->getColumn() == 0 ? source : source + ':' + std::to_string(location->getColumn());
+}
+
+} // namespace
+
+std::string sourceOf(const MachineInstr &instr) { return placeText(instr.getDebugLoc().get()); }
+
+std::string callerOf(const MachineInstr &instr) {
+  const llvm::DILocation *location = instr.getDebugLoc().get();
+  if (location == nullptr || location->getInlinedAt() == nullptr)
+    return {};
+  const llvm::StringRef own = location->getInlinedAtScope()->getFilename();
+  if (location->getFilename() == own)
+    return {};
+  while (location->getInlinedAt() != nullptr &&
+         (location->getFilename() != own || location->getLine() == 0))
+    location = location->getInlinedAt();
+  return placeText(location);
 }
 
 } // namespace mirscope::capture

@@ -82,6 +82,8 @@ private:
 
 /// `kernel.cl:12:5`, or empty.
 std::string sourceOf(const llvm::MachineInstr &instr);
+/// See `InstrContent::caller`.
+std::string callerOf(const llvm::MachineInstr &instr);
 /// The name of the variable or label that a debug instruction is about, or empty.
 std::string_view variableOf(const llvm::MachineInstr &instr);
 

@@ -1,6 +1,7 @@
 #include "capture/recorder.h"
 
 #include "capture/channel.h"
+#include "capture/decisions/watch.h"
 #include "capture/failures.h"
 #include "capture/slips.h"
 #include "support/files.h"
@@ -278,7 +279,8 @@ bool Recorder::record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<boo
   narrator_.begin(*log.tracker(), result);
   inMachinePass_ = true;
   const double start = now();
-  const bool claimedChange = facts.role != Role::Verifier && run();
+  const bool claimedChange =
+      facts.role != Role::Verifier && watchDecisions(*log.tracker(), pass, result, run);
   result.time = PassTime{start, now() - start};
   inMachinePass_ = false;
   narrator_.end();

@@ -132,7 +132,7 @@ void appendFunction(std::string &out, const Subject &subject, const CheckReport 
     Json entry = passFacts(pass, at.pass);
     entry["metrics"] = figuresJson(metrics.passes.at(indexOf(at.pass)));
     entry["check"] = verdictJson(checks.find(at));
-    const bool hasNews = pass.changed || !pass.decisions.empty() || &at == passes.data();
+    const bool hasNews = pass.changed || pass.decisionCount() > 0 || &at == passes.data();
     if (pass.kind == PassKind::Assembly) {
       Json &lines = entry["assembly"] = Json::array();
       for (const AssemblyLine &line : pass.assembly)

@@ -186,6 +186,7 @@ bool expandsPseudos(std::string_view pass);
 inline bool isGeneric(std::string_view opcode) { return opcode.starts_with("G_"); }
 inline bool isPhi(std::string_view opcode) { return opcode == "PHI" || opcode == "G_PHI"; }
 inline bool isPlainCopy(std::string_view opcode) { return opcode == "COPY"; }
+inline bool isNop(std::string_view opcode) { return opcode.find("_NOP") != std::string_view::npos; }
 inline bool isImplicitDef(std::string_view opcode) { return opcode == "IMPLICIT_DEF"; }
 inline bool isKillMarker(std::string_view opcode) { return opcode == "KILL"; }
 inline bool isBundleHeader(std::string_view opcode) { return opcode == "BUNDLE"; }

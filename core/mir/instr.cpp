@@ -58,10 +58,11 @@ InstrPool::~InstrPool() = default;
 
 const Instr *InstrPool::add(const InstrContent &content) {
   const SourceInfo *source =
-      content.source.empty() && content.variable.empty()
+      content.source.empty() && content.variable.empty() && content.caller.empty()
           ? nullptr
           : &*contents_->sources
-                  .insert({std::string(content.source), std::string(content.variable)})
+                  .insert({std::string(content.source), std::string(content.variable),
+                           std::string(content.caller)})
                   .first;
   return &contents_->instrs.emplace_back(content, contents_->instrs.size(),
                                          contents_->intern(content.text), source);

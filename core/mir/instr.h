@@ -21,11 +21,15 @@ struct InstrContent {
   bool insideBundle = false;
   /// For a debug instruction whose text has only its number, the name of the variable.
   std::string_view variable;
+  /// Where `source` is in another file than its function, as inlined code of a header is: the
+  /// nearest call in the function's own file.
+  std::string_view caller;
 };
 
 struct SourceInfo {
   std::string place;
   std::string variable;
+  std::string caller;
 
   auto operator<=>(const SourceInfo &) const = default;
 };
@@ -69,10 +73,17 @@ public:
   std::string_view variable() const {
     return source_ != nullptr ? source_->variable : std::string_view();
   }
+  std::string_view caller() const {
+    return source_ != nullptr ? source_->caller : std::string_view();
+  }
+  /// Its place in the user's own file.
+  std::string_view ownSource() const { return caller().empty() ? source() : caller(); }
   bool insideBundle() const { return insideBundle_ != 0; }
   /// How many versions its pool had before it.
   std::size_t serial() const { return serial_; }
-  InstrContent content() const { return {id_, text(), source(), insideBundle(), variable()}; }
+  InstrContent content() const {
+    return {id_, text(), source(), insideBundle(), variable(), caller()};
+  }
 
   /// Parsed on first use. Any thread may call this.
   const Syntax &syntax() const { return text_.syntax(); }

@@ -32,7 +32,11 @@ enum class PassRole : std::uint8_t {
   Assigns,
   /// Puts the chosen registers into the code.
   Rewrites,
+  /// The worker records its decisions.
+  TellsAllocation,
+  TellsSchedule,
   Rematerializes,
+  Coalesces,
   LowersPhis,
   TiesOperands,
   ExpandsCopies,

@@ -93,7 +93,8 @@ Choice chooseUnnamed(const Subject &subject) {
 std::pair<Choice, History> chosenHistory(const Subject &subject) {
   Choice choice =
       subject.instruction ? chooseNamed(subject, *subject.instruction) : chooseUnnamed(subject);
-  auto history = findHistory(subject.run, subject.functionIndex, subject.passIndex, choice.id);
+  auto history =
+      findHistory(subject.run, subject.functionIndex, subject.passIndex, choice.id, subject.reg);
   if (!history)
     throw UserError(
         fmt::format("{} has no instruction with the id {}; --view mir --json lists them",
@@ -111,7 +112,32 @@ std::string originText(const FunctionTrace &function, const History &history) {
                     line.addedBy ? "added by " + function.label(*line.addedBy) : "in the input");
   if (!history.source.empty())
     text += fmt::format("{:<28}{}\n", "source", history.source);
+  if (history.name.line != 0)
+    text += fmt::format("{:<28}{}\n", "in your file", history.name.describe());
   return text;
+}
+
+std::string storiesText(const FunctionTrace &function, const History &history) {
+  std::string text;
+  for (const AllocationStory &story : history.stories) {
+    text += '\n' + story.title(function) + ":\n";
+    for (std::size_t i = 0; i < story.lines.size(); ++i)
+      text += fmt::format("  step {:<6} {}{}\n", indexOf(story.lines[i].step),
+                          story.lines[i].sentence, i == story.cause ? "   <- this made it" : "");
+  }
+  return text;
+}
+
+Json storiesJson(const FunctionTrace &function, const History &history) {
+  Json lines = Json::array();
+  for (const AllocationStory &story : history.stories)
+    for (std::size_t i = 0; i < story.lines.size(); ++i)
+      lines.push_back({{"label", function.label(story.pass)},
+                       {"step", story.lines[i].step},
+                       {"kind", allocatorKindNames.at(indexOf(story.lines[i].kind))},
+                       {"text", story.lines[i].sentence},
+                       {"made_it", i == story.cause}});
+  return lines;
 }
 
 Json stepJson(const FunctionTrace &function, const HistoryStep &step) {
@@ -147,7 +173,7 @@ std::string historyText(const Subject &subject) {
                         step.sentence, maker.empty() ? "" : ", by ", maker,
                         provenanceName(step.provenance));
   }
-  return text + originText(function, history);
+  return text + originText(function, history) + storiesText(function, history);
 }
 
 Json historyJson(const Subject &subject) {
@@ -181,7 +207,9 @@ Json historyJson(const Subject &subject) {
           {"counters", std::move(counters)},
           {"ir_block", orNull(history.ir.block)},
           {"ir", std::move(ir)},
-          {"source", orNull(history.source)}};
+          {"source", orNull(history.source)},
+          {"own_source", sourceJson(history.name)},
+          {"decisions", storiesJson(function, history)}};
 }
 
 } // namespace mirscope::report

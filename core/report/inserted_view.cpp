@@ -6,13 +6,35 @@
 
 namespace mirscope::report {
 
+namespace {
+
+/// For each inserted copy, where the value that it moves comes from.
+std::vector<SourceName> findSources(const Subject &subject) {
+  const Listing &listing = subject.view.after();
+  std::vector<SourceName> sources(subject.view.inserted().size());
+  if (sources.empty() || !hasDebugLocations(listing))
+    return sources;
+  const SourceNames names(subject.function(), subject.passIndex, listing);
+  const ValueTrails trails(listing);
+  std::ranges::transform(subject.view.inserted(), sources.begin(), [&](const InsertedCopy &copy) {
+    const Instr *value = copy.kind == CopyKind::Remat ? listing.instr(copy.row)
+                                                      : findMovedValue(listing, trails, copy.row);
+    return value != nullptr ? names.of(*value) : SourceName();
+  });
+  return sources;
+}
+
+} // namespace
+
 std::string insertedText(const Subject &subject) {
   const Listing &listing = subject.view.after();
   const std::vector<InsertedCopy> &copies = subject.view.inserted();
   if (copies.empty())
     return subject.heading() + ": no copy was inserted\n";
   Table table({"kind", ">dwords", "banks", "block", ">loop depth", "inserted by", "instruction"});
+  const std::vector<SourceName> sources = findSources(subject);
   for (const InsertedCopy &copy : copies) {
+    const SourceName &source = sources[&copy - copies.data()];
     const std::string_view maker = responsibleFunction(copy.insertedBy);
     table.add({std::string(copyKindName(copy.kind)), std::to_string(copy.dwords),
                copy.from == Bank::Unknown
@@ -20,13 +42,15 @@ std::string insertedText(const Subject &subject) {
                    : fmt::format("{} to {}", bankName(copy.from), bankName(copy.to)),
                listing.block(listing.blockOf(copy.row)).name(), std::to_string(copy.loopDepth),
                maker.empty() ? "not recorded" : std::string(maker),
-               rowText(listing, copy.row, TextStyle::Compact)});
+               rowText(listing, copy.row, TextStyle::Compact) +
+                   (source.line != 0 ? "   ; " + source.describe() : "")});
   }
   return fmt::format("{}: {} inserted\n{}", subject.heading(), copies.size(), table.text());
 }
 
 Json insertedJson(const Subject &subject) {
   Json out = Json::array();
+  const std::vector<SourceName> sources = findSources(subject);
   for (const InsertedCopy &copy : subject.view.inserted()) {
     Json &entry = out.emplace_back(placeJson(subject));
     entry.update(rowJson(subject.view.after(), copy.row));
@@ -36,6 +60,7 @@ Json insertedJson(const Subject &subject) {
     entry["from"] = bankName(copy.from);
     entry["to"] = bankName(copy.to);
     entry["inserted_by"] = copy.insertedBy ? *copy.insertedBy : CallStack();
+    entry["own_source"] = sourceJson(sources[out.size() - 1]);
   }
   return out;
 }

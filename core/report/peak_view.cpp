@@ -81,6 +81,20 @@ Json groupJson(const Subject &subject, const LiveGroup &group) {
       {"values", std::move(values)}};
 }
 
+std::string sourcesText(std::string_view title, const std::vector<SourceGroup> &groups) {
+  std::string text = groups.empty() ? "" : fmt::format("\n{}, in dwords:\n", title);
+  for (const SourceGroup &group : groups)
+    text += fmt::format("{:>5}  {}\n", group.dwords, group.name.describe());
+  return text;
+}
+
+Json sourcesJson(const std::vector<SourceGroup> &groups) {
+  Json out = Json::array();
+  for (const SourceGroup &group : groups)
+    out.emplace_back(sourceJson(group.name))["dwords"] = group.dwords;
+  return out;
+}
+
 Json occupancyJson(const Occupancy &occupancy) {
   Json json{{"waves", occupancy.waves},
             {"max_waves", occupancy.maxWaves},
@@ -118,6 +132,8 @@ std::string peakText(const Subject &asked) {
     text += fmt::format("{}\n", unknownSplit);
   if (const std::size_t uncounted = subject.view.pressure().uncounted; uncounted > 0)
     text += fmt::format("{} registers have no bank yet, and are not counted\n", uncounted);
+  text += sourcesText("Live there, by source", peak->bySource) +
+          sourcesText("Spilled, by source", findSpillsBySource(subject.run, subject.functionIndex));
   for (const LiveGroup &group : peak->groups)
     text += groupText(subject, group);
   return text;
@@ -127,11 +143,14 @@ Json peakJson(const Subject &asked) {
   const PeakReport report(asked);
   const auto &[diagnosis, met, subject, peak] = report;
   Json json = placeJson(subject);
-  json.update({{"answer", diagnosisJson(subject.function(), diagnosis)},
-               {"bank", nullptr},
-               {"dwords", 0},
-               {"uncounted", subject.view.pressure().uncounted},
-               {"groups", Json::array()}});
+  json.update(
+      {{"answer", diagnosisJson(subject.function(), diagnosis)},
+       {"bank", nullptr},
+       {"dwords", 0},
+       {"uncounted", subject.view.pressure().uncounted},
+       {"groups", Json::array()},
+       {"sources", sourcesJson(peak ? peak->bySource : std::vector<SourceGroup>())},
+       {"spilled_sources", sourcesJson(findSpillsBySource(subject.run, subject.functionIndex))}});
   if (!peak)
     return json;
   const Listing &listing = subject.view.after();

@@ -5,16 +5,6 @@
 #include <nlohmann/json.hpp>
 
 namespace mirscope::report {
-namespace {
-
-template <class Value, class Convert> Json byBank(const PerBank<Value> &values, Convert convert) {
-  return {{"sgpr", convert(values.sgpr)},
-          {"vgpr", convert(values.vgpr)},
-          {"agpr", convert(values.agpr)},
-          {"av", convert(values.av)}};
-}
-
-} // namespace
 
 std::string pressureText(const Subject &subject) {
   const Listing &listing = subject.view.after();
@@ -51,12 +41,14 @@ std::string pressureText(const Subject &subject) {
 
 Json pressureJson(const Subject &subject) {
   const Pressure &pressure = subject.view.pressure();
-  const auto number = [](unsigned value) { return Json(value); };
+  const Limits limits = limitsOf(subject.view.function().subtarget);
+  const auto orNull = [](std::optional<unsigned> limit) { return limit ? Json(*limit) : Json(); };
   Json out = placeJson(subject);
-  out["peak"] = byBank(pressure.peak, number);
-  out["limit"] =
-      byBank(limitsOf(subject.view.function().subtarget),
-             [](std::optional<unsigned> limit) { return limit ? Json(*limit) : Json(); });
+  out["peak"] = banksJson(pressure.peak);
+  out["limit"] = {{"sgpr", orNull(limits.sgpr)},
+                  {"vgpr", orNull(limits.vgpr)},
+                  {"agpr", orNull(limits.agpr)},
+                  {"av", orNull(limits.av)}};
   out["virtual_only"] = pressure.scope == PressureScope::VirtualOnly;
   out["joint_peak"] = pressure.load.av;
   out["av_at_peak"] = pressure.avAtPeak();
@@ -64,7 +56,7 @@ Json pressureJson(const Subject &subject) {
   out["uncounted"] = pressure.uncounted;
   Json &rows = out["rows"] = Json::array();
   for (const PerBank<unsigned> &live : pressure.rows)
-    rows.push_back(byBank(live, number));
+    rows.push_back(banksJson(live));
   return out;
 }
 

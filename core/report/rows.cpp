@@ -35,4 +35,14 @@ Json placeJson(const Subject &subject) {
           {"side", subject.beforePass ? "before" : "after"}};
 }
 
+Json banksJson(const PerBank<unsigned> &dwords) {
+  return {{"sgpr", dwords.sgpr}, {"vgpr", dwords.vgpr}, {"agpr", dwords.agpr}, {"av", dwords.av}};
+}
+
+Json sourceJson(const SourceName &name) {
+  return {{"file", name.line != 0 ? Json(name.file) : Json()},
+          {"line", name.line != 0 ? Json(name.line) : Json()},
+          {"variable", name.variable.empty() ? Json() : Json(name.variable)}};
+}
+
 } // namespace mirscope::report

@@ -1,6 +1,7 @@
 /// How the views name a row, so that they all agree.
 #pragma once
 
+#include "analysis/figures/sources.h"
 #include "analysis/tokens.h"
 #include "report/view.h"
 
@@ -17,5 +18,11 @@ Json placeJson(const Subject &subject);
 
 /// `{"row": ...}` or null.
 Json optionalRowJson(const Listing &listing, std::optional<Row> row);
+
+/// `{"sgpr", "vgpr", "agpr", "av"}`
+Json banksJson(const PerBank<unsigned> &dwords);
+
+/// `{"file", "line", "variable"}`, each null where unknown.
+Json sourceJson(const SourceName &name);
 
 } // namespace mirscope::report

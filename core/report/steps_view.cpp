@@ -1,3 +1,4 @@
+#include "analysis/decisions/allocation.h"
 #include "report/rows.h"
 #include "report/table.h"
 
@@ -13,7 +14,10 @@ std::string stepsText(const Subject &subject) {
       fmt::format("{}: {} step{}\n", subject.heading(), steps.size(), steps.size() == 1 ? "" : "s");
   for (const std::string &note : pass.notes)
     out += note + '\n';
-  Table table({">step", pass.decisions.empty() ? "edit" : "decision"});
+  if (const std::string lack = whyNoDecisions(subject.run, pass);
+      !lack.empty() && !lack.starts_with(noDecisionsNote))
+    out += lack + '\n';
+  Table table({">step", pass.decisionCount() == 0 ? "edit" : "decision"});
   for (std::size_t i = 1; i <= steps.size(); ++i) {
     const Step step = steps.step(idAt<StepCount>(i));
     const std::string maker = step.source

@@ -17,6 +17,8 @@ MIRSCOPE_DECLARE_VIEW(passes);
 MIRSCOPE_DECLARE_VIEW(mir);
 MIRSCOPE_DECLARE_VIEW(diff);
 MIRSCOPE_DECLARE_VIEW(steps);
+MIRSCOPE_DECLARE_VIEW(decisions);
+MIRSCOPE_DECLARE_VIEW(schedule);
 MIRSCOPE_DECLARE_VIEW(intervals);
 MIRSCOPE_DECLARE_VIEW(pressure);
 MIRSCOPE_DECLARE_VIEW(exec);
@@ -26,7 +28,13 @@ MIRSCOPE_DECLARE_VIEW(waits);
 MIRSCOPE_DECLARE_VIEW(history);
 MIRSCOPE_DECLARE_VIEW(metrics);
 MIRSCOPE_DECLARE_VIEW(peak);
+MIRSCOPE_DECLARE_VIEW(loops);
 MIRSCOPE_DECLARE_VIEW(cfg);
+
+std::optional<PassIndex> lastAllocator(const FunctionTrace &function);
+std::optional<PassIndex> firstScheduler(const FunctionTrace &function);
+std::string decisionsLack(const Subject &subject);
+std::string scheduleLack(const Subject &subject);
 
 std::span<const View> views() {
   using enum ViewInput;
@@ -35,6 +43,10 @@ std::span<const View> views() {
       View{"mir", "the function after the pass", Any, mirText, mirJson, true},
       View{"diff", "before and after, paired by instruction", Any, diffText, diffJson},
       View{"steps", "the edits or decisions inside the pass", Mir, stepsText, stepsJson},
+      View{"decisions", "what the register allocator decided, and why", Mir, decisionsText,
+           decisionsJson, false, lastAllocator, decisionsLack},
+      View{"schedule", "what the scheduler did with each region", Mir, scheduleText, scheduleJson,
+           false, firstScheduler, scheduleLack},
       View{"intervals", "live intervals", WholeMir, intervalsText, intervalsJson, true},
       View{"pressure", "live dwords by bank", WholeMir, pressureText, pressureJson, true},
       View{"exec", "EXEC regions", Mir, execText, execJson, true},
@@ -45,6 +57,8 @@ std::span<const View> views() {
       View{"metrics", "pressure, occupancy and copies across passes", Any, metricsText,
            metricsJson},
       View{"peak", "what is live at the pressure peak, and why", WholeMir, peakText, peakJson,
+           true},
+      View{"loops", "what each loop spends on spills, moves and waits", Mir, loopsText, loopsJson,
            true},
       View{"cfg", "the control-flow graph", Mir, cfgText, cfgJson, true},
   };

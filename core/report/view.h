@@ -26,6 +26,8 @@ struct Subject {
   Launch launch;
   /// With `--side before`: the pass that was named, which `passIndex` comes before.
   std::optional<PassIndex> beforePass;
+  /// From `--register`.
+  std::optional<Reg> reg;
 
   const FunctionTrace &function() const { return run.function(functionIndex); }
   /// `gemm after greedy,2`
@@ -48,6 +50,10 @@ struct View {
   Json (*json)(const Subject &subject);
   /// Whether it shows one state of the function, and so can show either end of a pass.
   bool isOfOneSide = false;
+  /// For a view of one kind of pass: the one that it takes where none is named.
+  std::optional<PassIndex> (*ownPass)(const FunctionTrace &function) = nullptr;
+  /// Why it has nothing to list, which a list in JSON cannot say. Empty where it has.
+  std::string (*lack)(const Subject &subject) = nullptr;
 };
 
 std::span<const View> views();

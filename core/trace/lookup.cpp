@@ -89,4 +89,10 @@ PassIndex findPass(const FunctionTrace &function, const std::optional<std::strin
                               nearest ? "'" + *nearest + "'" : "--view passes for the list"));
 }
 
+Reg registerNamed(std::string_view name) {
+  if (const std::optional<Reg> reg = parseReg(name))
+    return *reg;
+  throw UserError(fmt::format("--register: '{}' is no register; write it as MIR does", name));
+}
+
 } // namespace mirscope

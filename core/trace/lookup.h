@@ -17,4 +17,7 @@ PassIndex findPass(const FunctionTrace &function, const std::optional<std::strin
 std::optional<std::string> nearestName(std::string_view name,
                                        const std::vector<std::string> &candidates);
 
+/// The value of `--register`.
+Reg registerNamed(std::string_view name);
+
 } // namespace mirscope

@@ -1,8 +1,10 @@
 /// One run of one pass on one function.
 #pragma once
 
+#include "trace/allocation.h"
 #include "trace/captured_liveness.h"
 #include "trace/edit.h"
+#include "trace/schedule.h"
 
 #include <array>
 
@@ -76,6 +78,9 @@ struct PassTime {
   double seconds = 0;
 };
 
+/// How the note of a pass begins that says why it lacks LLVM's decisions.
+inline constexpr std::string_view noDecisionsNote = "Its steps are edits, and not decisions, as ";
+
 struct PassRun {
   PassName name;
   /// LLVM's description: `Greedy Register Allocator`.
@@ -98,7 +103,12 @@ struct PassRun {
   std::vector<Edit> edits;
   /// Whether the edits take in changes of registers and opcodes, so that a step is a group of them.
   bool groupsEdits = false;
+  /// Of a fix.
   std::vector<Decision> decisions;
+  /// LLVM's own decisions. Each is empty where the pass has none of that kind, or they were not
+  /// recorded.
+  std::optional<Allocation> allocation;
+  std::optional<Schedule> schedule;
 
   /// Null where LLVM had no intervals after this pass.
   std::shared_ptr<const CapturedLiveness> liveness;
@@ -115,6 +125,11 @@ struct PassRun {
   /// Its own, or those that it `standsFor`.
   std::vector<std::string> names() const {
     return standsFor.empty() ? std::vector{name.argument} : standsFor;
+  }
+  /// Of any of the three kinds.
+  std::size_t decisionCount() const {
+    return decisions.size() + (allocation ? allocation->size() : 0) +
+           (schedule ? schedule->size() : 0);
   }
   /// Whether its result is MIR, and neither IR nor assembly.
   bool givesMir() const { return mir && kind != PassKind::Assembly; }

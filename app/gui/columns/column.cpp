@@ -23,6 +23,16 @@ float Sheet::topOf(Line line) const {
   return top + static_cast<float>(std::floor(std::clamp(below, -reach, limit) * rowHeight));
 }
 
+void Sheet::drawArc(float x, Row from, Row to, ImU32 colour, float thickness) const {
+  const float start = middleOf(mainSide(), from);
+  const float end = middleOf(mainSide(), to);
+  if (std::max(start, end) < top || std::min(start, end) > bottom || start == end)
+    return;
+  const float bow = std::min(px(6) + (std::fabs(end - start) / 24), px(15));
+  ImGui::GetWindowDrawList()->AddBezierCubic({x, start}, {x - bow, start}, {x - bow, end}, {x, end},
+                                             colour, thickness, 16);
+}
+
 float Sheet::textTop(float lineTop) const {
   return lineTop + std::floor((rowHeight - ImGui::GetTextLineHeight()) / 2);
 }
@@ -80,9 +90,12 @@ const std::array<ColumnRow, columnNames.size()> &columnTable() {
        64, 150, 64, 60, makeCopiesColumn},
       {Column::Waits, "Waits", "Waits",
        "Why each wait and nop is there. An arc goes from a load to the wait that retires it, and "
-       "on "
-       "to its first use. The numbers count what is in flight. Recomputed from the MIR.",
+       "on to its first use. The numbers count what is in flight. Recomputed from the MIR.",
        170, 380, 220, 0, makeWaitsColumn},
+      {Column::Picks, "Picks", "Picks",
+       "When the scheduler picked each instruction, from the top (↓) or the bottom (↑) of its "
+       "region, and LLVM's reason. Arcs are the dependences of the selected instruction.",
+       150, 300, 220, 0, makePicksColumn},
   }};
   return table;
 }

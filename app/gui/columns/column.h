@@ -32,6 +32,8 @@ struct Sheet {
   /// The lines that the current step looks at, and its sentence.
   std::span<const Line> lookedAt;
   std::string_view stepSentence;
+  /// Those that a step of the allocator is about.
+  std::span<const Reg> stepRegisters;
   /// The search text, in lower case.
   std::string_view found;
   /// Whether the later text also shows what only the earlier has, as there is no column for that.
@@ -72,6 +74,8 @@ struct Sheet {
   float middleOf(Side side, Row row) const {
     return topOf(sides.diff().lineOf(side, row)) + (rowHeight / 2);
   }
+  /// Bows to the left of `x`, between two rows of the main side.
+  void drawArc(float x, Row from, Row to, ImU32 colour, float thickness) const;
   /// Where text in the current font starts, to stand in the middle of a line.
   float textTop(float lineTop) const;
   /// The selected instruction, or its twin.
@@ -119,6 +123,7 @@ std::unique_ptr<ColumnView> makeIntervalsColumn();
 std::unique_ptr<ColumnView> makePressureColumn();
 std::unique_ptr<ColumnView> makeCopiesColumn();
 std::unique_ptr<ColumnView> makeWaitsColumn();
+std::unique_ptr<ColumnView> makePicksColumn();
 
 struct ColumnRow {
   Column column;

@@ -124,7 +124,8 @@ public:
     map_.reset();
     strip.wanted =
         std::min(widthOf(sheet, chosen, false), widthOf(sheet, chosen, true) + px(80)) + px(10);
-    if (widthOf(sheet, chosen, true) > strip.width() - px(8)) {
+    subject_ = findSubject(sheet);
+    if (isAllocating(sheet) || widthOf(sheet, chosen, true) > strip.width() - px(8)) {
       // Lanes that came and went with the selection would move the map under the mouse.
       const float room =
           std::max(std::floor(strip.width() / 5 / px(27)), static_cast<float>(pinned.size() + 1)) *
@@ -133,8 +134,9 @@ public:
       while (!chosen.empty() && widthOf(sheet, chosen, true) > std::min(room, strip.width() / 2))
         chosen.pop_back();
       map_.emplace(sheet, strip.left + px(10) + std::min(room, strip.width() / 2), strip.right);
-      map_->drawRows(sheet, strip, inView, selected);
-      strip.wanted = std::min(strip.wanted, map_->wanted() + px(100));
+      map_->drawRows(sheet, strip, inView, selected, subject_);
+      strip.wanted =
+          std::min(isAllocating(sheet) ? px(560) : strip.wanted, map_->wanted() + px(100));
     }
     placeLanes(sheet, strip, chosen, selected, pinned);
     const float mouse = ImGui::GetIO().MousePos.x;
@@ -145,6 +147,7 @@ public:
       if (pointed)
         pointAtLane(sheet, *lane.ranges);
     }
+    drawConflict(sheet);
   }
 
   void drawHeader(Sheet &sheet, const Strip &strip) override {
@@ -178,6 +181,34 @@ public:
   }
 
 private:
+  static bool isAllocating(const Sheet &sheet) {
+    return sheet.mainView().step() && sheet.mainView().pass().allocation;
+  }
+
+  /// The selected register, or else the first of the step's that still exists.
+  static const Interval *findSubject(const Sheet &sheet) {
+    std::vector<Reg> wanted(sheet.stepRegisters.begin(), sheet.stepRegisters.end());
+    if (sheet.selection.reg)
+      wanted.insert(wanted.begin(), *sheet.selection.reg);
+    for (const Reg reg : isAllocating(sheet) ? wanted : std::vector<Reg>())
+      if (const auto found = sheet.mainView().liveness().overlapping(reg);
+          reg.isVirtual() && !found.empty())
+        return found.data();
+    return nullptr;
+  }
+
+  /// Where the two registers of the selected copy kept the coalescer from joining them.
+  void drawConflict(const Sheet &sheet) const {
+    const PassView &view = sheet.mainView();
+    const std::optional<Row> row = sheet.selectedRow(sheet.mainSide());
+    const auto conflict = row ? view.conflictAt(*row) : std::nullopt;
+    for (const Lane &lane : lanes_)
+      if (conflict && std::ranges::count(conflict->registers, lane.ranges->main().reg) > 0)
+        drawRange(
+            sheet, sheet.mainSide(), conflict->ranges,
+            {lane.left + px(1), lane.left + lane.width - px(1), fade(palette().error, 0.35F)});
+  }
+
   static bool filtered(const Sheet &sheet) {
     return !sheet.app.settings.allIntervals && sheet.sides.lanes().anyChanged();
   }
@@ -212,6 +243,8 @@ private:
     // A click on a lane selects a register, and must not move the lanes under the mouse.
     if (!sheet.selection.reg || !ImGui::IsWindowHovered())
       leading_ = sheet.selection.instr;
+    for (const Reg reg : sheet.stepRegisters)
+      addLanes(sheet, Side::After, reg, focus);
     std::vector<Line> lines(sheet.lookedAt.begin(),
                             sheet.lookedAt.begin() + static_cast<std::ptrdiff_t>(std::min(
                                                          sheet.lookedAt.size(), mostLooks)));
@@ -278,6 +311,10 @@ private:
       add(sheet.drawsBoth() ? "both" : sheet.names.at(indexOf(sheet.mainSide())), "text.sides",
           "Which side EXEC, intervals, pressure and chains show (B). With both, the earlier range "
           "is an outline.");
+    if (subject_ != nullptr)
+      add("in the way of " + compactName(subject_->reg), "history.show",
+          "Amber registers are live along with it, in a bank that it may use. Click for its "
+          "story.");
     if (!map_)
       add(filtered(sheet) ? "changed" : "all", "text.all-intervals",
           "Show all intervals, or only those that changed, the selected and the pinned ones (I). "
@@ -286,6 +323,8 @@ private:
 
   std::vector<Lane> lanes_;
   std::optional<RegisterFiles> map_;
+  /// Holds for one frame.
+  const Interval *subject_ = nullptr;
   std::optional<InstrId> leading_;
   bool upright_ = false;
   bool overLinks_ = false;

@@ -1,5 +1,6 @@
 #include "gui/columns/register_map.h"
 
+#include "analysis/decisions/conflict.h"
 #include "gui/widgets/widgets.h"
 
 #include <fmt/format.h>
@@ -8,6 +9,18 @@
 #include <cmath>
 
 namespace mirscope::gui {
+namespace {
+
+ImU32 colourOf(const Sheet &sheet, const IntervalLane &lane, const Interval *subject) {
+  const Interval &interval = *lane.on(sheet.mainSide());
+  if (subject != nullptr)
+    return interferes(interval, *subject) ? fade(palette().warning, 0.8F)
+                                          : fade(rangeColour(interval), 0.3F);
+  const bool hasContrast = sheet.drawsBoth() && sheet.sides.lanes().anyChanged();
+  return fade(rangeColour(interval), hasContrast ? (lane.changed ? 0.7F : 0.3F) : 0.55F);
+}
+
+} // namespace
 
 RegisterFiles::RegisterFiles(const Sheet &sheet, float left, float right) {
   const float gap = px(6);
@@ -45,7 +58,7 @@ std::pair<float, float> RegisterFiles::edgesOf(const MapPlace &place) const {
 }
 
 void RegisterFiles::drawRows(Sheet &sheet, const Strip &strip, std::span<const std::uint32_t> lanes,
-                             std::span<const std::uint32_t> marked) const {
+                             std::span<const std::uint32_t> marked, const Interval *subject) const {
   const IntervalLanes &all = sheet.sides.lanes();
   const Side side = sheet.mainSide();
   const ImVec2 mouse = ImGui::GetIO().MousePos;
@@ -60,17 +73,15 @@ void RegisterFiles::drawRows(Sheet &sheet, const Strip &strip, std::span<const s
       continue;
     const auto [left, right] = edgesOf(*place);
     if (const Interval *ghost = lane.on(Side::Before);
-        sheet.drawsBoth() && lane.changed && ghost != nullptr)
+        subject == nullptr && sheet.drawsBoth() && lane.changed && ghost != nullptr)
       drawRange(sheet, Side::Before, ghost->segments,
                 {left, right, fade(sheet.ghostColour(), 0.4F), right - left > 2});
     const Interval *interval = lane.on(side);
     if (interval == nullptr)
       continue;
-    const bool isMarked = std::ranges::binary_search(marked, position);
-    const float strength =
-        !sheet.drawsBoth() || !all.anyChanged() ? 0.55F : (lane.changed ? 0.7F : 0.3F);
+    const bool isMarked = interval == subject || std::ranges::binary_search(marked, position);
     drawRange(sheet, side, interval->segments,
-              {left, right, isMarked ? palette().text : fade(rangeColour(*interval), strength)});
+              {left, right, isMarked ? palette().text : colourOf(sheet, lane, subject)});
     for (const LineRange range : sheet.ranges)
       for (const Row def : rowsIn(interval->defs, sheet.sides.diff(), side, range))
         list.AddRectFilled({left, sheet.middleOf(side, def) - px(1)},

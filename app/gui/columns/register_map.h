@@ -12,9 +12,10 @@ public:
 
   /// The width that would give each dword a pixel or two.
   float wanted() const { return wanted_; }
-  /// `lanes` and `marked` are sorted positions in `IntervalLanes::lanes`.
+  /// `lanes` and `marked` are sorted positions in `IntervalLanes::lanes`. With a `subject`, the
+  /// registers that are in its way stand out.
   void drawRows(Sheet &sheet, const Strip &strip, std::span<const std::uint32_t> lanes,
-                std::span<const std::uint32_t> marked) const;
+                std::span<const std::uint32_t> marked, const Interval *subject) const;
   void drawHeader(const Sheet &sheet) const;
 
 private:

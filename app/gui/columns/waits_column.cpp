@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace mirscope::gui {
 namespace {
@@ -80,17 +79,6 @@ private:
     return std::span(waits_.list).subspan(first, end - first);
   }
 
-  void drawArc(float x, Row from, Row to, ImU32 colour, float thickness) const {
-    const float top = sheet_.middleOf(side_, from);
-    const float bottom = sheet_.middleOf(side_, to);
-    if (std::max(top, bottom) < sheet_.top || std::min(top, bottom) > sheet_.bottom ||
-        top == bottom)
-      return;
-    const float bow = std::min(px(6) + (std::fabs(bottom - top) / 24), px(15));
-    ImGui::GetWindowDrawList()->AddBezierCubic({x, top}, {x - bow, top}, {x - bow, bottom},
-                                               {x, bottom}, colour, thickness, 16);
-  }
-
   void drawArcs(const Wait &wait) const {
     ImDrawList &list = *ImGui::GetWindowDrawList();
     for (const Awaited &awaited : wait.awaited) {
@@ -103,13 +91,13 @@ private:
       const ImU32 colour = fade(colourOf(awaited.counter), isChosen ? 1 : (isCause ? 0.65F : 0.3F));
       const float thickness = px(1) * (isChosen ? 2.2F : 1.2F);
       const float x = trackOf(awaited.counter) - px(5);
-      drawArc(x, awaited.row, wait.row, colour, thickness);
+      sheet_.drawArc(x, awaited.row, wait.row, colour, thickness);
       list.AddCircleFilled({x, sheet_.middleOf(side_, awaited.row)}, px(3), colour);
       const float y = sheet_.middleOf(side_, wait.row);
       list.AddRectFilled({x - px(4), y - px(1)}, {x + px(5), y + px(2)}, colour);
       if (!awaited.use || !(isChosen || isCause))
         continue;
-      drawArc(x, wait.row, *awaited.use, colour, thickness);
+      sheet_.drawArc(x, wait.row, *awaited.use, colour, thickness);
       const float tip = sheet_.middleOf(side_, *awaited.use);
       list.AddTriangleFilled({x - px(2), tip - px(4)}, {x + px(4), tip}, {x - px(2), tip + px(4)},
                              colour);

@@ -135,7 +135,7 @@ void addRunPairCommands(App &app) {
 
 bool isNotable(const PassRun &pass) {
   return pass.changed || pass.kind == PassKind::Input || pass.kind == PassKind::Fix ||
-         pass.kind == PassKind::Assembly;
+         pass.kind == PassKind::Assembly || (pass.allocation && !pass.allocation->empty());
 }
 
 void goToFunction(App &app, FunctionIndex function) {

@@ -43,7 +43,10 @@ std::string sentenceOf(const App &app, const Position &position, const PassView 
   if (view->step() && indexOf(*view->step()) <= view->steps().size()) {
     const Step step = view->steps().step(*view->step());
     const std::string_view maker = responsibleFunction(step.stack);
-    const bool plain = maker.empty() || view->pass().kind == PassKind::Fix;
+    const Scene &scene = position.run == app.position().run ? app.scene : app.besideScene;
+    if (const Region *region = scene.regionAt(*view->step()))
+      return fmt::format("{}  ·  {}", step.sentence, region->describePressure());
+    const bool plain = maker.empty() || view->pass().decisionCount() > 0;
     return plain ? step.sentence : fmt::format("{}  ·  {}", step.sentence, maker);
   }
   if (std::string parting = partingOf(app, position); !parting.empty())
@@ -119,7 +122,8 @@ void drawCaptions(App &app) {
   const float left = corner.x;
   const float width =
       std::floor(ImGui::GetContentRegionAvail().x / static_cast<float>(runs.size()));
-  const unsigned lines = app.run().header.fix && width < px(1000) ? 2 : 1;
+  const unsigned lines =
+      (app.run().header.fix || app.pass().allocation) && width < px(1000) ? 2 : 1;
   const float bottom = corner.y + px(32) + (static_cast<float>(lines) * px(17));
   for (const auto &[position, view] : runs) {
     drawCaption(app, position, sentenceOf(app, position, view), view, corner,

@@ -67,9 +67,10 @@ std::vector<ColumnSet::Slot> ColumnSet::slotsOf(const Settings &settings, bool m
     if (visible(row.column) && (!merged || row.column != Column::Before))
       slots.push_back({&row, twoMasks && row.column == Column::Exec ? std::optional(Side::After)
                                                                     : std::nullopt});
-  // Its arcs are read along with the text.
+  // The arcs of these last two are read along with the text.
   const auto columnOf = [](const Slot &slot) { return slot.row->column; };
-  const auto waits = std::ranges::find(slots, Column::Waits, columnOf);
+  const auto waits =
+      std::ranges::find_if(slots, [](Column column) { return column >= Column::Waits; }, columnOf);
   const auto after = std::ranges::find(slots, Column::After, columnOf);
   if (waits != slots.end() && after != slots.end())
     std::rotate(after + 1, waits, slots.end());

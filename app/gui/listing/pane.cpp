@@ -78,12 +78,14 @@ void Pane::noteStep() {
   const Sides &sides = *viewport_.sides();
   lookedAt_.clear();
   stepSentence_.clear();
+  stepRegisters_.clear();
   for (const Side side : bothSides) {
     const PassView &view = *sides.view(side);
     if (!view.step() || *view.step() == StepCount{} || indexOf(*view.step()) > view.steps().size())
       continue;
     const Step step = view.steps().step(*view.step());
     stepSentence_ += step.sentence + ' ';
+    stepRegisters_ = step.registers;
     for (const InstrId id : step.looksAt)
       if (const auto line = sides.lineOf(side, id))
         lookedAt_.push_back(*line);
@@ -230,6 +232,7 @@ Sheet Pane::layOut(const PaneContent &content, bool hovered, bool merged) {
               .names = {"before", "after"},
               .lookedAt = lookedAt_,
               .stepSentence = stepSentence_,
+              .stepRegisters = stepRegisters_,
               .found = content.found,
               .merged = merged,
               .wraps = wraps(merged),

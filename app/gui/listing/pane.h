@@ -72,6 +72,7 @@ private:
   /// The lines that the current step looks at, and what it says.
   std::vector<Line> lookedAt_;
   std::string stepSentence_;
+  std::vector<Reg> stepRegisters_;
   /// What is left of a touchpad's scrolling once whole lines are taken.
   double wheel_ = 0;
   Async<SidesKey, ChangedLines> findChanges_;

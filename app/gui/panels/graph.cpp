@@ -1,4 +1,5 @@
 #include "gui/panels/graph_canvas.h"
+#include "gui/panels/graph_loops.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/widgets.h"
 
@@ -22,6 +23,14 @@ public:
                             canvas_.restart();
                           },
                       .checked = [this] { return large_; }});
+    app.commands.add({.id = "graph.loops",
+                      .title = "Table of loops",
+                      .menu = Menu::View,
+                      .keys = {"L"},
+                      .run = [this] {
+                        showsLoops_ = true;
+                        app_.host.showPanel("graph");
+                      }});
   }
 
   std::string title() const override { return "Graph"; }
@@ -31,8 +40,8 @@ public:
   void draw() override {
     if (!app_.pass().mir)
       paragraph("There is no graph until the function has MIR.", palette().dim);
-    else if (large_)
-      paragraph("The graph is above. G brings the listing back.", palette().dim);
+    else if (large_ || showsLoops_)
+      drawLoops();
     else
       drawGraph();
   }
@@ -51,7 +60,19 @@ private:
     return owner_ == owner ? picture_.latest().get() : nullptr;
   }
 
+  void drawLoops() {
+    if (chip("Loops", true) && !large_)
+      showsLoops_ = false;
+    ImGui::SameLine();
+    label(elide(loopsLegend, ImGui::GetContentRegionAvail().x), palette().dim);
+    loops_.draw(app_);
+  }
+
   void drawToolbar(const GraphPicture &picture) {
+    if (!large_) {
+      showsLoops_ = chip("Loops", false);
+      ImGui::SameLine();
+    }
     if (chip("Large", large_))
       app_.commands.request("graph.large");
     ImGui::SameLine();
@@ -102,7 +123,9 @@ private:
   /// The function of the latest picture.
   std::optional<Owner> owner_;
   GraphCanvas canvas_;
+  LoopTable loops_;
   bool large_ = false;
+  bool showsLoops_ = false;
 };
 
 } // namespace

@@ -37,32 +37,38 @@ public:
   std::string title() const override { return "History"; }
 
   void draw() override {
-    if (!app_.selection().instr)
-      return paragraph(
-          "Select an instruction to see which pass put it here, and what it was before.",
-          palette().dim);
     if (!staysOnSubject()) {
-      subject_ = {app_.document.generation(), app_.position(), *app_.selection().instr};
+      subject_ = {app_.document.generation(), app_.position(), app_.selection()};
       followed_.reset();
     }
-    const Answer *answer = answer_.get(
-        app_.jobs, {app_.document.revision(), *subject_},
-        [trace = app_.document.share(), subject = *subject_](const std::stop_token &stop) {
-          return Answer{trace, findHistory(trace->run(subject.at.run), subject.at.function,
-                                           subject.at.pass, subject.id, stop)};
-        });
+    if (subject_->selection == Selection{})
+      return paragraph(
+          "Select an instruction or a register to see which pass put it here, and what "
+          "the allocator decided about it.",
+          palette().dim);
+    const Answer *answer =
+        answer_.get(app_.jobs, {app_.document.revision(), *subject_},
+                    [trace = app_.document.share(), subject = *subject_](
+                        const std::stop_token &stop) { return findAnswer(trace, subject, stop); });
     if (answer == nullptr)
       return pending(answer_.error());
-    if (!answer->history)
-      return paragraph("This instruction exists only part way through the pass.", palette().dim);
-    drawHistory(*answer->history);
+    if (answer->history)
+      drawHistory(*answer->history);
+    else if (subject_->selection.instr)
+      paragraph("This instruction exists only part way through the pass.", palette().dim);
+    else if (answer->stories.empty())
+      paragraph("No decision of an allocator is recorded for this register. For a physical one, "
+                "click it in an instruction.",
+                palette().dim);
+    for (const AllocationStory &story : answer->stories)
+      drawStory(story);
   }
 
 private:
   struct Subject {
     Generation generation{};
     Position at;
-    InstrId id{};
+    Selection selection;
 
     bool operator==(const Subject &) const = default;
   };
@@ -70,7 +76,22 @@ private:
     /// Keeps the history's instructions alive.
     TraceRef trace;
     std::optional<History> history;
+    std::vector<AllocationStory> stories;
   };
+
+  static Answer findAnswer(const TraceRef &trace, const Subject &subject,
+                           const std::stop_token &stop) {
+    const Run &run = trace->run(subject.at.run);
+    const auto &[instr, reg] = subject.selection;
+    Answer answer{trace};
+    if (instr)
+      answer.history = findHistory(run, subject.at.function, subject.at.pass, *instr, reg, stop);
+    if (answer.history)
+      answer.stories = answer.history->stories;
+    if (answer.stories.empty() && reg && reg->isVirtual())
+      answer.stories = findStories(run.function(subject.at.function), *reg);
+    return answer;
+  }
 
   /// Following a step selects an ancestor, whose own history would replace the one being read.
   bool staysOnSubject() const {
@@ -78,12 +99,38 @@ private:
         subject_->at.run != app_.position().run ||
         subject_->at.function != app_.position().function)
       return false;
-    return app_.selection().instr == subject_->id || app_.selection().instr == followed_;
+    return app_.selection() == subject_->selection || app_.selection() == followed_;
   }
 
   void go(PassIndex pass, InstrId id) {
-    followed_ = id;
-    app_.navigation.go(app_.at(pass), {.instr = id});
+    followed_ = {.instr = id};
+    app_.navigation.go(app_.at(pass), *followed_);
+  }
+
+  /// Only the instruction that the decision made stays selected, so that the listing goes there.
+  void drawDecision(const AllocationStory &story, std::size_t index, std::string_view name) {
+    const StoryLine &line = story.lines[index];
+    Position position = app_.at(story.pass);
+    position.step = line.step;
+    if (link(fmt::format("step {}", indexOf(line.step)))) {
+      followed_ = {.instr = index == story.cause ? story.made : std::nullopt};
+      app_.navigation.go(position, *followed_);
+    }
+    landmark(name, plus(ImGui::GetItemRectMin(), {px(6), px(6)}));
+    ImGui::SameLine(std::max(px(84), ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x + px(8)));
+    paragraph(line.sentence, position == app_.position() ? palette().accent : 0);
+  }
+
+  void drawStory(const AllocationStory &story) {
+    constexpr std::size_t mostLines = 200;
+    ImGui::PushID(&story);
+    ImGui::Spacing();
+    label(story.title(app_.function()), palette().dim);
+    for (std::size_t i = 0; i < std::min(story.lines.size(), mostLines); ++i)
+      drawDecision(story, i, fmt::format("story:{}", i + 1));
+    if (story.lines.size() > mostLines)
+      label(fmt::format("and {} more", story.lines.size() - mostLines), palette().dim);
+    ImGui::PopID();
   }
 
   /// Leaves the cursor in the second column.
@@ -161,12 +208,18 @@ private:
     if (!history.source.empty()) {
       startRow("source", std::nullopt, oldest);
       code(history.source);
-      endRow("its debug location", Provenance::Captured);
+      endRow(history.name.describe(), Provenance::Captured);
     }
   }
 
   void drawHistory(const History &history) {
     paragraph(history.summary);
+    for (const AllocationStory &story : history.stories)
+      if (story.cause) {
+        badge("CAUSE", palette().warning);
+        ImGui::SameLine();
+        drawDecision(story, *story.cause, "history:cause");
+      }
     if (!ImGui::BeginTable("steps", 4, ImGuiTableFlags_Resizable | ImGuiTableFlags_NoBordersInBody))
       return;
     ImGui::TableSetupColumn("pass", ImGuiTableColumnFlags_WidthStretch, 2);
@@ -187,7 +240,7 @@ private:
   App &app_;
   std::optional<Subject> subject_;
   /// What the last click in this panel selected.
-  std::optional<InstrId> followed_;
+  std::optional<Selection> followed_;
   Async<std::pair<Revision, Subject>, Answer> answer_;
   bool showMinor_ = false;
 };

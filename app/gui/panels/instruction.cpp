@@ -1,9 +1,11 @@
 // All that the current pass knows of the selected instruction and register.
+#include "analysis/figures/sources.h"
 #include "analysis/liveness/halves_name.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/explain.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -56,6 +58,8 @@ public:
 
   void draw() override {
     const Selection &selection = app_.selection();
+    if (drawStepDetails() && selection == Selection{})
+      return;
     if (selection == Selection{})
       return paragraph("Click an instruction or a register. It stays selected as you step through "
                        "the passes.",
@@ -76,6 +80,50 @@ public:
   }
 
 private:
+  /// Returns whether the step has any.
+  bool drawStepDetails() const {
+    const PassViewRef &view = app_.scene.listed();
+    if (!view || !view->step() || *view->step() == StepCount{})
+      return false;
+    const Step step = view->steps().step(*view->step());
+    visibleRows(step.details.size(), [&](std::size_t i) {
+      term(i == 0 ? "Candidates" : "");
+      label(step.details[i]);
+    });
+    return !step.details.empty();
+  }
+
+  void drawDecisions(const PassView &view, Row row) {
+    if (const std::optional<Conflict> conflict = view.conflictAt(row)) {
+      term("Not joined");
+      provenanceBadge(Provenance::Recomputed);
+      ImGui::SameLine();
+      paragraph(conflict->sentence);
+      std::vector<Row> writes;
+      writes.reserve(conflict->ranges.size());
+      for (const Segment &range : conflict->ranges)
+        writes.push_back(rowAt(range.from));
+      drawRows("Conflict from", view.after(), writes);
+    }
+    const PlacedPick *pick = view.picks().at(row);
+    if (pick == nullptr)
+      return;
+    fact("Scheduled", pick->describe() + '.');
+    const std::vector<Dependence> dependences = view.picks().dependencesOf(*pick);
+    for (const bool isNeed : {true, false}) {
+      std::vector<Row> rows;
+      std::vector<std::string> kinds;
+      for (const Dependence &each : dependences)
+        if (const auto other = view.after().rowOf(isNeed ? each.on : each.instr);
+            other && other != row) {
+          rows.push_back(*other);
+          kinds.push_back(std::string(dependenceName(each.kind)) +
+                          (each.latency > 0 ? ", " + counted(each.latency, "cycle") : ""));
+        }
+      drawRows(isNeed ? "Comes after" : "Comes before", view.after(), rows, kinds);
+    }
+  }
+
   void drawInstruction(const PassViewRef &view, Line line) {
     const auto [side, row] = app_.scene.sides()->subjectOf(line);
     const Listing &listing = app_.scene.sides()->listing(side);
@@ -94,10 +142,10 @@ private:
       provenanceBadge(view->pass().identity);
       drawEditor(view, instr.id());
     }
-    fact("Place", fmt::format("{}, loop depth {}{}{}", listing.block(listing.blockOf(row)).name(),
-                              listing.loopDepth(row), instr.source().empty() ? "" : ", from ",
-                              instr.source()));
+    fact("Place", fmt::format("{}, loop depth {}{}", listing.block(listing.blockOf(row)).name(),
+                              listing.loopDepth(row), rows.after ? sourceOf(view, row) : ""));
     if (rows.after) {
+      drawDecisions(*view, *rows.after);
       drawWaits(*view, *rows.after);
       drawAnalyses(*view, *rows.after);
     }
@@ -105,6 +153,27 @@ private:
       for (const Complaint &complaint : *complaints)
         if (complaint.instr == instr.id())
           fact("Verifier", complaint.message, palette().error);
+  }
+
+  /// A move has the source of its value. Empty until that is known.
+  std::string sourceOf(const PassViewRef &view, Row row) {
+    const std::string *source = source_.get(
+        app_.jobs, {view, row},
+        [view, row, trace = app_.document.share(), at = app_.position()](const std::stop_token &) {
+          const Listing &listing = view->after();
+          if (!hasDebugLocations(listing))
+            return std::string();
+          const Instr *moved = findMovedValue(listing, ValueTrails(listing), row);
+          const Instr &instr = moved != nullptr ? *moved : *listing.instr(row);
+          const SourceName name =
+              SourceNames(trace->run(at.run).function(at.function), at.pass, listing).of(instr);
+          if (name.line == 0)
+            return std::string();
+          return fmt::format("{}{}{}{}", moved != nullptr ? "; its value is from " : ", from ",
+                             name.describe(), instr.caller().empty() ? "" : ", which inlines ",
+                             instr.caller().empty() ? "" : instr.source());
+        });
+    return source != nullptr ? *source : "";
   }
 
   void drawEditor(const PassViewRef &view, InstrId id) {
@@ -156,10 +225,15 @@ private:
                      live.av > 0 ? fmt::format("  ·  AV dwords {}", live.av) : ""));
   }
 
-  void drawRows(std::string_view name, const Listing &listing, const std::vector<Row> &rows) {
+  void drawRows(std::string_view name, const Listing &listing, const std::vector<Row> &rows,
+                std::span<const std::string> notes = {}) {
     constexpr std::size_t mostRows = 6;
     for (std::size_t i = 0; i < std::min(rows.size(), mostRows); ++i) {
       term(i == 0 ? name : "");
+      if (!notes.empty()) {
+        label(notes[i], palette().dim);
+        ImGui::SameLine(px(216));
+      }
       if (const auto clicked = mirText(app_, listing, rows[i]))
         app_.navigation.select({clicked->instr, app_.selection().reg});
     }
@@ -177,6 +251,9 @@ private:
     ImGui::SameLine();
     if (link(app_.navigation.pinned().contains(reg.whole()) ? "Unpin" : "Pin"))
       app_.commands.request("register.pin");
+    ImGui::SameLine();
+    if (link("Its story"))
+      app_.commands.request("history.show");
     const auto intervals = view.liveness().overlapping(reg);
     for (const Interval &interval : intervals.first(std::min(intervals.size(), mostIntervals))) {
       term(intervals.size() == 1 ? "Interval" : compactName(interval.reg));
@@ -215,6 +292,7 @@ private:
 
   App &app_;
   Async<std::pair<ViewKey, InstrId>, CallStackRef> editor_;
+  Async<std::pair<ViewKey, Row>, std::string> source_;
 };
 
 } // namespace

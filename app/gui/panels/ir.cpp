@@ -66,7 +66,7 @@ private:
     const auto *history =
         history_.get(app_.jobs, {app_.document.revision(), at.run, at.function, *id},
                      [trace = app_.document.share(), at, id](const std::stop_token &stop) {
-                       return findHistory(trace->run(at.run), at.function, at.pass, *id, stop);
+                       return findHistory(trace->run(at.run), at.function, at.pass, *id, {}, stop);
                      });
     std::vector<std::size_t> lines;
     if (history != nullptr && *history && (*history)->ir.pass &&

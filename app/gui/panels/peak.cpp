@@ -153,6 +153,16 @@ private:
       paragraph(fmt::format("{} registers have no bank yet, and are not counted.",
                             view.pressure().uncounted),
                 palette().warning);
+    if (!peak.bySource.empty()) {
+      for (const bool choice : {true, false}) {
+        if (chip(choice ? "By source" : "By opcode", choice == isBySource_))
+          isBySource_ = choice;
+        if (choice)
+          ImGui::SameLine();
+      }
+      if (isBySource_)
+        return drawSources(peak);
+    }
     for (const LiveGroup &group : peak.groups) {
       ImGui::PushID(&group);
       drawGroup(listing, peak, group);
@@ -160,16 +170,45 @@ private:
     }
   }
 
-  void drawGroup(const Listing &listing, const Peak &peak, const LiveGroup &group) {
-    const bool open = unfolded_.contains(group.opcode);
+  static void drawShare(unsigned dwords, unsigned of, ImU32 colour) {
     const ImVec2 at = ImGui::GetCursorScreenPos();
-    const float share = static_cast<float>(group.dwords) / static_cast<float>(peak.dwords);
+    const float share = std::min(static_cast<float>(dwords) / static_cast<float>(of), 1.0F);
     ImGui::GetWindowDrawList()->AddRectFilled(
         plus(at, {0, px(3)}),
-        plus(at, {std::max(share * px(70), px(2)), ImGui::GetTextLineHeight() - px(2)}),
-        palette().bank(peak.bank));
+        plus(at, {std::max(share * px(70), px(2)), ImGui::GetTextLineHeight() - px(2)}), colour);
     ImGui::Dummy({px(70), ImGui::GetTextLineHeight()});
     ImGui::SameLine();
+  }
+
+  void drawSources(const Peak &peak) {
+    const auto *spills = spills_.get(
+        app_.jobs, app_.function().passes.back(),
+        [trace = app_.document.share(), at = app_.position()](const std::stop_token &stop) {
+          return findSpillsBySource(trace->run(at.run), at.function, stop);
+        });
+    if (!ImGui::BeginTable("sources", spills != nullptr && !spills->empty() ? 2 : 1))
+      return;
+    const auto drawGroups = [&](std::string_view title, const std::vector<SourceGroup> &groups,
+                                ImU32 colour) {
+      ImGui::TableNextColumn();
+      heading(title);
+      for (const SourceGroup &group : groups) {
+        ImGui::PushID(&group);
+        drawShare(group.dwords, peak.dwords, colour);
+        if (link(fmt::format("{}  {}", group.dwords, group.name.describe())) && group.instr)
+          app_.navigation.go(app_.at(group.pass), {.instr = group.instr});
+        ImGui::PopID();
+      }
+    };
+    drawGroups("Dwords live", peak.bySource, palette().bank(peak.bank));
+    if (spills != nullptr && !spills->empty())
+      drawGroups("Dwords spilled", *spills, palette().stack);
+    ImGui::EndTable();
+  }
+
+  void drawGroup(const Listing &listing, const Peak &peak, const LiveGroup &group) {
+    const bool open = unfolded_.contains(group.opcode);
+    drawShare(group.dwords, peak.dwords, palette().bank(peak.bank));
     if (link((open ? "− " : "+ ") + group.describe()) && unfolded_.erase(group.opcode) == 0)
       unfolded_.insert(group.opcode);
     if (group.lengthenedBy) {
@@ -214,9 +253,11 @@ private:
   bool wantsPeak_ = false;
   /// After allocation, F4 first goes back to the code that the allocator was given.
   bool wantsMet_ = false;
+  bool isBySource_ = true;
   std::string lds_;
   std::set<std::string> unfolded_;
   Async<std::tuple<ViewKey, Bank, Launch>, std::optional<Peak>> peak_;
+  Async<PassRef, std::vector<SourceGroup>> spills_;
 };
 
 } // namespace

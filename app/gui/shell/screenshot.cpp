@@ -4,6 +4,7 @@
 #include "gui/shell/headless.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "trace/lookup.h"
 
 #include <fmt/format.h>
 
@@ -39,10 +40,7 @@ void goToSubject(Headless &window, const Shot &shot) {
   if (shot.select)
     selection.instr = instrWithText(*app.scene.listed(), *shot.select);
   if (shot.reg)
-    selection.reg = parseReg(*shot.reg);
-  if (shot.reg && !selection.reg)
-    throw UserError(
-        fmt::format("--register: '{}' is no register; write it as MIR does", *shot.reg));
+    selection.reg = registerNamed(*shot.reg);
   if (shot.position || shot.step || selection != Selection{})
     window.go(app.position(), selection);
 }

@@ -1,5 +1,6 @@
 #include "gui/shell/sidebar.h"
 
+#include "analysis/decisions/allocation.h"
 #include "gui/commands/command_table.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
@@ -133,16 +134,20 @@ void drawStep(App &app, const PassSteps &steps, StepCount count) {
     app.navigation.go(position);
   }
   const Step step = steps.step(count);
-  const std::string_view maker =
-      app.pass().kind == PassKind::Fix ? std::string_view() : responsibleFunction(step.stack);
-  tooltip(fmt::format("{}\n{}", step.sentence, maker));
+  const Region *region = app.scene.regionAt(count);
+  std::string maker(app.pass().decisionCount() > 0 ? "" : responsibleFunction(step.stack));
+  const std::string &text = step.brief.empty() ? step.sentence : step.brief;
+  tooltip(
+      fmt::format("{}\n{}", step.sentence, region != nullptr ? region->describePressure() : maker));
+  if (region != nullptr)
+    maker = region->describePressure(true) +
+            (region->aim ? ", for " + counted(*region->aim, "wave") : "");
   const ImVec2 corner = plus(ImGui::GetItemRectMin(), {margin(), px(5)});
   const UseFont font(Font::Small);
   const float indent = textWidth(std::string(std::to_string(steps.size()).size(), '0')) + px(8);
   const float room = ImGui::GetItemRectMax().x - corner.x - indent - px(4);
   drawText(corner, palette().dim, std::to_string(indexOf(count)));
-  drawWrapped(plus(corner, {indent, 0}), room, maker.empty() ? 2 : 1, palette().text,
-              step.sentence);
+  drawWrapped(plus(corner, {indent, 0}), room, maker.empty() ? 2 : 1, palette().text, text);
   const UseFont makerFont(Font::SmallCode);
   drawText(plus(corner, {indent, px(16)}), palette().dim, elide(maker, room));
 }
@@ -183,8 +188,13 @@ void Sidebar::draw() {
 
   sectionHeading(steps == 0 ? "No steps in this pass"
                             : fmt::format("{} {}{} in this pass", steps,
-                                          app_.pass().kind == PassKind::Fix ? "decision" : "step",
+                                          app_.pass().decisionCount() > 0 ? "decision" : "step",
                                           steps == 1 ? "" : "s"));
+  if (const std::string lack = whyNoDecisions(app_.run(), app_.pass()); !lack.empty()) {
+    const UseFont font(Font::Small);
+    ImGui::SetCursorPosX(margin());
+    paragraph(lack, palette().dim);
+  }
   if (steps != 0)
     tightList("steps", 0, [&] { drawSteps(moved); });
 }

@@ -25,6 +25,8 @@ void analyse(const Sides &sides, const std::stop_token &stop) {
   start(before, &PassView::copies);
   start(after, &PassView::waits);
   start(before, &PassView::waits);
+  start(after, &PassView::picks);
+  start(before, &PassView::picks);
   start(after, &PassView::steps);
   start(after, &PassView::inserted);
   if (sides.isOfRuns())
@@ -52,6 +54,14 @@ const std::string &Scene::error() const { return listed_ ? analysis_.error() : l
 void Scene::clear() {
   sides_ = nullptr;
   listed_ = analysed_ = nullptr;
+  regions_ = nullptr;
+}
+
+const Region *Scene::regionAt(StepCount step) const {
+  if (regions_ == nullptr)
+    return nullptr;
+  const auto region = std::ranges::lower_bound(*regions_, step, {}, &Region::step);
+  return region != regions_->end() && region->step == step ? &*region : nullptr;
 }
 
 void Scene::update(Jobs &jobs, const Document &document,
@@ -75,6 +85,12 @@ void Scene::update(Jobs &jobs, const Document &document,
     lastGeneration_ = document.generation();
     last_ = position_;
   }
+  // The regions take longer than all the columns, so they wait for those.
+  if (pass->schedule && (analysed_ || findingRegions_.has(pass)))
+    regions_ = findingRegions_.get(
+        jobs, pass, [trace = document.share(), at = position_](const std::stop_token &stop) {
+          return findRegions(trace->run(at.run), at.function, at.pass, stop);
+        });
 }
 
 void Scene::update(Jobs &jobs, const Scene &first, const Scene &second) {

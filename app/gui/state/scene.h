@@ -8,6 +8,7 @@
 /// Neither stage ever shows another position than the current one.
 #pragma once
 
+#include "analysis/decisions/regions.h"
 #include "analysis/sides/sides.h"
 #include "gui/state/async.h"
 #include "gui/state/document.h"
@@ -24,6 +25,8 @@ public:
   const PassViewRef &listed() const { return listed_; }
   /// Null until every result of both sides costs nothing to call.
   const PassViewRef &analysed() const { return analysed_; }
+  /// The scheduler's region that this step orders. Null for any other step, and until it is known.
+  const Region *regionAt(StepCount step) const;
   const Position &position() const { return position_; }
   /// Why a stage will never be ready; else empty.
   const std::string &error() const;
@@ -54,6 +57,8 @@ private:
   Position last_;
   Async<Key, SidesRef> listing_;
   Async<SidesKey, bool> analysis_;
+  Async<PassRef, std::vector<Region>> findingRegions_;
+  const std::vector<Region> *regions_ = nullptr;
 };
 
 } // namespace mirscope::gui

@@ -20,12 +20,13 @@ enum class Column : std::uint8_t {
   Intervals,
   Pressure,
   Copies,
-  Waits
+  Waits,
+  Picks
 };
 
 /// Indexed by `Column`, and as `Stop::columns` has them.
-inline constexpr std::array<std::string_view, 8> columnNames{
-    "before", "exec", "after", "inserted", "intervals", "pressure", "copies", "waits"};
+inline constexpr std::array<std::string_view, 9> columnNames{
+    "before", "exec", "after", "inserted", "intervals", "pressure", "copies", "waits", "picks"};
 
 struct ColumnLayout {
   bool visible = true;

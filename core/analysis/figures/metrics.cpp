@@ -11,28 +11,15 @@
 namespace mirscope {
 namespace {
 
-struct MoveCounts {
-  unsigned copies = 0;
-  Spills spills;
-  unsigned loopCrossings = 0;
+struct CodeCounts : MoveCounts {
   std::size_t instrs = 0;
   std::size_t phis = 0;
   bool calls = false;
 };
 
-void countSpill(const PassView &view, const Moves &moves, Spills &spills) {
-  const DwordMove &first = moves.dwords.front();
-  if (moves.kind != MoveKind::Spill && (moves.kind != MoveKind::Lane || !first.to.lane))
-    return;
-  const Bank bank = view.banks().of(first.from.reg);
-  (bank == Bank::Sgpr || bank == Bank::Special ? spills.scalar : spills.vector) +=
-      moves.dwords.size();
-  spills.inMemory += moves.kind == MoveKind::Spill ? moves.dwords.size() : 0;
-}
-
-MoveCounts countMoves(const PassView &view) {
+CodeCounts countCode(const PassView &view) {
   const Listing &listing = view.after();
-  MoveCounts counts;
+  CodeCounts counts;
   for (Row row{}; row != listing.end(); ++row) {
     const Instr *instr = listing.instr(row);
     if (instr == nullptr || isa::isDebug(instr->opcode()))
@@ -41,23 +28,14 @@ MoveCounts countMoves(const PassView &view) {
     counts.calls =
         counts.calls || (listing.has(row, Trait::Call) && !listing.has(row, Trait::Return));
     counts.phis += isa::isPhi(instr->opcode()) ? 1 : 0;
-    const std::optional<Moves> moves = findMoves(listing, row);
-    if (!moves || moves->dwords.empty())
-      continue;
-    const std::size_t dwords = moves->dwords.size();
-    counts.copies += moves->kind == MoveKind::Copy || moves->kind == MoveKind::Move ? dwords : 0;
-    countSpill(view, *moves, counts.spills);
-    if (listing.loopDepth(row) > 0 && moves->kind != MoveKind::Lane)
-      counts.loopCrossings += std::ranges::count_if(moves->dwords, [&](const DwordMove &move) {
-        return crossesBanks(view.banks().of(move.from.reg), view.banks().of(move.to.reg));
-      });
+    counts.add(listing, view.banks(), row);
   }
   return counts;
 }
 
 PassMetrics measure(const Run &run, const PassView &view, const Launch &launch) {
   const Pressure &pressure = view.pressure();
-  const MoveCounts moves = countMoves(view);
+  const CodeCounts moves = countCode(view);
   PassMetrics metrics{.instrs = moves.instrs,
                       .phis = moves.phis,
                       .occupancy =

@@ -8,6 +8,7 @@
 /// Figures are static counts. One that cannot be known is empty, never 0.
 #pragma once
 
+#include "analysis/figures/move_counts.h"
 #include "analysis/figures/occupancy.h"
 
 #include <array>
@@ -41,15 +42,6 @@ inline constexpr std::array allMetrics{Metric::Sgprs,  Metric::Vgprs,        Met
 std::string_view metricName(Metric metric);
 /// "sgpr", "vgpr", "agpr", "av", "occupancy", "copies", "spills" or "cross_bank_dwords_in_loops".
 std::string_view metricKey(Metric metric);
-
-/// In dwords.
-struct Spills {
-  /// By the kind of register that is stored.
-  unsigned scalar = 0;
-  unsigned vector = 0;
-  /// Of both, those that go to a slot.
-  unsigned inMemory = 0;
-};
 
 struct PassMetrics {
   /// Of IR until there is MIR. Debug instructions do not count.

@@ -51,6 +51,25 @@ std::vector<LiveGroup> groupByOpcode(const Listing &listing, const LiveSet &live
   return groups;
 }
 
+std::vector<SourceGroup> groupBySource(const FunctionTrace &function, PassIndex pass,
+                                       const Listing &listing, const LiveSet &live) {
+  if (!hasDebugLocations(listing))
+    return {};
+  const SourceNames names(function, pass, listing);
+  std::vector<SourceGroup> parts;
+  for (std::size_t i = 0; i < live.values.size(); ++i) {
+    const std::vector<ValueOrigin> &origins = live.origins[i];
+    if (origins.empty())
+      parts.push_back({.dwords = live.values[i].dwords});
+    // A lane mask has one origin, and may take two dwords.
+    for (const ValueOrigin &origin : origins)
+      parts.push_back({names.of(*listing.instr(*listing.rowOf(origin.instr))),
+                       live.values[i].dwords / static_cast<unsigned>(origins.size()), origin.instr,
+                       pass});
+  }
+  return sumBySource(parts);
+}
+
 } // namespace
 
 std::string LiveValue::name() const {
@@ -98,7 +117,8 @@ std::optional<Peak> explainPeak(const Run &run, FunctionIndex function, PassInde
               .limitCause = limitCause(view.function(), bank),
               .av = bank == Bank::Av ? pressure.avAtPeak() : 0,
               .occupancy = findOccupancy(run, view.function(), listing, pressure, launch),
-              .groups = groupByOpcode(listing, live)};
+              .groups = groupByOpcode(listing, live),
+              .bySource = groupBySource(run.function(function), pass, listing, live)};
 }
 
 } // namespace mirscope

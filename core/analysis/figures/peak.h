@@ -10,6 +10,7 @@
 #pragma once
 
 #include "analysis/figures/occupancy.h"
+#include "analysis/figures/sources.h"
 
 #include <stop_token>
 
@@ -67,6 +68,8 @@ struct Peak {
   std::optional<Occupancy> occupancy;
   /// The largest first.
   std::vector<LiveGroup> groups;
+  /// The same dwords by their variable and line. Empty without debug information.
+  std::vector<SourceGroup> bySource;
 
   /// `97 VGPRs are live, 33 over the limit of 64, set by amdgpu-waves-per-eu`
   std::string describe() const;

@@ -4,6 +4,7 @@
 #include "analysis/history/lineage.h"
 #include "analysis/pass_view.h"
 #include "analysis/tokens.h"
+#include "passes/passes.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -55,14 +56,16 @@ public:
   Historian(const Run &run, FunctionIndex function, const std::stop_token &stop)
       : run_(run), index_(function), function_(run.function(function)), stop_(stop) {}
 
-  History write(PassIndex pass, InstrId id) {
+  History write(PassIndex pass, InstrId id, std::optional<Reg> reg) {
     walkForward(pass, id);
     std::ranges::reverse(history_.steps);
     const std::size_t later = history_.steps.size();
     walkBack(pass, id);
     history_.birth = birth_.value_or(history_.steps.size() - 1);
-    for (std::size_t i = later; i <= history_.birth && history_.source.empty(); ++i)
-      history_.source = history_.steps[i].instr->source();
+    addSource(later);
+    for (std::size_t i = 1; i < function_.passes.size(); ++i)
+      if (function_.passes[i]->allocation)
+        addStory(idAt<PassIndex>(i), reg);
     const HistoryStep &oldest = history_.steps.back();
     if (oldest.event == HistoryEvent::Selected)
       history_.ir = findIrOrigin(function_, oldest.pass, *oldest.instr,
@@ -91,8 +94,61 @@ private:
     return history_.steps.back();
   }
 
+  /// A spill's own debug location is only that of its neighbour.
+  void addSource(std::size_t later) {
+    const std::vector<HistoryStep> &steps = history_.steps;
+    const bool isOfValue = isSpillCode_ && history_.birth + 1 < steps.size();
+    for (std::size_t i = isOfValue ? history_.birth + 1 : later;
+         i < (isOfValue ? steps.size() : history_.birth + 1) && history_.source.empty(); ++i) {
+      history_.source = steps[i].instr->source();
+      const PassRun &pass = function_.pass(steps[i].pass);
+      if (!steps[i].instr->ownSource().empty())
+        history_.name = SourceNames(function_, steps[i].pass,
+                                    Listing(pass.mir, run_.target, function_.info.subtarget))
+                            .of(*steps[i].instr);
+    }
+  }
+
+  /// `reg` may be the physical register that an operand has become since.
+  void addStory(PassIndex pass, std::optional<Reg> reg) {
+    const PassRun &run = function_.pass(pass);
+    const std::span own = std::span(history_.steps).first(history_.birth + 1);
+    const auto step = std::ranges::find_if(own, [&](const auto &it) { return it.pass <= pass; });
+    const Instr *instr = step != own.end() ? sight(run.mir, step->instr->id()).instr : nullptr;
+    if (instr == nullptr)
+      return;
+    const auto isAsked = [&](Reg virt) {
+      return reg && (virt == reg->whole() ||
+                     (run.liveness &&
+                      std::ranges::any_of(run.liveness->assignments, [&](const Assignment &it) {
+                        return it.virt == virt && it.place.overlaps(*reg);
+                      })));
+    };
+    const isa::Opcode &opcode = isa::describe(*instr);
+    std::vector<Reg> registers;
+    for (const Operand &operand : instr->operands())
+      if (operand.isReg() && operand.reg().isVirtual() &&
+          (opcode.isMove() || (reg ? isAsked(operand.reg().whole()) : operand.isDef)))
+        registers.push_back(operand.reg().whole());
+    if (auto story = findStory(function_, pass, registers, instr->id()))
+      history_.stories.push_back(std::move(*story));
+  }
+
+  void addConflict(PassIndex pass, const Instr &instr) {
+    if (!hasRole(function_.pass(pass).name.argument, PassRole::Coalesces) ||
+        isa::describe(instr).form != isa::Form::Copy)
+      return;
+    const PassView view(run_, index_, pass);
+    if (const auto conflict = view.conflictAt(*view.after().rowOf(instr.id()))) {
+      HistoryStep &step = add(pass, HistoryEvent::Kept, instr, "left it. " + conflict->sentence);
+      step.provenance = Provenance::Recomputed;
+      step.stack = nullptr;
+    }
+  }
+
   /// For an instruction that the pass was given and kept.
   void addEdits(PassIndex pass, const Sighting &was, const Sighting &is) {
+    addConflict(pass, *is.instr);
     const std::optional<CallStackRef> move =
         lastEdit<MoveInstr>(function_.pass(pass), is.instr->id());
     const bool otherBlock = was.block->id != is.block->id;
@@ -143,6 +199,8 @@ private:
     add(pass, HistoryEvent::Inserted, *listing.instr(row),
         copy == view.inserted().end() ? "inserted"
                                       : fmt::format("inserted: {}", copyKindName(copy->kind)));
+    if (!birth_ && copy != view.inserted().end())
+      isSpillCode_ = copy->kind == CopyKind::Spill || copy->kind == CopyKind::Reload;
     birth_ = birth_.value_or(history_.steps.size() - 1);
     const std::optional<Moves> moves = findMoves(listing, row);
     if (!moves || moves->dwords.empty())
@@ -225,7 +283,9 @@ private:
          i < function_.passes.size() && !heirs.empty() && !stop_.stop_requested(); ++i) {
       const auto pass = idAt<PassIndex>(i);
       const SnapshotRef &after = function_.pass(pass).mir;
-      if (pass != from && after && after != function_.mirBefore(pass)) {
+      if (pass != from && after &&
+          (after != function_.mirBefore(pass) ||
+           hasRole(function_.pass(pass).name.argument, PassRole::Coalesces))) {
         const Sighting was = sight(function_.mirBefore(pass), heirs.front());
         if (const Sighting is = sight(after, heirs.front()); was && is)
           addEdits(pass, was, is);
@@ -283,27 +343,29 @@ private:
   const std::stop_token &stop_;
   History history_;
   std::optional<std::size_t> birth_;
+  bool isSpillCode_ = false;
   std::set<InstrId> followed_;
 };
 
 } // namespace
 
 std::string_view historyEventName(HistoryEvent event) {
-  constexpr std::array<std::string_view, 10> names{"read",     "selected", "inserted", "cloned",
-                                                   "replaced", "phi-copy", "computes", "changed",
-                                                   "moved",    "erased"};
+  constexpr auto names = std::to_array<std::string_view>({"read", "selected", "inserted", "cloned",
+                                                          "replaced", "phi-copy", "computes",
+                                                          "kept", "changed", "moved", "erased"});
   return names.at(indexOf(event));
 }
 
 std::optional<History> findHistory(const Run &run, FunctionIndex function, PassIndex pass,
-                                   InstrId id, const std::stop_token &stop) {
+                                   InstrId id, std::optional<Reg> reg,
+                                   const std::stop_token &stop) {
   const std::vector<PassRef> &passes = run.function(function).passes;
   std::set<const Snapshot *> searched;
   for (std::size_t distance = 0; distance < passes.size(); ++distance)
     for (const std::size_t i : {indexOf(pass) - distance, indexOf(pass) + distance})
       if (i < passes.size() && searched.insert(passes[i]->mir.get()).second &&
           sight(passes[i]->mir, id))
-        return Historian(run, function, stop).write(idAt<PassIndex>(i), id);
+        return Historian(run, function, stop).write(idAt<PassIndex>(i), id, reg);
   return std::nullopt;
 }
 

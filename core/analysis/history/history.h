@@ -10,6 +10,8 @@
 /// and the history goes on with the instruction that computed the value that it moves.
 #pragma once
 
+#include "analysis/decisions/story.h"
+#include "analysis/figures/sources.h"
 #include "analysis/history/ir_origin.h"
 #include "analysis/history/wait_origins.h"
 
@@ -27,13 +29,15 @@ enum class HistoryEvent : std::uint8_t {
   PhiCopy,
   /// Not an edit: from here back, the history is that of the moved value.
   Computes,
+  /// Not an edit: the coalescer left this copy.
+  Kept,
   Changed,
   Moved,
   Erased
 };
 
-/// "read", "selected", "inserted", "cloned", "replaced", "phi-copy", "computes", "changed", "moved"
-/// or "erased".
+/// "read", "selected", "inserted", "cloned", "replaced", "phi-copy", "computes", "kept", "changed",
+/// "moved" or "erased".
 std::string_view historyEventName(HistoryEvent event);
 
 struct HistoryStep {
@@ -64,8 +68,14 @@ struct History {
   std::vector<WaitOrigin> counters;
   /// Of the oldest step.
   IrOrigin ir;
-  /// `kernel.cl:12:5`; empty where no version has a debug location.
+  /// `kernel.cl:12:5`; empty where no version has a debug location. A spill or a reload has that of
+  /// its value.
   std::string source;
+  /// The same in the user's terms: `acc, kernel.cl:12`.
+  SourceName name;
+  /// What each allocator decided about the register that was asked for, else about all that a move
+  /// names, else about the results.
+  std::vector<AllocationStory> stories;
   /// `Born in greedy,2 (SplitEditor::buildCopy), then replaced in postrapseudos.`
   std::string summary;
 };
@@ -73,6 +83,7 @@ struct History {
 /// Of the instruction `id`, looked for after `pass`, then in the nearest passes around it. Empty
 /// where it outlived no pass.
 std::optional<History> findHistory(const Run &run, FunctionIndex function, PassIndex pass,
-                                   InstrId id, const std::stop_token &stop = {});
+                                   InstrId id, std::optional<Reg> reg = {},
+                                   const std::stop_token &stop = {});
 
 } // namespace mirscope

@@ -1,6 +1,8 @@
 #include "analysis/steps/steps.h"
 
 #include "analysis/compare/diff.h"
+#include "analysis/decisions/allocation.h"
+#include "analysis/decisions/regions.h"
 #include "analysis/steps/replay.h"
 #include "analysis/tokens.h"
 #include "isa/opcode.h"
@@ -32,6 +34,24 @@ std::optional<Step> findRest(const SnapshotRef &replayed, const SnapshotRef &res
   return Step{.sentence = sentence + " (order unknown)", .orderKnown = false};
 }
 
+NumberMap<const Instr *> findWriters(const SnapshotRef &before,
+                                     const std::vector<EditSubject> &subjects) {
+  NumberMap<const Instr *> writers;
+  const auto add = [&](const Instr *instr) {
+    for (const Operand &operand : instr->operands())
+      if (operand.isDef && operand.reg().isVirtual() &&
+          writers.get(operand.reg().number) == nullptr)
+        writers[operand.reg().number] = instr;
+  };
+  if (before)
+    for (const BlockRef &block : before->blocks)
+      std::ranges::for_each(block->instrs, add);
+  for (const EditSubject &subject : subjects)
+    if (subject.instr != nullptr)
+      add(subject.instr);
+  return writers;
+}
+
 } // namespace
 
 PassSteps::PassSteps(SnapshotRef before, PassRef pass, TargetRef target, Subtarget subtarget)
@@ -40,8 +60,10 @@ PassSteps::PassSteps(SnapshotRef before, PassRef pass, TargetRef target, Subtarg
   if (!pass_->mir || pass_->kind == PassKind::Input)
     return;
   subjects_ = findSubjects(before_, pass_->edits);
-  if (pass_->decisions.empty())
+  if (pass_->decisionCount() == 0)
     groups_ = groupEdits(*pass_, subjects_);
+  if (pass_->allocation && pass_->decisionCount() > 0)
+    writers_ = findWriters(before_, subjects_);
   for (const SnapshotRef &snapshot : {before_, pass_->mir})
     if (snapshot)
       for (const BlockRef &block : snapshot->blocks)
@@ -51,9 +73,7 @@ PassSteps::PassSteps(SnapshotRef before, PassRef pass, TargetRef target, Subtarg
       findRest(replayEdits(before_, std::span(pass_->edits).first(done), *pass_->mir), pass_->mir);
 }
 
-std::size_t PassSteps::orderedSteps() const {
-  return pass_->decisions.empty() ? groups_.size() : pass_->decisions.size();
-}
+std::size_t PassSteps::orderedSteps() const { return groups_.size() + pass_->decisionCount(); }
 
 std::size_t PassSteps::size() const { return orderedSteps() + (rest_ ? 1 : 0); }
 
@@ -61,16 +81,59 @@ std::size_t PassSteps::editsDone(StepCount count) const {
   const std::size_t steps = indexOf(count);
   if (steps > orderedSteps())
     return subjects_.size();
-  if (steps == 0 || pass_->decisions.empty())
+  if (steps == 0 || !groups_.empty())
     return steps == 0 ? 0 : groups_[steps - 1].end;
-  return std::min(pass_->decisions[steps - 1].editsDone, subjects_.size());
+  const auto doneBy = [&](const auto &decisions) {
+    return std::min(decisions[steps - 1].editsDone, subjects_.size());
+  };
+  if (pass_->allocation)
+    return doneBy(*pass_->allocation);
+  return pass_->schedule ? doneBy(*pass_->schedule) : doneBy(pass_->decisions);
+}
+
+void PassSteps::addInsertions(std::size_t index, Step &step) const {
+  for (std::size_t i = editsDone(idAt<StepCount>(index)); i < editsDone(idAt<StepCount>(index + 1));
+       ++i)
+    if (std::holds_alternative<InsertInstr>(pass_->edits[i].action)) {
+      step.looksAt.push_back(subjects_[i].instr->id());
+      step.stack = step.stack ? step.stack : pass_->edits[i].stack;
+    }
+}
+
+Step PassSteps::allocatorStep(std::size_t index) const {
+  const AllocatorDecision &decision = (*pass_->allocation)[index];
+  Step step{.sentence = describeDecision(*pass_->allocation, index),
+            .registers = registersOf(decision),
+            .brief = summarizeDecision(decision)};
+  std::ranges::transform(decision.holders, std::back_inserter(step.details), describeHolder);
+  addInsertions(index, step);
+  if (decision.instr)
+    step.looksAt.push_back(*decision.instr);
+  if (step.looksAt.empty() && !step.registers.empty())
+    if (const Instr *writer = writers_.get(step.registers.front().number))
+      step.looksAt.push_back(writer->id());
+  return step;
+}
+
+Step PassSteps::schedulerStep(std::size_t index) const {
+  const Schedule &schedule = *pass_->schedule;
+  Step step{describeDecision(schedule, index, blockName(schedule[index].block))};
+  step.brief = summarizeDecision(schedule, index, blockName(schedule[index].block));
+  addInsertions(index, step);
+  const bool reverts = index > 0 && schedule[index].kind == SchedulerDecision::Kind::Revert;
+  const std::string_view picks = schedule[index - (reverts ? 1 : 0)].picks;
+  for (const Pick &first : parsePicks(picks.substr(0, picks.find(' '))))
+    step.looksAt.push_back(first.instr);
+  return step;
 }
 
 Step PassSteps::step(StepCount count) const {
   const std::size_t index = indexOf(count) - 1;
   if (index >= orderedSteps())
     return rest_.value_or(Step{});
-  if (!pass_->decisions.empty())
+  if (groups_.empty() && pass_->decisions.empty())
+    return pass_->allocation ? allocatorStep(index) : schedulerStep(index);
+  if (groups_.empty())
     return {.sentence = pass_->decisions[index].sentence,
             .looksAt = pass_->decisions[index].looksAt,
             .source = pass_->decisions[index].source};
@@ -95,6 +158,12 @@ Step PassSteps::step(StepCount count) const {
   return step;
 }
 
+std::string PassSteps::blockName(BlockId id) const {
+  const auto number = blockNumbers_.find(id);
+  return number == blockNumbers_.end() ? "a temporary block"
+                                       : fmt::format("bb.{}", indexOf(number->second));
+}
+
 std::string PassSteps::describe(std::size_t edit) const {
   const auto &action = pass_->edits[edit].action;
   const Instr *subject = subjects_[edit].instr;
@@ -102,11 +171,6 @@ std::string PassSteps::describe(std::size_t edit) const {
       subject == nullptr
           ? "an instruction"
           : compactText(*subject, lookUp(target_->opcodes, subject->opcode()), subtarget_);
-  const auto blockName = [&](BlockId id) {
-    const auto number = blockNumbers_.find(id);
-    return number == blockNumbers_.end() ? "a temporary block"
-                                         : fmt::format("bb.{}", indexOf(number->second));
-  };
   if (const auto *insert = std::get_if<InsertInstr>(&action))
     return fmt::format("{} {} in {}", insert->clonedFrom ? "clone" : "insert", text,
                        blockName(insert->place.block));

@@ -4,11 +4,13 @@
 ///   2  erase %4 = COPY %1; 2 instructions change with it
 ///   3  3 instructions edited in place (order unknown)
 ///
-/// A step of a stock pass is one edit with the operand changes that belong to it, and a step of a
-/// fix is one decision. Edits that raise no event in LLVM come together in one last step.
+/// A step of a fix, the allocator or the scheduler is one decision. Any other is one edit with the
+/// operand changes that belong to it. Edits that raise no event in LLVM come together in one last
+/// step.
 #pragma once
 
 #include "analysis/steps/edit_groups.h"
+#include "mir/number_map.h"
 #include "trace/trace.h"
 
 namespace mirscope {
@@ -23,6 +25,12 @@ struct Step {
   bool orderKnown = true;
   /// Of a decision.
   std::optional<CodeLine> source;
+  /// Of the allocator's: see `registersOf`.
+  std::vector<Reg> registers;
+  /// For a list, where the sentence is too long for one. Else empty.
+  std::string brief;
+  /// What the sentence has no room for, a line each.
+  std::vector<std::string> details;
 };
 
 class PassSteps {
@@ -40,15 +48,21 @@ public:
 private:
   std::size_t orderedSteps() const;
   std::string describe(std::size_t edit) const;
+  std::string blockName(BlockId id) const;
+  Step allocatorStep(std::size_t index) const;
+  Step schedulerStep(std::size_t index) const;
+  void addInsertions(std::size_t index, Step &step) const;
 
   SnapshotRef before_;
   PassRef pass_;
   TargetRef target_;
   Subtarget subtarget_;
   std::vector<EditSubject> subjects_;
-  /// Empty for a fix.
+  /// Empty for decisions.
   std::vector<EditGroup> groups_;
   std::unordered_map<BlockId, BlockNumber> blockNumbers_;
+  /// For an allocator: an instruction that writes each virtual register.
+  NumberMap<const Instr *> writers_;
   /// The last step, where the edits leave something to do.
   std::optional<Step> rest_;
 };

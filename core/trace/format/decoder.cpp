@@ -66,6 +66,8 @@ private:
       content.source = textOf(source.at(1));
       if (source.size() > 2)
         content.variable = textOf(source.at(2));
+      if (source.size() > 3)
+        content.caller = textOf(source.at(3));
     }
     for (const InstrContent &content : contents)
       versions_.push_back(pool_->add(content));

@@ -74,7 +74,9 @@ public:
       ids.value(id - std::exchange(lastId_, id));
       if (fresh_[i]->insideBundle())
         insideBundle.value(i);
-      if (!fresh_[i]->variable().empty())
+      if (!fresh_[i]->caller().empty())
+        sources.row(i, fresh_[i]->source(), fresh_[i]->variable(), fresh_[i]->caller());
+      else if (!fresh_[i]->variable().empty())
         sources.row(i, fresh_[i]->source(), fresh_[i]->variable());
       else if (!fresh_[i]->source().empty())
         sources.row(i, fresh_[i]->source());

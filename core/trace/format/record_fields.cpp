@@ -1,6 +1,7 @@
 #include "trace/format/record_fields.h"
 
 #include "support/error.h"
+#include "trace/format/decision_rows.h"
 
 #include <algorithm>
 
@@ -165,6 +166,7 @@ void writeFields(JsonWriter &out, const PassRun &value) {
     out.field("groupsEdits", true);
   out.fieldUnlessEmpty("error", value.error);
   out.fieldUnlessEmpty("decisions", value.decisions);
+  writeDecisionRows(out, value);
   out.fieldUnlessEmpty("assembly", value.assembly);
   out.fieldUnlessEmpty("notes", value.notes);
 }
@@ -183,6 +185,7 @@ void from_json(const Json &in, PassRun &value) {
   readField(in, "groupsEdits", value.groupsEdits);
   readField(in, "error", value.error);
   readField(in, "decisions", value.decisions);
+  readDecisionRows(in, value);
   readField(in, "assembly", value.assembly);
   readField(in, "notes", value.notes);
 }
