@@ -231,7 +231,9 @@ const std::string &PassView::halfDone() const {
   return results_->halfDone.get([&] {
     Results &results = *results_;
     SnapshotResults &now = results.after();
-    if (&now == results.whole.get() || now.snapshot == results.before->snapshot)
+    const bool isBetweenDecisions = pass().allocation || pass().schedule;
+    if (isBetweenDecisions || &now == results.whole.get() ||
+        now.snapshot == results.before->snapshot)
       return std::string();
     return findHalfDone(results.analysed(now), results.analysed(*results.before),
                         results.analysed(*results.whole));

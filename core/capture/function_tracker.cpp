@@ -317,6 +317,11 @@ void FunctionTracker::syncStep(const std::vector<const MachineInstr *> &touched)
   closeEdits();
 }
 
+void FunctionTracker::reread(InstrId id) {
+  if (instrs_[indexOf(id)].instr != nullptr && refresh(id))
+    edits_.push_back({ChangeInstr{instrs_[indexOf(id)].version}});
+}
+
 void FunctionTracker::settleEdits() {
   settle();
   for (const InstrId id : opened_)

@@ -44,6 +44,8 @@ public:
   const std::vector<BlockRef> &sync() { return syncAll(false); }
   /// Reads `touched`, what was inserted and their blocks, and makes edits of what has changed.
   void syncStep(const std::vector<const llvm::MachineInstr *> &touched);
+  /// Makes an edit of a change to it that raised no event.
+  void reread(InstrId id);
   /// Makes the edits so far final, and reads nothing else.
   void settleEdits();
   /// While this is on, `find` still knows an instruction that was deleted.

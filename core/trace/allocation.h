@@ -32,6 +32,8 @@ struct AllocatorDecision {
     Defer,
     Split,
     Spill,
+    /// A short range of the same value, which the spill before it takes to its slot too.
+    SpillAlong,
     /// One instruction of the split or spill before it, which has the edits.
     Remat,
     /// From one register to another.
@@ -69,8 +71,8 @@ struct AllocatorDecision {
   /// The register that it gets or loses, or the slot of a spill.
   Reg place;
   /// Of an assignment in its own turn: the hint that it took, or else its first. Of a spill: the
-  /// register that it was first split from, which shares the slot. Of a remat: the one that is
-  /// being split or spilled. Else the register whose turn it is.
+  /// register that it was first split from, which shares the slot. Of a remat or a `SpillAlong`:
+  /// the one that is being split or spilled. Else the register whose turn it is.
   Reg other;
   SplitKind split = SplitKind::Unknown;
   std::vector<Reg> products;
@@ -82,8 +84,8 @@ struct AllocatorDecision {
 using Allocation = std::vector<AllocatorDecision>;
 
 inline constexpr auto allocatorKindNames =
-    std::to_array<std::string_view>({"assign", "evict", "defer", "split", "spill", "remat",
-                                     "recolour", "release", "out_of_registers", "tidy"});
+    std::to_array<std::string_view>({"assign", "evict", "defer", "split", "spill", "spill_along",
+                                     "remat", "recolour", "release", "out_of_registers", "tidy"});
 inline constexpr auto allocatorCauseNames = std::to_array<std::string_view>(
     {"", "none_free", "hint", "callee_saved", "passes_over", "last_chance", "edit"});
 inline constexpr auto splitKindNames =

@@ -1,6 +1,7 @@
 // The figures and the blame that users see, on inputs whose right values the assembly gives.
 #include "harness/files.h"
 #include "harness/programs.h"
+#include "shown.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -14,21 +15,6 @@ using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-using Words = std::vector<std::string>;
-
-std::string shownText(const std::filesystem::path &input, const std::string &view,
-                      const Words &more = {}) {
-  Words words{"show", input, "--view", view};
-  words.insert(words.end(), more.begin(), more.end());
-  const ProgramResult result = runMirscope(words);
-  EXPECT_EQ(result.status, 0) << result.err;
-  return result.out;
-}
-
-json shownJson(const std::filesystem::path &input, const std::string &view, Words more = {}) {
-  more.insert(more.begin(), "--json");
-  return json::parse(shownText(input, view, more));
-}
 
 std::string assemblyOf(const std::filesystem::path &input, const std::string &cpu) {
   return runLlc({"-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + cpu, "-o", "-", input}).out;

@@ -73,7 +73,7 @@ TEST(Desktop, TheLayoutThemeAndRecentFilesAreThereAtTheNextLaunch) {
   EXPECT_THAT(readFile(home / "config/mirscope/settings.json"), HasSubstr(R"("theme": "light")"));
   RealWindow window({}, home.path());
   window.click("spill_above_restore.before.mir");
-  EXPECT_EQ(window.state("columns"), "before exec after inserted intervals pressure waits");
+  EXPECT_EQ(window.state("columns"), "before exec after inserted intervals pressure waits picks");
   EXPECT_NEAR(window.find("divider pressure").x, divider, 2);
 }
 

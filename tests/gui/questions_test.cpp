@@ -89,6 +89,49 @@ TEST(WhoPutThisHere, TheHistoryOfAMoveInTheLoopReachesTheThirdGreedy) {
   EXPECT_THAT(window.state("instruction"), HasSubstr("V_ACCVGPR_"));
 }
 
+TEST(WhatDidTheAllocatorDecide, ThreeClicksGoFromAMoveInTheLoopToItsSplit) {
+  RealWindow window({sample("mfma_split.real.ll")});
+  window.click("a224");
+  window.click("History");
+  window.click("history:cause");
+  EXPECT_EQ(window.state("pass"), "greedy,2");
+  EXPECT_THAT(window.state("instruction"), HasSubstr("= COPY"));
+  EXPECT_TRUE(window.shows("finds no free register, and is split")) << window.screen();
+  EXPECT_TRUE(window.shows("step " + window.state("step") + " of")) << window.screen();
+}
+
+TEST(WhatDidTheAllocatorDecide, ThreeClicksGoFromASpillToItsDecision) {
+  RealWindow window({sample("sink_pressure.real.ll")});
+  window.command("greedy,2");
+  window.click("SI_SPILL_V128_SAVE");
+  window.click("History");
+  window.click("history:cause");
+  EXPECT_EQ(window.state("pass"), "greedy,2");
+  EXPECT_THAT(window.state("instruction"), HasSubstr("SI_SPILL_"));
+  EXPECT_TRUE(window.shows("and is spilled to slot")) << window.screen();
+  window.click("story:1");
+  EXPECT_TRUE(window.shows("Amber on the map")) << window.screen();
+}
+
+TEST(WhatDidTheSchedulerDecide, ARegionHasItsPressureAndAnInstructionItsPickAndDependences) {
+  RealWindow window({sample("mfma_split.real.ll")});
+  window.command("machine-scheduler");
+  EXPECT_TRUE(window.shows("bb.0, initial: kept")) << window.screen();
+  window.click("bb.0, initial: kept");
+  EXPECT_TRUE(window.shows("SGPR 10 → 11")) << window.screen();
+  searchFor(window, "S_CMP_LT_I32");
+  window.click("Instruction");
+  EXPECT_TRUE(window.shows("PICKS")) << window.screen();
+  EXPECT_TRUE(window.shows("Comes after")) << window.screen();
+}
+
+TEST(WhatDoesALoopSpend, TheTableLeadsToItsHeader) {
+  RealWindow window({sample("mfma_split.real.ll")});
+  window.press("L");
+  EXPECT_TRUE(window.shows("CROSS-BANK")) << window.screen();
+  EXPECT_TRUE(window.shows("bb.2")) << window.screen();
+}
+
 TEST(WhyIsThisWaitHere, ANopNamesItsMfmaAndLeadsToItsConsumer) {
   RealWindow window({sample("mfma_split.real.ll")});
   window.click("postmisched");

@@ -124,7 +124,6 @@ public:
     map_.reset();
     strip.wanted =
         std::min(widthOf(sheet, chosen, false), widthOf(sheet, chosen, true) + px(80)) + px(10);
-    subject_ = findSubject(sheet);
     if (isAllocating(sheet) || widthOf(sheet, chosen, true) > strip.width() - px(8)) {
       // Lanes that came and went with the selection would move the map under the mouse.
       const float room =
@@ -134,7 +133,7 @@ public:
       while (!chosen.empty() && widthOf(sheet, chosen, true) > std::min(room, strip.width() / 2))
         chosen.pop_back();
       map_.emplace(sheet, strip.left + px(10) + std::min(room, strip.width() / 2), strip.right);
-      map_->drawRows(sheet, strip, inView, selected, subject_);
+      map_->drawRows(sheet, strip, inView, selected, findSubject(sheet));
       strip.wanted =
           std::min(isAllocating(sheet) ? px(560) : strip.wanted, map_->wanted() + px(100));
     }
@@ -311,10 +310,6 @@ private:
       add(sheet.drawsBoth() ? "both" : sheet.names.at(indexOf(sheet.mainSide())), "text.sides",
           "Which side EXEC, intervals, pressure and chains show (B). With both, the earlier range "
           "is an outline.");
-    if (subject_ != nullptr)
-      add("in the way of " + compactName(subject_->reg), "history.show",
-          "Amber registers are live along with it, in a bank that it may use. Click for its "
-          "story.");
     if (!map_)
       add(filtered(sheet) ? "changed" : "all", "text.all-intervals",
           "Show all intervals, or only those that changed, the selected and the pinned ones (I). "
@@ -323,8 +318,6 @@ private:
 
   std::vector<Lane> lanes_;
   std::optional<RegisterFiles> map_;
-  /// Holds for one frame.
-  const Interval *subject_ = nullptr;
   std::optional<InstrId> leading_;
   bool upright_ = false;
   bool overLinks_ = false;

@@ -75,6 +75,10 @@ void drawProgress(const App &app, const Position &position, const PassView *view
   if (view != nullptr && position.step)
     text += fmt::format(", step {} of {}", indexOf(*position.step), view->steps().size());
   label(text);
+  if (view != nullptr && position.step && view->pass().allocation && !app.navigation.beside()) {
+    ImGui::SameLine();
+    label("Amber on the map is in the way of its register, or of the selected one.", palette().dim);
+  }
   const auto &findings = app.findings.of(position.run).list;
   if (findings.empty() || !app.navigation.beside())
     return;

@@ -17,7 +17,8 @@ std::size_t lineInInput(const Run &run, const Position &at, std::optional<InstrI
                         const std::stop_token &stop) {
   const InputPlaces places = findInputPlaces(run, at.function);
   if (id && !places.instrLines.empty() && !places.instrLines.contains(*id))
-    if (const std::optional<History> history = findHistory(run, at.function, at.pass, *id, {}, stop))
+    if (const std::optional<History> history =
+            findHistory(run, at.function, at.pass, *id, {}, stop))
       id = history->steps.back().instr->id();
   return id && places.instrLines.contains(*id) ? places.instrLines.at(*id)
                                                : places.firstLine.value_or(1);

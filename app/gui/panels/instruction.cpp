@@ -33,7 +33,8 @@ void exactText(std::string_view text, ImU32 colour = 0) {
 
 /// The edit that put the instruction where it is, or took it away.
 CallStackRef findEditor(const PassView &view, InstrId id) {
-  for (const Edit &edit : view.pass().edits) {
+  const std::span edits(view.pass().edits);
+  for (const Edit &edit : view.step() ? edits.first(view.steps().editsDone(*view.step())) : edits) {
     const auto *inserted = std::get_if<InsertInstr>(&edit.action);
     const auto *erased = std::get_if<EraseInstr>(&edit.action);
     const auto *moved = std::get_if<MoveInstr>(&edit.action);
@@ -140,7 +141,8 @@ private:
       label(verbOf(rows.change));
       ImGui::SameLine();
       provenanceBadge(view->pass().identity);
-      drawEditor(view, instr.id());
+      if (!view->pass().schedule)
+        drawEditor(view, instr.id());
     }
     fact("Place", fmt::format("{}, loop depth {}{}", listing.block(listing.blockOf(row)).name(),
                               listing.loopDepth(row), rows.after ? sourceOf(view, row) : ""));

@@ -134,6 +134,9 @@ std::string describeDecision(const Allocation &allocation, std::size_t index) {
     return describeSplit(it);
   case Kind::Spill:
     return describeSpill(rest);
+  case Kind::SpillAlong:
+    return fmt::format("{} is a short range of the same value as {}, and goes to {} with it", name,
+                       compactName(it.other), compactName(it.place));
   case Kind::Remat:
     return fmt::format("{} gets the value of {} by computing it again", name,
                        compactName(it.other));
@@ -163,6 +166,9 @@ std::string summarizeDecision(const AllocatorDecision &decision) {
   case Kind::Recolour:
   case Kind::Spill:
     return fmt::format("{} to {}", head, place);
+  case Kind::SpillAlong:
+    return fmt::format("spill {} along with {}", compactName(decision.reg),
+                       compactName(decision.other));
   case Kind::Evict:
     return fmt::format("{} from {}, for {}", head, place, compactName(decision.other));
   case Kind::Split:
@@ -191,12 +197,13 @@ std::vector<Assignment> replayAssignments(std::span<const Assignment> start,
   for (const Assignment &assignment : start)
     places[assignment.virt] = assignment.place;
   for (const AllocatorDecision &it : decisions)
-    if (it.kind == Kind::Assign || it.kind == Kind::Recolour)
+    if (it.kind == Kind::Assign || it.kind == Kind::Recolour || it.kind == Kind::SpillAlong)
       places[it.reg] = it.place;
-    else if (it.kind == Kind::Evict || it.kind == Kind::Release)
+    else if (it.kind == Kind::Evict || (it.kind == Kind::Release && !places[it.reg].isStack()))
       places.erase(it.reg);
     else if (it.kind == Kind::Spill && it.place.isStack())
-      places[it.reg] = places[it.other] = it.place;
+      for (const Reg reg : {it.reg, it.other})
+        places[reg] = it.place;
   std::vector<Assignment> assignments;
   assignments.reserve(places.size());
   for (const auto &[virt, place] : places)

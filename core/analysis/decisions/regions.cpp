@@ -1,6 +1,5 @@
 #include "analysis/decisions/regions.h"
 
-#include "analysis/steps/half_done.h"
 #include "analysis/steps/replay.h"
 #include "support/text.h"
 
@@ -22,9 +21,9 @@ class Measure {
 public:
   Measure(const Listing &like, SnapshotRef snapshot)
       : listing_(like.withSnapshot(std::move(snapshot))),
-        pressure_(findPressure(listing_, livenessOf(listing_), AssignedBanks(listing_, nullptr),
-                               listing_.hasVirtualRegisters() ? PressureScope::VirtualOnly
-                                                              : PressureScope::All)) {}
+        pressure_(findPressure(
+            listing_, recomputeLiveness(listing_), AssignedBanks(listing_, nullptr),
+            listing_.hasVirtualRegisters() ? PressureScope::VirtualOnly : PressureScope::All)) {}
 
   PerBank<unsigned> peakOf(const std::vector<Pick> &picks) const {
     PerBank<unsigned> peak;
@@ -36,13 +35,6 @@ public:
   }
 
 private:
-  /// The flags of partial writes are mended without an event.
-  static Liveness livenessOf(const Listing &listing) {
-    Liveness liveness = recomputeLiveness(listing);
-    trimToSubRanges(liveness);
-    return liveness;
-  }
-
   std::optional<Row> nextInBundle(Row row) const {
     const Instr *next = ++row < listing_.end() ? listing_.instr(row) : nullptr;
     return next != nullptr && next->insideBundle() ? std::optional(row) : std::nullopt;
@@ -124,10 +116,10 @@ std::string describeDecision(const Schedule &schedule, std::size_t index, std::s
   std::string text = fmt::format("{}, {} stage: {} ordered", block, stage,
                                  counted(std::ranges::count(it.picks, ' '), "instruction"));
   if (it.aim)
-    text += " for " + counted(*it.aim, "wave");
+    text += ", aiming at " + counted(*it.aim, "wave");
   if (it.waves)
-    text += fmt::format(", which allows {}", *it.waves);
-  return text + (isReverted(schedule, index) ? "; reverted" : "; kept");
+    text += fmt::format("; the new order allows {}", *it.waves);
+  return text + (isReverted(schedule, index) ? ". Reverted" : ". Kept");
 }
 
 std::string summarizeDecision(const Schedule &schedule, std::size_t index, std::string_view block) {

@@ -231,16 +231,25 @@ void AllocatorLog::finishSplit(llvm::function_ref<void()> finish) {
   addEdit(std::move(decision), *edit, original);
 }
 
-void AllocatorLog::spill(const llvm::LiveRangeEdit &edit, llvm::function_ref<void()> run) {
+void AllocatorLog::spill(const llvm::LiveRangeEdit &edit,
+                         llvm::function_ref<llvm::ArrayRef<llvm::Register>()> run) {
   AllocatorDecision decision = aboutEdit(Kind::Spill, edit);
   const llvm::Register reg = edit.getReg();
   const llvm::Register original = map_.getOriginal(reg);
   const llvm::SaveAndRestore editing(isEditing_, true);
-  run();
+  const llvm::ArrayRef<llvm::Register> spilled = run();
   if (const int slot = map_.getStackSlot(reg); slot != llvm::VirtRegMap::NO_STACK_SLOT)
     decision.place = Reg::stackSlot(slot);
   decision.other = named(original);
   addEdit(std::move(decision), edit, original);
+  for (const llvm::Register other : spilled)
+    if (const int slot = map_.getStackSlot(other);
+        other != reg && slot != llvm::VirtRegMap::NO_STACK_SLOT) {
+      AllocatorDecision along = about(Kind::SpillAlong, other, 0);
+      along.place = Reg::stackSlot(slot);
+      along.other = named(reg);
+      add(std::move(along));
+    }
 }
 
 void AllocatorLog::rematerialized(llvm::SlotIndex index) {

@@ -44,7 +44,9 @@ public:
   /// Many a split that is begun is given up.
   void beginSplit(const llvm::LiveRangeEdit &edit);
   void finishSplit(llvm::function_ref<void()> finish);
-  void spill(const llvm::LiveRangeEdit &edit, llvm::function_ref<void()> run);
+  /// `run` gives all the registers that it spilled.
+  void spill(const llvm::LiveRangeEdit &edit,
+             llvm::function_ref<llvm::ArrayRef<llvm::Register>()> run);
   void rematerialized(llvm::SlotIndex index);
   void tidy(llvm::function_ref<void()> run);
 

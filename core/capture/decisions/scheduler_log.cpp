@@ -70,9 +70,17 @@ std::size_t SchedulerLog::countEdits() {
   return tracker_.edits().size();
 }
 
+/// LLVM also mends the flags of the instructions that stay in place.
+std::size_t SchedulerLog::countEditsOfRegion() {
+  tracker_.settleEdits();
+  for (const Pick &pick : picks_)
+    tracker_.reread(pick.instr);
+  return tracker_.edits().size();
+}
+
 /// Gives the edits since the last decision to the one that made them.
 void SchedulerLog::claimEdits() {
-  const std::size_t done = countEdits();
+  const std::size_t done = isReverting_ ? countEditsOfRegion() : countEdits();
   if (std::exchange(isReverting_, false))
     decisions_.push_back({Kind::Revert, decisions_.back().stage, done, decisions_.back().block});
   else if (stage_ && done > (decisions_.empty() ? 0 : decisions_.back().editsDone))
@@ -104,7 +112,7 @@ void SchedulerLog::scheduleRegion(const llvm::ScheduleDAGMI &dag, llvm::function
   isUnderstood_ = isUnderstood_ && picks_.size() == dag.SUnits.size();
   if (isUnderstood_ && !picks_.empty())
     decisions_.push_back({.stage = *stage_,
-                          .editsDone = countEdits(),
+                          .editsDone = countEditsOfRegion(),
                           .block = *tracker_.find(*dag.SUnits.front().getInstr()->getParent()),
                           .aim = aim_,
                           .picks = formatPicks(picks_),

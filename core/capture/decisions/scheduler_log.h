@@ -43,6 +43,7 @@ private:
   using Kind = SchedulerDecision::Kind;
 
   std::size_t countEdits();
+  std::size_t countEditsOfRegion();
   void claimEdits();
   template <class Strategy>
   void addPick(const Strategy &strategy, const llvm::SUnit &unit, bool isFromTop,

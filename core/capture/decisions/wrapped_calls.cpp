@@ -20,7 +20,10 @@ public:
   explicit WatchedSpiller(llvm::Spiller *real) : real_(real) {}
 
   void spill(llvm::LiveRangeEdit &edit, llvm::AllocationOrder *order) override {
-    AllocatorLog::current()->spill(edit, [&] { real_->spill(edit, order); });
+    AllocatorLog::current()->spill(edit, [&] {
+      real_->spill(edit, order);
+      return getSpilledRegs();
+    });
   }
   llvm::ArrayRef<llvm::Register> getSpilledRegs() override { return real_->getSpilledRegs(); }
   llvm::ArrayRef<llvm::Register> getReplacedRegs() override { return real_->getReplacedRegs(); }
