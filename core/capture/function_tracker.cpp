@@ -317,9 +317,9 @@ void FunctionTracker::syncStep(const std::vector<const MachineInstr *> &touched)
   closeEdits();
 }
 
-void FunctionTracker::reread(InstrId id) {
+void FunctionTracker::reread(InstrId id, const CallStackRef &stack) {
   if (instrs_[indexOf(id)].instr != nullptr && refresh(id))
-    edits_.push_back({ChangeInstr{instrs_[indexOf(id)].version}});
+    edits_.push_back({ChangeInstr{instrs_[indexOf(id)].version}, stack});
 }
 
 void FunctionTracker::settleEdits() {

@@ -45,7 +45,7 @@ public:
   /// Reads `touched`, what was inserted and their blocks, and makes edits of what has changed.
   void syncStep(const std::vector<const llvm::MachineInstr *> &touched);
   /// Makes an edit of a change to it that raised no event.
-  void reread(InstrId id);
+  void reread(InstrId id, const CallStackRef &stack);
   /// Makes the edits so far final, and reads nothing else.
   void settleEdits();
   /// While this is on, `find` still knows an instruction that was deleted.

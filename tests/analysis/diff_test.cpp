@@ -39,7 +39,7 @@ TEST(Diff, OnlyTheOperandThatChangedIsMarked) {
 
 TEST(Steps, EachStepChangesOneInstructionAndTheLastEndsAtTheResult) {
   Recorded recorded({.input = sample("sink_pressure.real.ll")});
-  const PassView &view = recorded.after("greedy,2");
+  const PassView &view = recorded.after("machine-sink");
   const PassSteps &steps = view.steps();
   ASSERT_GT(steps.size(), 30U);
   EXPECT_EQ(steps.snapshotAfter({}), view.before().snapshotRef());

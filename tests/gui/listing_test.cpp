@@ -52,6 +52,12 @@ TEST(Listing, EveryColumnPutsItsPartOfAnInstructionOnThatRow) {
   EXPECT_NEAR(window.find("slot 0").y, spill, 2);
   EXPECT_NEAR(window.find("restore from s[6:7]").y, window.find("$exec = S_OR_B64").y, 2);
   EXPECT_NEAR(window.find("S_ENDPGM 0").y, window.find("S_ENDPGM 0", 1).y, 0.1);
+}
+
+TEST(Listing, ASelectedSpillNamesTheFunctionOfLlvmThatMadeIt) {
+  HeadlessWindow window(spillRequest(), 1920, 1080);
+  window.click("SI_SPILL_AV32_SAVE");
+  window.click("Instruction");
   EXPECT_TRUE(window.shows("storeRegToStackSlot")) << window.screen();
 }
 

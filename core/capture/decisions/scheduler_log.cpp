@@ -1,5 +1,7 @@
 #include "capture/decisions/scheduler_log.h"
 
+#include "capture/call_stack.h"
+
 #include <llvm/CodeGen/MachineScheduler.h>
 
 namespace mirscope::capture {
@@ -73,8 +75,9 @@ std::size_t SchedulerLog::countEdits() {
 /// LLVM also mends the flags of the instructions that stay in place.
 std::size_t SchedulerLog::countEditsOfRegion() {
   tracker_.settleEdits();
+  const CallStackRef stack = currentCallStack();
   for (const Pick &pick : picks_)
-    tracker_.reread(pick.instr);
+    tracker_.reread(pick.instr, stack);
   return tracker_.edits().size();
 }
 
