@@ -31,6 +31,12 @@ find_package(Threads REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
+find_package(LLVM CONFIG REQUIRED HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
+  message(FATAL_ERROR "mirscope needs LLVM 22 with the AMDGPU target, and found "
+                      "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}; set -DLLVM_DIR")
+endif()
+
 # The analyses make many small objects, and spend a third of their time in glibc's allocator.
 add_library(mirscope_allocator INTERFACE)
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
@@ -91,5 +97,7 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The mirscope authors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+# For llvm-reduce.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-22)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)

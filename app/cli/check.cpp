@@ -6,14 +6,14 @@
 #include "load/load.h"
 #include "load/source.h"
 #include "support/error.h"
+#include "support/files.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <set>
-#include <thread>
 
 namespace mirscope::cli {
 namespace {
@@ -26,29 +26,8 @@ struct CheckSettings {
   std::optional<Path> before;
   std::optional<Path> after;
   bool json = false;
-  unsigned jobs = std::max(1U, std::thread::hardware_concurrency());
+  unsigned jobs = coreCount();
 };
-
-std::vector<Path> expandFolders(const std::vector<Path> &inputs) {
-  const std::set<Path> extensions{".ll", ".llir", ".mir", ".bc", ".mirtrace", ".log"};
-  std::vector<Path> files;
-  for (const Path &input : inputs) {
-    if (!std::filesystem::is_directory(input)) {
-      files.push_back(input);
-      continue;
-    }
-    std::set<Path> found;
-    for (const auto &entry : std::filesystem::recursive_directory_iterator(
-             input, std::filesystem::directory_options::skip_permission_denied))
-      if (extensions.contains(entry.path().extension()) && !entry.is_directory())
-        found.insert(entry.path());
-    if (found.empty())
-      throw UserError(input.string() +
-                      ": this folder has no .ll, .llir, .mir, .bc, .mirtrace or .log file");
-    files.insert(files.end(), found.begin(), found.end());
-  }
-  return files;
-}
 
 /// A request to read one file of a pair, with the flags that name its target and no others.
 Request pairRequest(Request request, const Path &file) {
@@ -114,11 +93,13 @@ std::vector<Batch::Item> itemsToCheck(const CheckSettings &settings) {
     throw UserError(
         "name an INPUT, or a pair with --before and --after; see mirscope check --help");
   std::vector<Batch::Item> items;
-  for (const Path &file : expandFolders(settings.inputs)) {
-    Request request = settings.request;
-    request.input = file;
-    items.push_back({file.string(), [request] { return casesOf(request); }});
-  }
+  Request request = settings.request;
+  request.memo = std::make_shared<Memo>();
+  for (const Path &input : settings.inputs)
+    for (const Path &file : filesIn(input, {".ll", ".llir", ".mir", ".bc", ".mirtrace", ".log"})) {
+      request.input = file;
+      items.push_back({file.string(), [request] { return casesOf(request); }});
+    }
   return items;
 }
 

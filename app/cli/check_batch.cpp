@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <thread>
-#include <unistd.h>
 #include <utility>
 
 namespace mirscope::cli {
@@ -77,7 +76,7 @@ ExitStatus Batch::run(unsigned jobs) {
     }
     workOn();
   }
-  clearProgress();
+  progress_.clear();
   if (failure_)
     std::rethrow_exception(failure_);
   ExitStatus status = ExitStatus::Done;
@@ -159,7 +158,7 @@ void Batch::checkRunOf(Task &task, const Run &run, CheckedInput::Origin origin) 
 void Batch::finish(Task &task) {
   const std::scoped_lock lock(mutex_);
   task.isDone = true;
-  clearProgress();
+  progress_.clear();
   try {
     for (; printed_ < tasks_.size() && tasks_[printed_].isDone; ++printed_) {
       printToStandardError(tasks_[printed_].remarks);
@@ -174,21 +173,8 @@ void Batch::finish(Task &task) {
                  "inputs");
 }
 
-/// One line that is rewritten on a terminal; in a log, a line every ten seconds.
 void Batch::showProgress(std::size_t done, std::size_t total, std::string_view unit) {
-  const bool isTerminal = isatty(STDERR_FILENO) != 0;
-  const auto now = std::chrono::steady_clock::now();
-  if (now - lastProgress_ < std::chrono::milliseconds(isTerminal ? 100 : 10000))
-    return;
-  lastProgress_ = now;
-  fmt::print(stderr, "{}checked {} of {} {}{}", isTerminal ? "\r" : "", done, total, unit,
-             isTerminal ? "" : "\n");
-  showsProgress_ = isTerminal;
-}
-
-void Batch::clearProgress() {
-  if (std::exchange(showsProgress_, false))
-    fmt::print(stderr, "\r\033[K");
+  progress_.show(fmt::format("checked {} of {} {}", done, total, unit));
 }
 
 } // namespace mirscope::cli

@@ -3,9 +3,9 @@
 
 #include "check/summary.h"
 #include "cli/options.h"
+#include "cli/progress.h"
 #include "load/load_each.h"
 
-#include <chrono>
 #include <deque>
 #include <mutex>
 
@@ -45,7 +45,6 @@ private:
     return items_.size() == 1 && !task.compile.isOneOfSeveral;
   }
   void showProgress(std::size_t done, std::size_t total, std::string_view unit);
-  void clearProgress();
 
   std::vector<Item> items_;
   bool json_;
@@ -57,8 +56,7 @@ private:
   std::size_t printed_ = 0;
   /// A failure to print, which ends the work.
   std::exception_ptr failure_;
-  bool showsProgress_ = false;
-  std::chrono::steady_clock::time_point lastProgress_ = std::chrono::steady_clock::now();
+  ProgressLine progress_;
 };
 
 } // namespace mirscope::cli

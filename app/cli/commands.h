@@ -11,6 +11,9 @@ Action declareFix(Options &options);
 Action declareShow(Options &options);
 Action declareCheck(Options &options);
 Action declareCompare(Options &options);
+Action declareReduce(Options &options);
+/// For `llvm-reduce` to call.
+Action declareReduceStep(Options &options);
 Action declareExport(Options &options);
 Action declareScreenshot(Options &options);
 

@@ -1,167 +1,215 @@
 #include "cli/commands.h"
 #include "cli/input.h"
+#include "cli/progress.h"
 #include "cli/terminal.h"
-#include "driver/flags.h"
+#include "export/review_formats.h"
 #include "load/load.h"
 #include "load/source.h"
 #include "report/comparison.h"
+#include "review/printing.h"
 #include "support/error.h"
+#include "support/files.h"
+#include "support/parallel.h"
 #include "trace/lookup.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
-#include <sstream>
 
 namespace mirscope::cli {
 namespace {
 
-/// What is particular to A or to B.
-struct Side {
-  std::optional<std::filesystem::path> input;
-  std::optional<std::string> flags;
-  std::optional<std::filesystem::path> llc;
-  std::optional<unsigned> runLine;
-  std::optional<std::string> pass;
-
-  bool changesRun() const { return flags || llc || runLine; }
-};
-
 struct Arguments {
   Request both;
-  Side a;
-  Side b;
+  SideChoice a;
+  SideChoice b;
   std::optional<std::string> pass;
+  std::optional<std::string> passA;
+  std::optional<std::string> passB;
   bool json = false;
+  std::optional<std::string> format;
+  std::optional<std::filesystem::path> output;
+  unsigned jobs = coreCount();
+
+  bool namesPass() const { return pass || passA || passB; }
+  bool hasTwoRuns() const { return b.input || a.changesRun() || b.changesRun(); }
 };
 
-/// Reads the input into the request, with the flags that it would be compiled with and then `more`.
-void takeInput(Request &request, const std::vector<std::string> &more) {
-  const Request plain{.input = request.input, .content = request.content};
-  // The flags may pick one module of a bundle.
-  Request picking = plain;
-  picking.flags = request.flags.value_or(std::vector<std::string>());
-  picking.flags->insert(picking.flags->end(), more.begin(), more.end());
-  Source source(picking);
-  if (source.kind() == FileKind::Log)
-    throw UserError(source.name() +
-                    ": a log cannot be compiled with other flags; name its IR or MIR");
-  if (source.kind() != FileKind::Trace) {
-    request.content = source.readInput();
-  } else {
-    const RunHeader header = load(plain).run().header;
-    if (header.input.content.empty())
-      throw UserError(source.name() + ": the trace holds no input to compile with other flags");
-    request.content = header.input;
-    if (!request.flags && !request.runLine) {
-      request.flags = header.flags;
-      request.flagsFromFile = true;
-      request.fix = header.fix;
-    }
+[[noreturn]] void refuseOneSide() {
+  throw UserError("there is nothing to compare it with; name a second input, or give --flags-b, "
+                  "--llc-b, or --pass-a and --pass-b");
+}
+
+void present(const Review &review, const Arguments &arguments) {
+  if (arguments.format) {
+    const auto format = std::ranges::find(exports::reviewFormats(), *arguments.format,
+                                          &exports::ReviewFormat::name);
+    writeFile(arguments.output.value_or("-"), format->write(review));
   }
-  request.content = asRunLineFeedsIt(request, *request.content);
-  request.flags = resolveFlags(request, *request.content).flags;
-  request.flags->insert(request.flags->end(), more.begin(), more.end());
-  request.flagsFromFile = false;
-  request.runLine.reset();
-}
-
-Trace loadSide(Request request, const Side &side) {
-  request.input = side.input.value_or(request.input);
-  request.llc = side.llc ? side.llc : request.llc;
-  request.runLine = side.runLine ? side.runLine : request.runLine;
-  if (side.flags) {
-    std::istringstream words(*side.flags);
-    takeInput(request, {std::istream_iterator<std::string>(words), {}});
-  }
-  return load(request);
-}
-
-bool comparePassesOf(const Run &a, const Run &b, const Arguments &arguments) {
-  const FunctionIndex inA = findFunction(a, arguments.both.function);
-  const FunctionIndex inB =
-      b.functions.size() == 1 ? FunctionIndex{} : findFunction(b, a.function(inA).info.name);
-  const auto passOf = [&](const Side &side) { return side.pass ? side.pass : arguments.pass; };
-  const Moment left{a, inA, findPass(a.function(inA), passOf(arguments.a))};
-  const Moment right{b, inB, findPass(b.function(inB), passOf(arguments.b))};
-  const PassComparison result = comparePasses(left, right);
+  if (arguments.format && isStandardOutput(arguments.output.value_or("-")))
+    return;
   if (arguments.json)
-    printJson(report::comparisonJson(left, right, result));
+    printJson(reviewJson(review));
   else
-    print(report::comparisonText(left, right, result));
-  return !result.same;
+    print(reviewText(review));
 }
 
-bool compareRunsOf(const Run &a, const Run &b, const Arguments &arguments) {
-  const std::vector<FunctionComparison> functions = compareRuns(a, b);
-  const OutputComparison output = compareOutputs(a, b, arguments.both.function);
-  const bool differs = output.agreement == Agreement::Different ||
-                       std::ranges::any_of(functions, &FunctionComparison::differs);
-  if (output.agreement == Agreement::Unknown && !differs &&
-      std::ranges::none_of(functions, &FunctionComparison::compared))
-    throw UserError("the two runs have no function at a common stage; give both the same "
-                    "-start-* and -stop-* flags");
-  if (arguments.json)
-    printJson(report::comparisonJson(a, b, functions, output));
-  else
-    print(report::comparisonText(a, b, functions, output));
-  return differs;
-}
-
-ExitStatus compare(Arguments &arguments) {
-  const bool twoRuns = arguments.b.input || arguments.a.changesRun() || arguments.b.changesRun();
-  const bool twoPasses = arguments.a.pass || arguments.b.pass;
-  Request both = arguments.both;
-  both.input = *arguments.a.input;
-  both.verify = false;
-  // Standard input can be read only once.
-  if (twoRuns && both.input == "-" && arguments.b.input.value_or("-") == "-")
-    both.content = Source(both).readInput();
-  const Trace first = loadSide(both, arguments.a);
-  const Trace second = twoRuns ? loadSide(both, arguments.b) : Trace();
-  if (!twoRuns && !twoPasses && first.runs.size() < 2)
-    throw UserError("there is nothing to compare it with; name a second input, or give --flags-b, "
-                    "--llc-b, or --pass-a and --pass-b");
-  const Run &a = first.run();
-  const Run &b = twoRuns ? second.run() : first.runs[twoPasses ? 0 : 1];
+ExitStatus statusOf(const Run &a, const Run &b, bool differs) {
   const ExitStatus outcomeA = reportOutcome(a);
   const ExitStatus outcome = &a == &b ? outcomeA : std::max(outcomeA, reportOutcome(b));
-  if (outcome != ExitStatus::Done && (a.functions.empty() || b.functions.empty()))
-    return outcome;
-  const bool differs = twoPasses || arguments.pass ? comparePassesOf(a, b, arguments)
-                                                   : compareRunsOf(a, b, arguments);
   if (!differs && (!a.gap.empty() || !b.gap.empty()))
     return std::max(outcome, ExitStatus::BadInput);
   return std::max(outcome, differs ? ExitStatus::Found : ExitStatus::Done);
 }
 
-void addSide(Options &options, Side &side, char letter) {
-  const auto add = [&](std::string_view name, auto &value, std::string_view help) {
-    return options.add(fmt::format("--{}-{}", name, letter).c_str(), value,
-                       fmt::format("For {} only: {}", letter == 'a' ? "A" : "B", help));
-  };
-  add("flags", side.flags, "add these llc flags, parted by spaces").valueName("FLAGS");
-  add("llc", side.llc, "run this llc").valueName("PATH");
-  add("run-line", side.runLine, "take the flags from this RUN line");
-  add("pass", side.pass, "compare the code after this pass").valueName("NAME[,N]");
+/// Among many tests some always fail, so there only a failure of one side is news.
+ExitStatus statusOf(const Review &review) {
+  const auto &compiles = review.compiles;
+  if (review.folder.empty()) {
+    ExitStatus status = ExitStatus::Done;
+    for (const auto &compile : compiles)
+      if (!compile->isMeantToFail || compile->differs() || compiles.size() == 1)
+        status = std::max(status, statusOf(compile->a, compile->b, review.differs()));
+    return status;
+  }
+  if (review.differs())
+    return ExitStatus::Found;
+  if (std::ranges::any_of(compiles, [](const auto &it) { return !it->error.empty(); }))
+    return ExitStatus::BadInput;
+  return std::ranges::all_of(compiles, [](const auto &it) { return !failureOf(it->a).empty(); })
+             ? ExitStatus::CompilerFailed
+             : ExitStatus::Done;
+}
+
+ReviewDetail detailFor(const Arguments &arguments) {
+  return {.keepsPasses = !std::filesystem::is_directory(arguments.both.input),
+          .keepsFinalDiff = arguments.format.has_value(),
+          .function = arguments.both.function,
+          .threads = arguments.jobs};
+}
+
+ExitStatus compileTwice(const Arguments &arguments) {
+  ProgressLine progress;
+  const Review review = makeReview(
+      {arguments.both, arguments.a, arguments.b, detailFor(arguments)},
+      {.progress = [&](const Progress &it) { progress.show("compared " + it.activity); }});
+  progress.clear();
+  const ExitStatus status = statusOf(review);
+  present(review, arguments);
+  return status;
+}
+
+ExitStatus comparePassesOf(const Run &a, const Run &b, const Arguments &arguments) {
+  const FunctionIndex inA = findFunction(a, arguments.both.function);
+  const FunctionIndex inB =
+      b.functions.size() == 1 ? FunctionIndex{} : findFunction(b, a.function(inA).info.name);
+  const auto passOf = [&](const auto &own) { return own ? own : arguments.pass; };
+  const Moment left{a, inA, findPass(a.function(inA), passOf(arguments.passA))};
+  const Moment right{b, inB, findPass(b.function(inB), passOf(arguments.passB))};
+  const PassComparison result = comparePasses(left, right);
+  const ExitStatus status = statusOf(a, b, !result.same);
+  if (arguments.json)
+    printJson(report::comparisonJson(left, right, result));
+  else
+    print(report::comparisonText(left, right, result));
+  return status;
+}
+
+ExitStatus compareRunsOf(const Run &a, const Run &b, const Arguments &arguments) {
+  ReviewDetail detail = detailFor(arguments);
+  detail.everyFunction = true;
+  ReviewedCompile compile = reviewRuns(a, b, detail);
+  compile.origin.name = arguments.both.input;
+  const bool compared = std::ranges::any_of(compile.functions, [](const ReviewedFunction &it) {
+    return std::ranges::count(it.passes, Agreement::Same, &ReviewedPass::agreement) > 0;
+  });
+  if (compile.output == Agreement::Unknown && !compile.differs() && !compared)
+    throw UserError("the two runs have no function at a common stage; give both the same "
+                    "-start-* and -stop-* flags");
+  const Review review{.compiles = {std::make_shared<const ReviewedCompile>(std::move(compile))}};
+  const ExitStatus status = statusOf(review);
+  present(review, arguments);
+  return status;
+}
+
+ExitStatus compareInputs(const Arguments &arguments) {
+  Request both = arguments.both;
+  both.verify = !arguments.namesPass();
+  const bool twoRuns = arguments.hasTwoRuns();
+  const bool twoPasses = arguments.passA || arguments.passB;
+  const Trace first = load(requestOfSide(both, arguments.a));
+  const Trace second = twoRuns ? load(requestOfSide(both, arguments.b)) : Trace();
+  if (!twoRuns && !twoPasses && first.runs.size() < 2)
+    refuseOneSide();
+  const Run &a = first.run();
+  const Run &b = twoRuns ? second.run() : first.runs[twoPasses ? 0 : 1];
+  const auto hasFailed = [](const Run &run) { return !run.outcome.message.empty(); };
+  if ((hasFailed(a) || hasFailed(b)) && (a.functions.empty() || b.functions.empty()))
+    return std::max(statusOf(a, b, false), ExitStatus::BadInput);
+  return arguments.namesPass() ? comparePassesOf(a, b, arguments) : compareRunsOf(a, b, arguments);
+}
+
+/// A trace or a log is not compiled again unless a side asks for that.
+bool isCode(const Request &request) {
+  if (request.content || !std::filesystem::is_regular_file(request.input))
+    return request.content.has_value();
+  const FileKind kind = Source(request).kind();
+  return kind != FileKind::Log && kind != FileKind::Trace;
+}
+
+ExitStatus compare(Arguments arguments) {
+  Request &both = arguments.both;
+  both.input = *std::exchange(arguments.a.input, std::nullopt);
+  if (arguments.jobs == 0)
+    throw UserError("-j needs at least 1");
+  if (arguments.output && !arguments.format)
+    throw UserError("-o needs --format markdown or --format html");
+  if (arguments.format && arguments.namesPass())
+    throw UserError("--format is for whole runs; leave out --pass");
+  if (arguments.output)
+    mirscope::checkOutputs({*arguments.output},
+                           {both.input, arguments.b.input.value_or(""), both.llc.value_or(""),
+                            arguments.a.llc.value_or(""), arguments.b.llc.value_or("")});
+  if (std::filesystem::is_directory(both.input)) {
+    if (arguments.b.input || arguments.namesPass() || both.function)
+      throw UserError(
+          "a folder takes no second input, --pass or --function; name one of its files");
+    if (!arguments.hasTwoRuns())
+      refuseOneSide();
+    return compileTwice(arguments);
+  }
+  // Standard input can be read only once.
+  if (arguments.hasTwoRuns() && both.input == "-" && arguments.b.input.value_or("-") == "-")
+    both.content = Source(both).readInput();
+  return arguments.hasTwoRuns() && !arguments.b.input && !arguments.namesPass() && isCode(both)
+             ? compileTwice(arguments)
+             : compareInputs(arguments);
 }
 
 } // namespace
 
 Action declareCompare(Options &options) {
   const auto arguments = std::make_shared<Arguments>();
-  options.add("A", arguments->a.input, inputHelp).required();
+  options.add("A", arguments->a.input, std::string(inputHelp) + "; or a folder of tests")
+      .required();
   options.add("B", arguments->b.input, "The same (default: A again, or the second run of a trace)");
   addRequestOptions(options, arguments->both);
+  addSideOptions(options, arguments->a, arguments->b);
   options.add("--pass", arguments->pass, "Compare only the code after this pass")
       .valueName("NAME[,N]");
-  addSide(options, arguments->a, 'a');
-  addSide(options, arguments->b, 'b');
+  options.add("--pass-a", arguments->passA, "The same, for A only").valueName("NAME[,N]");
+  options.add("--pass-b", arguments->passB, "The same, for B only").valueName("NAME[,N]");
+  options.add("-j,--jobs", arguments->jobs, "Compiles to run at once (default: one for each core)");
   options.flag("--json", arguments->json, "Print JSON");
-  options.examples("  mirscope compare old.mirtrace new.mirtrace\n"
+  std::vector<std::string> formats;
+  for (const exports::ReviewFormat &format : exports::reviewFormats())
+    formats.emplace_back(format.name);
+  options.add("--format", arguments->format, "Export the comparison").oneOf(formats);
+  options.add("-o,--output", arguments->output, "The file for --format (default: standard output)")
+      .valueName("OUT");
+  options.examples("  mirscope compare llvm/test/CodeGen/AMDGPU --llc-a old/llc --llc-b new/llc\n"
+                   "  mirscope compare old.mirtrace new.mirtrace\n"
                    "  mirscope compare k.ll --flags-b=-disable-machine-sink -- -mcpu=gfx900\n"
-                   "  mirscope compare k.ll --llc-b ~/llvm/build/bin/llc\n"
                    "  mirscope compare k.ll --pass-a machine-scheduler --pass-b greedy,2");
   return [arguments] { return compare(*arguments); };
 }

@@ -2,7 +2,9 @@
 
 #include "cli/terminal.h"
 #include "load/load.h"
+#include "support/error.h"
 #include "support/files.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -22,6 +24,32 @@ void addRequestOptions(Options &options, Request &request) {
 void addInput(Options &options, Request &request) {
   options.add("INPUT", request.input, inputHelp).required();
   addRequestOptions(options, request);
+}
+
+void addSideOptions(Options &options, SideChoice &a, SideChoice &b) {
+  for (SideChoice *side : {&a, &b}) {
+    const auto add = [&](std::string_view name, auto &value, std::string_view help) {
+      return options.add(fmt::format("--{}-{}", name, side == &a ? 'a' : 'b').c_str(), value,
+                         fmt::format("For {} only: {}", side == &a ? 'A' : 'B', help));
+    };
+    add("flags", side->flags, "add these llc flags, parted by spaces").valueName("FLAGS");
+    add("llc", side->llc, "run this llc").valueName("PATH");
+    add("run-line", side->runLine, "take the flags from this RUN line");
+  }
+}
+
+std::optional<ReviewPlan> planForWindow(const Request &request, const SideChoice &a,
+                                        const SideChoice &b) {
+  const bool hasTwoSides = a.changesRun() || b.changesRun();
+  const bool isFolder = std::filesystem::is_directory(request.input);
+  if (!hasTwoSides && !isFolder)
+    return std::nullopt;
+  if (request.fix || (!isFolder && !std::filesystem::is_regular_file(request.input)))
+    throw UserError("the window compares A with B on a file or a folder, and with no --fix");
+  return ReviewPlan{request,
+                    a,
+                    hasTwoSides ? std::optional(b) : std::nullopt,
+                    {.keepsFinalDiff = true, .function = request.function, .threads = coreCount()}};
 }
 
 void addPassOption(Options &options, std::optional<std::string> &pass) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "driver/request.h"
+#include "review/plan.h"
 
 namespace mirscope::cli {
 
@@ -14,6 +14,13 @@ void addRequestOptions(Options &options, Request &request);
 
 /// Adds the required INPUT too.
 void addInput(Options &options, Request &request);
+
+/// Adds `--flags-a`, `--llc-a`, `--run-line-a`, and the same for B.
+void addSideOptions(Options &options, SideChoice &a, SideChoice &b);
+
+/// For the window: the review of a folder, or of a file with two sides. Empty for any other input.
+std::optional<ReviewPlan> planForWindow(const Request &request, const SideChoice &a,
+                                        const SideChoice &b);
 
 /// Adds `--pass`.
 void addPassOption(Options &options, std::optional<std::string> &pass);

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "reduce/judge.h"
 #include "support/error.h"
 #include "support/part_file.h"
 
@@ -40,7 +41,9 @@ int main(int argc, char **argv) {
       Command{"fix", "Run a historical fix step by step, off or on", declareFix},
       Command{"show", "Print a view of a pass", declareShow},
       Command{"check", "Look for the first pass that miscompiles", declareCheck},
-      Command{"compare", "Find where two runs part", declareCompare},
+      Command{"compare", "Find what differs between two runs, or over a folder", declareCompare},
+      Command{"reduce", "Shrink an input while its finding or crash stays", declareReduce},
+      Command{mirscope::judgeCommand, "", declareReduceStep},
       Command{"export", "Write a page, Markdown, JSON, a profile or a lit test", declareExport},
       Command{"screenshot", "Render the window to a PNG file", declareScreenshot}};
   try {

@@ -18,6 +18,8 @@ namespace {
 struct OpenOptions {
   Request request;
   std::optional<std::string> fix;
+  SideChoice a;
+  SideChoice b;
 };
 
 void printView(std::string_view name, const report::Subject &subject) {
@@ -57,9 +59,15 @@ ExitStatus openWindow(OpenOptions options) {
     request.fix = FixChoice{std::string(fix.name), FixMode::Off};
     request.withOtherModes = true;
   }
-  const auto fault = gui::runWindow(named ? std::optional(request) : std::nullopt);
+  const std::optional<ReviewPlan> plan = planForWindow(request, options.a, options.b);
+  const gui::Opening input = named ? gui::Opening(request) : gui::Opening();
+  const auto fault = gui::runWindow(plan ? *plan : input);
   if (!fault)
     return ExitStatus::Done;
+  if (plan)
+    throw UserError(fmt::format("there is no display to open the window on ({}); mirscope compare "
+                                "and mirscope check take a folder in the terminal",
+                                *fault));
   print(fmt::format("There is no display to open the window on ({}).\n"
                     "Here are the passes and the diff; mirscope show prints the other views, and\n"
                     "mirscope screenshot draws the window to a file.\n",
@@ -71,8 +79,9 @@ ExitStatus openWindow(OpenOptions options) {
 
 Action declareOpen(Options &options) {
   auto values = std::make_shared<OpenOptions>();
-  options.add("INPUT", values->request.input, inputHelp);
+  options.add("INPUT", values->request.input, std::string(inputHelp) + "; or a folder of tests");
   addRequestOptions(options, values->request);
+  addSideOptions(options, values->a, values->b);
   addLaunchOptions(options, values->request.launch);
   options.add("--fix", values->fix, "Open on this fix, off beside on; without INPUT, on its sample")
       .valueName("NAME");

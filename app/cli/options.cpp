@@ -47,7 +47,7 @@ std::string overview(std::span<const Command> commands) {
   constexpr std::size_t nameWidth = 12;
   std::string text = "Commands (see mirscope COMMAND --help):\n";
   for (const Command &command : commands)
-    if (!command.name.empty())
+    if (!command.name.empty() && !command.summary.empty())
       text.append("  ")
           .append(command.name)
           .append(nameWidth - command.name.size(), ' ')

@@ -62,6 +62,7 @@ using Action = std::function<ExitStatus()>;
 struct Command {
   /// Empty for the one that runs when none is named.
   std::string_view name;
+  /// Empty for one that help does not list.
   std::string_view summary;
   Action (*declare)(Options &options);
 };

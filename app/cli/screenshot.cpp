@@ -21,6 +21,8 @@ struct ScreenshotOptions {
   std::string size = "1600x900";
   std::string theme = "dark";
   unsigned zoom = 100;
+  SideChoice a;
+  SideChoice b;
   gui::Shot shot;
 };
 
@@ -64,14 +66,15 @@ ExitStatus screenshot(ScreenshotOptions options) {
   checkOutputs(request, options.output);
   Trace trace;
   ExitStatus status = ExitStatus::Done;
-  if (request.fix || !request.input.empty()) {
+  shot.plan = planForWindow(request, options.a, options.b);
+  if (!shot.plan && (request.fix || !request.input.empty())) {
     trace = load(request);
     status = reportOutcome(trace.run());
     if (status != ExitStatus::Done && trace.run().functions.empty())
       return status;
     shot.position = positionOf(trace.run(), options);
   } else if (options.pass || options.step) {
-    throw UserError("--pass and --step need an INPUT or --fix");
+    throw UserError("--pass and --step need one INPUT or --fix");
   }
   shot.request = request;
   gui::saveScreenshot(std::move(trace), shot, options.output);
@@ -85,6 +88,7 @@ Action declareScreenshot(Options &options) {
   options.add("INPUT", values->request.input,
               std::string(inputHelp) + ". With neither this nor --fix, the gallery");
   addRequestOptions(options, values->request);
+  addSideOptions(options, values->a, values->b);
   options.add("-o,--output", values->output, "The PNG file to write").valueName("FILE").required();
   options.add("--fix", values->fix, "Show this fix, off beside on").valueName("NAME");
   addPassOption(options, values->pass);

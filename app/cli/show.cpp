@@ -3,6 +3,7 @@
 #include "cli/input.h"
 #include "cli/terminal.h"
 #include "load/load.h"
+#include "report/rows.h"
 #include "report/view.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -78,8 +79,7 @@ ExitStatus show(const ShowOptions &options) {
           ? report::halfDoneView()
           : view;
   if (options.json)
-    printJson(shown.json(subject).dump(2, ' ', false, report::Json::error_handler_t::replace) +
-              "\n");
+    printJson(report::printed(shown.json(subject)));
   else
     print(shown.text(subject));
   if (const std::string lack = options.json && view.lack != nullptr ? view.lack(subject) : "";

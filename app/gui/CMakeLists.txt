@@ -18,7 +18,7 @@ target_include_directories(mirscope_gui SYSTEM
                            PRIVATE ${IMGUI_INCLUDE_DIR}/backends)
 target_link_libraries(mirscope_gui
   PUBLIC mirscope_analysis mirscope_fix_catalog mirscope_check mirscope_driver mirscope_load
-         mirscope_graph
+         mirscope_graph mirscope_reduce mirscope_review
          mirscope_export mirscope_walkthrough
          ${IMGUI_LIBRARY} $<$<BOOL:${STB_LIBRARY}>:${STB_LIBRARY}> ${CMAKE_DL_LIBS}
   PRIVATE glfw OpenGL::GL PNG::PNG nlohmann_json::nlohmann_json TBB::tbb Threads::Threads)

@@ -62,3 +62,10 @@ function replace(element, ...children) {
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+async function unpackData() {
+  const packed = atob((byId("data").textContent || "").trim());
+  const bytes = Uint8Array.from(packed, (letter) => letter.charCodeAt(0));
+  const stream = new Response(bytes).body || new ReadableStream();
+  return new Response(stream.pipeThrough(new DecompressionStream("deflate"))).json();
+}

@@ -1,16 +1,8 @@
-// Unpacks the page's data. All analysis was done when the page was written.
+// Unpacks the frames of the page's data. All analysis was done when the page was written.
 "use strict";
 
 /** @type {Page} */
 let page;
-
-async function unpackPage() {
-  const packed = atob((byId("data").textContent || "").trim());
-  const bytes = Uint8Array.from(packed, (letter) => letter.charCodeAt(0));
-  const stream = new Response(bytes).body || new ReadableStream();
-  const text = await new Response(stream.pipeThrough(new DecompressionStream("deflate"))).text();
-  page = JSON.parse(text);
-}
 
 /** @param {Differences} differences */
 function sums(differences) {

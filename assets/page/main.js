@@ -168,7 +168,7 @@ function resizeBottom(height) {
 async function start() {
   const dark = matchMedia("(prefers-color-scheme: dark)").matches;
   document.documentElement.dataset.theme = dark ? "dark" : "light";
-  await unpackPage();
+  page = await unpackData();
   document.title = `${page.title} · mirscope`;
   show(location.hash);
   addEventListener("popstate", () => show(location.hash));

@@ -335,3 +335,27 @@ declare class DecompressionStream {
   readonly readable: ReadableStream;
   readonly writable: WritableStream;
 }
+
+interface ReviewRow {
+  name: string;
+  input: string;
+  verdict: string;
+  partsAt: string;
+  isFaulty: boolean;
+  diff: string;
+  /** The text, how much worse B is, and from which pass. */
+  cells: [string, number, string][];
+}
+
+interface Comparison {
+  title: string;
+  summary: string;
+  a: string;
+  b: string;
+  /** The kind, title, input and details. */
+  headlines: [number, string, string, string][];
+  columns: [string, string][];
+  rows: ReviewRow[];
+  totals: (string | number)[][];
+  uncompared: string[][];
+}

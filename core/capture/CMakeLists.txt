@@ -1,8 +1,3 @@
-find_package(LLVM CONFIG REQUIRED HINTS /usr/lib/llvm-22/lib/cmake/llvm)
-if(NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
-  message(FATAL_ERROR "mirscope needs LLVM 22 with the AMDGPU target, and found "
-                      "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}; set -DLLVM_DIR")
-endif()
 get_target_property(library_type LLVMCodeGen TYPE)
 if(NOT library_type STREQUAL STATIC_LIBRARY)
   message(FATAL_ERROR "mirscope hooks LLVM as it links, which needs static libraries, and "

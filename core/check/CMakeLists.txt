@@ -1,4 +1,3 @@
-mirscope_library(check mirscope_analysis mirscope_driver)
-target_link_libraries(mirscope_check PRIVATE nlohmann_json::nlohmann_json)
+mirscope_library(check mirscope_analysis mirscope_driver nlohmann_json::nlohmann_json)
 set_source_files_properties(summary_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 mirscope_build_as_one(mirscope_check)

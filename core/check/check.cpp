@@ -23,6 +23,8 @@ using namespace check;
 
 constexpr std::string_view lacksReference = "only the IR of the linked LLVM can be evaluated";
 
+bool isWorthTelling(const PassCheck &check) { return check.changedCode || !check.findings.empty(); }
+
 class FunctionChecker {
 public:
   FunctionChecker(const Run &run, RunIndex runIndex, FunctionIndex index, IrReferences &references)
@@ -46,6 +48,12 @@ public:
     for (Finding &finding : result.findings)
       label(finding);
     return result;
+  }
+
+  template <class Receive> void checkAll(const std::stop_token &stop, Receive receive) {
+    for (std::size_t pass = 0; pass < function_.passes.size() && !stop.stop_requested(); ++pass)
+      if (needsCheck(*function_.passes[pass]))
+        receive(check(idAt<PassIndex>(pass)));
   }
 
 private:
@@ -277,6 +285,16 @@ PassCheck checkPass(const Run &run, const Position &position) {
   return FunctionChecker(run, position.run, position.function, references).check(position.pass);
 }
 
+CheckReport checkFunction(const Run &run, FunctionIndex function, IrReferences &references,
+                          const std::stop_token &stop) {
+  CheckReport report;
+  FunctionChecker(run, {}, function, references).checkAll(stop, [&](PassCheck check) {
+    if (isWorthTelling(check))
+      report.passes.push_back(std::move(check));
+  });
+  return report;
+}
+
 CheckReport checkRun(const Run &run, RunIndex index, const CheckObserver &observer,
                      unsigned threads) {
   std::size_t total = 0;
@@ -289,20 +307,16 @@ CheckReport checkRun(const Run &run, RunIndex index, const CheckObserver &observ
   std::size_t done = 0;
   forEachInParallel(run.functions.size(), threads, [&](std::size_t function) {
     FunctionChecker checker(run, index, idAt<FunctionIndex>(function), references);
-    const auto &passes = run.functions[function].passes;
-    for (std::size_t pass = 0; pass < passes.size() && !observer.stop.stop_requested(); ++pass) {
-      if (!needsCheck(*passes[pass]))
-        continue;
-      PassCheck check = checker.check(idAt<PassIndex>(pass));
+    checker.checkAll(observer.stop, [&](PassCheck check) {
       const std::scoped_lock lock(mutex);
-      if (observer.stop.stop_requested() || (!check.changedCode && check.findings.empty())) {
+      if (observer.stop.stop_requested() || !isWorthTelling(check)) {
         --total;
-        continue;
+        return;
       }
       checks[function].push_back(std::move(check));
       if (observer.checked)
         observer.checked(checks[function].back(), ++done, total);
-    }
+    });
   });
   CheckReport report;
   for (std::vector<PassCheck> &some : checks)

@@ -17,6 +17,8 @@
 
 namespace mirscope {
 
+class IrReferences;
+
 struct CheckObserver {
   /// A stop ends the work with the passes that were finished.
   std::stop_token stop;
@@ -30,6 +32,10 @@ bool needsCheck(const PassRun &pass);
 
 /// `position.run` only labels the result. The pass must be one that `needsCheck`.
 PassCheck checkPass(const Run &run, const Position &position);
+
+/// `references` are those of the run, and serve all its functions.
+CheckReport checkFunction(const Run &run, FunctionIndex function, IrReferences &references,
+                          const std::stop_token &stop);
 
 /// Checks each pass that needs it, in less time than `checkPass` on each would take. `index` only
 /// labels the results. Each of `threads` takes one function at a time.

@@ -121,6 +121,23 @@ CheckedInput::CheckedInput(Origin from, const Run &run, CheckReport checks)
   }
 }
 
+std::string detailsText(const Finding &finding) {
+  std::string text;
+  if (finding.instr)
+    text +=
+        fmt::format("  {}{}\n", finding.instr->removed ? "(removed) " : "", finding.instr->text);
+  text += fmt::format("  {}\n", finding.message);
+  if (finding.witness && finding.witness->example)
+    text += fmt::format("  {}\n", finding.witness->example->sentence);
+  if (finding.witness)
+    text += witnessText(*finding.witness);
+  if (finding.broken)
+    text += brokenRuleText(*finding.broken);
+  if (!finding.note.empty())
+    text += fmt::format("  {}\n", finding.note);
+  return text;
+}
+
 std::string findingsText(const CheckedInput &input) {
   std::string text;
   for (std::size_t i = 0; i < input.passes.size(); ++i)
@@ -129,18 +146,7 @@ std::string findingsText(const CheckedInput &input) {
       text +=
           fmt::format("{}: {}: {} {}\n", input.origin.describe(), severityName(finding.severity),
                       label == pairPassName ? "in function" : label + " on", finding.function);
-      if (finding.instr)
-        text += fmt::format("  {}{}\n", finding.instr->removed ? "(removed) " : "",
-                            finding.instr->text);
-      text += fmt::format("  {}\n", finding.message);
-      if (finding.witness && finding.witness->example)
-        text += fmt::format("  {}\n", finding.witness->example->sentence);
-      if (finding.witness)
-        text += witnessText(*finding.witness);
-      if (finding.broken)
-        text += brokenRuleText(*finding.broken);
-      if (!finding.note.empty())
-        text += fmt::format("  {}\n", finding.note);
+      text += detailsText(finding);
       text += fmt::format("{}\n", finding.severity == Severity::Wrong && !finding.broken
                                       ? earlierDoubts(input, i)
                                       : "");

@@ -10,6 +10,8 @@
 #include "check/finding.h"
 #include "trace/trace.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 namespace mirscope {
 
 /// What is kept of one run of an input once its trace is gone.
@@ -47,6 +49,14 @@ struct CheckedInput {
   CheckedInput() = default;
   CheckedInput(Origin from, const Run &run, CheckReport checks);
 };
+
+/// The indented lines below the one that names a finding.
+std::string detailsText(const Finding &finding);
+
+/// An entry of `findings`.
+nlohmann::ordered_json findingJson(const Finding &finding, const CheckedInput::Origin &origin,
+                                   const std::string &compiler,
+                                   const std::vector<std::string> &flags);
 
 /// Each finding with its witness. Empty where there are none.
 std::string findingsText(const CheckedInput &input);

@@ -57,22 +57,24 @@ Json withOrigin(Json entry, const CheckedInput::Origin &origin) {
   return entry;
 }
 
-Json findingJson(const CheckedInput &input, const Finding &finding) {
-  return {{"severity", severityName(finding.severity)},
-          {"compiler", input.compiler},
-          {"flags", input.flags},
-          {"function", finding.function},
-          {"pass", finding.pass.argument},
-          {"instance", finding.pass.instance},
-          {"instruction", finding.instr ? finding.instr->text : ""},
-          {"removed", finding.instr && finding.instr->removed},
-          {"message", finding.message},
-          {"note", finding.note},
-          {"witness", finding.witness ? witnessJson(*finding.witness) : Json()},
-          {"broken_rule", finding.broken ? brokenRuleJson(*finding.broken) : Json()}};
-}
-
 } // namespace
+
+Json findingJson(const Finding &finding, const CheckedInput::Origin &origin,
+                 const std::string &compiler, const std::vector<std::string> &flags) {
+  Json entry{{"severity", severityName(finding.severity)},
+             {"compiler", compiler},
+             {"flags", flags},
+             {"function", finding.function},
+             {"pass", finding.pass.argument},
+             {"instance", finding.pass.instance},
+             {"instruction", finding.instr ? finding.instr->text : ""},
+             {"removed", finding.instr && finding.instr->removed},
+             {"message", finding.message},
+             {"note", finding.note},
+             {"witness", finding.witness ? witnessJson(*finding.witness) : Json()},
+             {"broken_rule", finding.broken ? brokenRuleJson(*finding.broken) : Json()}};
+  return withOrigin(std::move(entry), origin);
+}
 
 std::string summaryJson(const std::vector<CheckedInput> &inputs) {
   Json findings = Json::array();
@@ -81,7 +83,7 @@ std::string summaryJson(const std::vector<CheckedInput> &inputs) {
   Json errors = Json::array();
   for (const CheckedInput &input : inputs) {
     for (const Finding *finding : input.report.findings())
-      findings.push_back(withOrigin(findingJson(input, *finding), input.origin));
+      findings.push_back(findingJson(*finding, input.origin, input.compiler, input.flags));
     for (std::size_t i = 0; i < input.passes.size(); ++i)
       if (const PassCheck &pass = input.report.passes[i]; !pass.reason.empty())
         (pass.isIr ? irDoubts : doubts)

@@ -134,7 +134,8 @@ Input asRunLineFeedsIt(const Request &request, Input input) {
 LlcFlags resolveFlags(const Request &request, const Input &input) {
   const std::optional<RunLine> line = chosenRunLine(request, input);
   LlcFlags result{.flags = joinValues(line ? line->flags : request.flags.value_or(Flags())),
-                  .fromRunLine = line.has_value()};
+                  .fromRunLine = line.has_value(),
+                  .typed = joinValues(request.typedFlags)};
   if (request.flags && request.runLine)
     result.notes.emplace_back("Ignored --run-line: the flags that were given replace it.");
   if (line && !line->filter.empty())
@@ -193,9 +194,13 @@ std::vector<unsigned> distinctRunLines(Request request, const Input &input) {
 }
 
 void dropUnsafeFlags(LlcFlags &flags, const std::function<bool(const std::string &)> &isUnsafe) {
-  dropFlags(flags, isUnsafe,
-            "flags from a file may not name files, run programs or load code. To use it, give the "
-            "flags after --");
+  dropFlags(
+      flags,
+      [&](const std::string &word) {
+        return std::ranges::count(flags.typed, word) == 0 && isUnsafe(word);
+      },
+      "flags from a file may not name files, run programs or load code. To use it, give the "
+      "flags after --");
 }
 
 std::optional<std::string> flagValue(const Flags &flags, std::string_view name) {
@@ -204,6 +209,26 @@ std::optional<std::string> flagValue(const Flags &flags, std::string_view name) 
     if (const Flag flag = splitFlag(word); flag.name == name && flag.value)
       value = *flag.value;
   return value;
+}
+
+Flags withoutFlags(const Flags &flags, FlagNames switches, FlagNames valued) {
+  Flags kept;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    std::string_view name = std::string_view(flags[i]).substr(0, flags[i].find('='));
+    const bool hasValue = name.size() < flags[i].size();
+    const bool isFlag = consume(name, "--") || consume(name, "-");
+    if (isFlag && std::ranges::find(valued, name) != valued.end())
+      i += hasValue ? 0 : 1;
+    else if (!isFlag || std::ranges::find(switches, name) == switches.end())
+      kept.push_back(flags[i]);
+  }
+  return kept;
+}
+
+Flags withoutPassChoice(const Flags &flags) {
+  return withoutFlags(
+      flags, {},
+      {"run-pass", "passes", "start-before", "start-after", "stop-before", "stop-after"});
 }
 
 bool namesPasses(const Flags &flags) {

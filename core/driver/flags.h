@@ -17,6 +17,8 @@ struct LlcFlags {
   /// A sentence for each flag that was dropped or translated.
   std::vector<std::string> notes;
   bool fromRunLine = false;
+  /// Never dropped as unsafe.
+  std::vector<std::string> typed;
 };
 
 std::vector<RunLine> runLinesOf(const Input &input);
@@ -39,6 +41,13 @@ void dropUnsafeFlags(LlcFlags &flags, const std::function<bool(const std::string
 
 /// The value of the last `-name=value` or `-name value`, with one dash or two.
 std::optional<std::string> flagValue(const std::vector<std::string> &flags, std::string_view name);
+
+using FlagNames = std::initializer_list<std::string_view>;
+
+/// Drops the `switches`, and the `valued` flags with their values.
+std::vector<std::string> withoutFlags(const std::vector<std::string> &flags, FlagNames switches,
+                                      FlagNames valued);
+std::vector<std::string> withoutPassChoice(const std::vector<std::string> &flags);
 
 /// Whether a `-run-pass`, `-start-*` or `-stop-*` is among the flags.
 bool namesPasses(const std::vector<std::string> &flags);

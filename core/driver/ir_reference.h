@@ -77,6 +77,9 @@ struct IrPassResult {
   std::string instruction;
 };
 
+inline constexpr std::string_view undefinedBehaviour =
+    "the IR has undefined behaviour on the inputs that were tried";
+
 struct IrReference {
   /// Of the IR that instruction selection is given.
   std::uint32_t textHash = 0;

@@ -21,6 +21,7 @@ struct Job {
   std::optional<std::string> function;
   bool verify = true;
   bool printsEverything = false;
+  bool outputOnly = false;
   /// Record the input and run no pass.
   bool viewOnly = false;
   /// Refuse input that the CPU cannot run, which `llc` would try.

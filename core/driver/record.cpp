@@ -48,6 +48,7 @@ Job makeJob(const Request &request, const Input &input, const LlcFlags &flags) {
           .function = request.function,
           .verify = request.verify,
           .printsEverything = request.printsEverything,
+          .outputOnly = request.outputOnly,
           .viewOnly = viewOnly,
           .refuseSlips = !likeLlc && !viewOnly};
 }

@@ -1,6 +1,7 @@
 /// What the user asked to have opened, and the means to watch and stop the work.
 #pragma once
 
+#include "support/memo.h"
 #include "trace/launch.h"
 #include "trace/trace.h"
 
@@ -24,6 +25,8 @@ struct Request {
   /// Whether `flags` came out of a file, such as a trace's stored command. Those may not load code
   /// or write files.
   bool flagsFromFile = false;
+  /// Those among such flags that the user added, and that may.
+  std::vector<std::string> typedFlags;
   /// The user's own `llc`, to run in place of the linked LLVM.
   std::optional<std::filesystem::path> llc;
   std::optional<FixChoice> fix;
@@ -38,10 +41,14 @@ struct Request {
   std::optional<std::filesystem::path> emit;
   /// Run whatever `llc` would make of the flags, as `emit` does too: even MIR with no pass named.
   bool likeLlc = false;
+  /// Record no pass: the run has its output and its outcome, and no functions.
+  bool outputOnly = false;
   /// How long one pass may take before it counts as a hang.
   unsigned passTimeoutSeconds = 600;
   /// For the figures; it changes nothing that is recorded.
   Launch launch;
+  /// What `llc` has said of itself, where many requests may share that.
+  std::shared_ptr<Memo> memo;
 };
 
 struct Progress {

@@ -1,6 +1,6 @@
 find_package(ZLIB REQUIRED)
 
-mirscope_library(export mirscope_driver mirscope_report mirscope_walkthrough)
+mirscope_library(export mirscope_driver mirscope_report mirscope_review mirscope_walkthrough)
 target_link_libraries(mirscope_export PRIVATE ZLIB::ZLIB)
 target_compile_definitions(mirscope_export PRIVATE MIRSCOPE_VERSION="${PROJECT_VERSION}")
 mirscope_build_as_one(mirscope_export)

@@ -1,6 +1,9 @@
 #include "export/command.h"
 
 #include "support/shell.h"
+#include "support/text.h"
+
+#include <fmt/format.h>
 
 namespace mirscope::exports {
 
@@ -16,6 +19,11 @@ std::string commandOf(const RunHeader &header) {
              "--"};
   words.insert(words.end(), header.flags.begin(), header.flags.end());
   return shellWords(words);
+}
+
+std::string runLineOf(InputKind kind, const std::vector<std::string> &flags) {
+  return fmt::format("RUN: llc -x {} {} -o - %s", kind == InputKind::Mir ? "mir" : "ir",
+                     replaceAll(shellWords(flags), "%", "%%"));
 }
 
 } // namespace mirscope::exports

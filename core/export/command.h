@@ -9,4 +9,7 @@ namespace mirscope::exports {
 /// compiler was run.
 std::string commandOf(const RunHeader &header);
 
+/// `RUN: llc -x mir FLAGS -o - %s`. The language is named, so that the file may have any name.
+std::string runLineOf(InputKind kind, const std::vector<std::string> &flags);
+
 } // namespace mirscope::exports

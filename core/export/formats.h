@@ -42,6 +42,9 @@ const Format &findFormat(std::string_view name);
 /// `The export embeds gemm and what it refers to, from k.ll.`
 std::string describeEmbedded(const Subject &subject, Embedded embedded);
 
+/// One file that holds the page `name`, with all that it needs and `json` as its data.
+std::string fillPage(std::string_view name, std::string_view json);
+
 Exported writeHtml(const Subject &subject);
 Exported writeMarkdown(const Subject &subject);
 Exported writeJson(const Subject &subject);

@@ -1,4 +1,4 @@
-/// The page: `assets/page/page.html` with its style, its scripts and its data put in.
+/// A page of `assets/page`, with its style, its scripts and its data put in.
 ///
 /// Nothing that a user wrote is in the markup. It is all in the data, which is compressed and then
 /// written in base64, and the script makes only text nodes of it.
@@ -30,9 +30,9 @@ std::string_view quotedValue(std::string_view rest) { return rest.substr(0, rest
 
 } // namespace
 
-Exported writeHtml(const Subject &subject) {
-  const std::string data = base64(deflated(pageData(subject, findStory(subject))));
-  const std::string outline = pageAsset("page.html");
+std::string fillPage(std::string_view name, std::string_view json) {
+  const std::string data = base64(deflated(json));
+  const std::string outline = pageAsset(name);
   std::string page;
   for (const std::string_view line : split(outline, '\n')) {
     std::string_view tag = trim(line);
@@ -46,7 +46,11 @@ Exported writeHtml(const Subject &subject) {
       page += line;
     page += '\n';
   }
-  return {std::move(page)};
+  return page;
+}
+
+Exported writeHtml(const Subject &subject) {
+  return {fillPage("page.html", pageData(subject, findStory(subject)))};
 }
 
 } // namespace mirscope::exports

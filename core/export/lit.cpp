@@ -1,9 +1,9 @@
 /// A test for LLVM's suite: a RUN line, a CHECK line for each line of the result, and the input.
+#include "export/command.h"
 #include "export/formats.h"
 #include "export/mir_file.h"
 #include "export/reproduce.h"
 #include "support/error.h"
-#include "support/shell.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -22,12 +22,7 @@ std::string unusedPrefix(const Reproduction &test) {
 }
 
 std::string runLine(const Reproduction &test, const std::string &prefix) {
-  std::string flags;
-  for (const char letter : shellWords(test.flags))
-    flags += letter == '%' ? "%%" : std::string(1, letter);
-  // The language is named, so that the test runs whatever the file is called.
-  return fmt::format("RUN: llc -x {} {} -o - %s | FileCheck {}%s",
-                     test.input.kind == InputKind::Mir ? "mir" : "ir", flags,
+  return fmt::format("{} | FileCheck {}%s", runLineOf(test.input.kind, test.flags),
                      prefix == "CHECK" ? "" : "--check-prefix=" + prefix + " ");
 }
 

@@ -27,29 +27,6 @@ std::string withBareStrings(std::string_view line, std::string_view folderKey) {
   return bare.append(line);
 }
 
-/// In a message, a path that ends in one of `names` may hold spaces. Any other ends at one.
-std::string withoutFolders(std::string_view text, const std::vector<std::string> &names) {
-  constexpr std::string_view bounds = " \t\n'\"`(=[";
-  std::string bare;
-  for (std::size_t slash = 0; (slash = text.find('/')) != std::string_view::npos;) {
-    const std::size_t start = text.find_last_of(bounds, slash) + 1;
-    std::size_t last = text.rfind('/', text.find_first_of(bounds, slash));
-    const std::string_view rest = text.substr(0, text.find_first_of(":\n", slash));
-    const bool isPath =
-        last != slash ||
-        contains(text.substr(slash, text.find_first_of(bounds, slash) - slash), ".");
-    bool isNamed = false;
-    for (const std::string &name : names)
-      if (const std::size_t at = rest.rfind('/' + name); !name.empty() && at != std::string::npos) {
-        last = at;
-        isNamed = true;
-      }
-    bare += text.substr(0, isPath || isNamed ? start : last + 1);
-    text.remove_prefix(last + 1);
-  }
-  return bare.append(text);
-}
-
 std::string assemblyWithoutFolders(const std::string &line) {
   if (trim(line).starts_with(".file")) {
     // `.file 1 "folder" "name"`
@@ -66,6 +43,8 @@ std::string assemblyWithoutFolders(const std::string &line) {
 
 Input publicInput(Input input, const std::optional<std::string> &function) {
   input.unedited.clear();
+  if (input.content.empty())
+    return input;
   const bool isBitcode = input.kind == InputKind::Bitcode;
   std::string text;
   try {
@@ -97,7 +76,7 @@ public:
     header.input = publicInput(header.input, function_);
     run_.output.reset();
     for (std::string &flag : header.flags)
-      flag = withoutFolders(flag, {});
+      flag = withoutFolders(flag);
     if (function_)
       dropOtherFunctions();
     for (std::string &note : run_.notes)
@@ -131,7 +110,7 @@ private:
       line.text = assemblyWithoutFolders(line.text);
     if (pass.complaints)
       for (Complaint &complaint : *pass.complaints)
-        complaint.detail = withoutFolders(complaint.detail, {});
+        complaint.detail = withoutFolders(complaint.detail);
     return std::make_shared<const PassRun>(std::move(pass));
   }
 
@@ -141,6 +120,28 @@ private:
 };
 
 } // namespace
+
+std::string withoutFolders(std::string_view text, const std::vector<std::string> &names) {
+  constexpr std::string_view bounds = " \t\n'\"`(=[";
+  std::string bare;
+  for (std::size_t slash = 0; (slash = text.find('/')) != std::string_view::npos;) {
+    const std::size_t start = text.find_last_of(bounds, slash) + 1;
+    std::size_t last = text.rfind('/', text.find_first_of(bounds, slash));
+    const std::string_view rest = text.substr(0, text.find_first_of(":\n", slash));
+    const bool isPath =
+        last != slash ||
+        contains(text.substr(slash, text.find_first_of(bounds, slash) - slash), ".");
+    bool isNamed = false;
+    for (const std::string &name : names)
+      if (const std::size_t at = rest.rfind('/' + name); !name.empty() && at != std::string::npos) {
+        last = at;
+        isNamed = true;
+      }
+    bare += text.substr(0, isPath || isNamed ? start : last + 1);
+    text.remove_prefix(last + 1);
+  }
+  return bare.append(text);
+}
 
 std::string withoutSourceFolders(std::string_view code) {
   std::string bare;
@@ -153,7 +154,7 @@ std::string withoutSourceFolders(std::string_view code) {
       bare += withBareStrings(line, "directory: \"");
     else if (text.starts_with('!') &&
              containsAny(text, {"(lambda at ", "(unnamed ", "(anonymous "}))
-      bare += withoutFolders(line, {});
+      bare += withoutFolders(line);
     else
       bare += line;
     bare += '\n';
@@ -165,6 +166,25 @@ Trace publicPart(Trace trace, const std::optional<std::string> &function) {
   for (Run &run : trace.runs)
     RunCensor(run, function).apply();
   return trace;
+}
+
+Review publicPart(Review review) {
+  const std::optional<std::string> everyFunction;
+  for (std::shared_ptr<const ReviewedCompile> &shared : review.compiles) {
+    ReviewedCompile compile = *shared;
+    const std::filesystem::path input = compile.origin.name;
+    compile.origin.name =
+        review.folder.empty() ? input.filename() : input.lexically_relative(review.folder);
+    compile.error = withoutFolders(compile.error, {input.filename()});
+    for (Run *run : {&compile.a, &compile.b})
+      RunCensor(*run, everyFunction).apply();
+    shared = std::make_shared<const ReviewedCompile>(std::move(compile));
+  }
+  for (std::string *flags : {&review.addedToA, &review.addedToB})
+    *flags = withoutFolders(*flags);
+  if (!review.folder.empty())
+    review.folder = std::filesystem::weakly_canonical(review.folder).filename();
+  return review;
 }
 
 } // namespace mirscope::exports

@@ -56,7 +56,7 @@ std::optional<Compiled> compileOnce(const Subject &subject, const Input &input,
   return compiled;
 }
 
-Flags withoutFlags(Flags flags, std::initializer_list<std::string_view> prefixes) {
+Flags withoutPrefixed(Flags flags, std::initializer_list<std::string_view> prefixes) {
   std::erase_if(flags, [&](const std::string &word) {
     return contains(word, "\n") || std::ranges::any_of(prefixes, [&](std::string_view prefix) {
              return splitFlag(word).name.starts_with(prefix);
@@ -77,9 +77,9 @@ public:
         function_(functionAt(subject.trace, at)), index_(indexOf(at.pass)),
         expected_(printBody(*function_.pass(at.pass).mir)),
         original_(
-            withoutFlags(resolveFlags({.flags = header_.flags, .flagsFromFile = true}, {}).flags,
-                         {"filetype", "print-", "debug-", "stats", "time-passes"})),
-        common_(withoutFlags(original_, {"run-pass", "start-", "stop-"})),
+            withoutPrefixed(resolveFlags({.flags = header_.flags, .flagsFromFile = true}, {}).flags,
+                            {"filetype", "print-", "debug-", "stats", "time-passes"})),
+        common_(withoutPrefixed(original_, {"run-pass", "start-", "stop-"})),
         listed_(flagValue(original_, "run-pass").has_value()) {}
 
   std::optional<Reproduction> find() const {
@@ -160,9 +160,9 @@ private:
     std::optional<std::string> first;
     for (std::size_t at = start; at < std::min(function_.passes.size(), start + mostAnalyses);
          ++at) {
-      const Flags flags =
-          listed_ ? withFlags(common_, {listedPasses(1, start)})
-                  : withFlags(withoutFlags(original_, {"stop-"}), {"-stop-before=" + instance(at)});
+      const Flags flags = listed_ ? withFlags(common_, {listedPasses(1, start)})
+                                  : withFlags(withoutPrefixed(original_, {"stop-"}),
+                                              {"-stop-before=" + instance(at)});
       const auto compiled = compileOnce(subject_, header_.input, flags);
       if (compiled && (listed_ || holds(compiled->output(), wanted)))
         return compiled->output();
@@ -182,7 +182,8 @@ private:
     if (!compiled || compiled->complained(true) || !holds(compiled->output(), expected_))
       return std::nullopt;
     const Flags &used = compiled->run.header.flags;
-    return Reproduction{input, compiled->complained(false) ? withoutFlags(used, {"verify-"}) : used,
+    return Reproduction{input,
+                        compiled->complained(false) ? withoutPrefixed(used, {"verify-"}) : used,
                         compiled->output(), "", isWhole};
   }
 
@@ -208,7 +209,7 @@ private:
     if (input.kind == InputKind::Bitcode)
       input = {input.name, InputKind::Ir, disassemble(input.content)};
     const Flags flags = listed_ ? withFlags(common_, {listedPasses(1, index_ + 1)})
-                                : withFlags(withoutFlags(original_, {"stop-"}),
+                                : withFlags(withoutPrefixed(original_, {"stop-"}),
                                             {"-stop-after=" + instance(index_)});
     for (const auto &[file, isWhole] : candidates(input)) {
       const Input bare{input.name, input.kind, withoutCommentLines(file)};

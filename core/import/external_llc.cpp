@@ -9,6 +9,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "support/shell.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -21,35 +22,13 @@ namespace {
 
 namespace fs = std::filesystem;
 using Flags = std::vector<std::string>;
-using Names = std::initializer_list<std::string_view>;
-
-/// Drops the `switches`, and the `valued` flags with their values.
-Flags without(const Flags &flags, Names switches, Names valued) {
-  Flags kept;
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    std::string_view name = std::string_view(flags[i]).substr(0, flags[i].find('='));
-    const bool hasValue = name.size() < flags[i].size();
-    const bool isFlag = consume(name, "--") || consume(name, "-");
-    if (isFlag && std::ranges::find(valued, name) != valued.end())
-      i += hasValue ? 0 : 1;
-    else if (!isFlag || std::ranges::find(switches, name) == switches.end())
-      kept.push_back(flags[i]);
-  }
-  return kept;
-}
-
-Flags withoutPassChoice(const Flags &flags) {
-  return without(
-      flags, {},
-      {"run-pass", "passes", "start-before", "start-after", "stop-before", "stop-after"});
-}
 
 /// The user's own would double our dumps or hide some.
 Flags withoutPrinting(const Flags &flags) {
-  return without(flags,
-                 {"print-after-all", "print-before-all", "print-changed", "print-module-scope"},
-                 {"print-after", "print-before", "filter-print-funcs", "filter-passes", "o",
-                  "print-regmask-num-regs"});
+  return withoutFlags(
+      flags, {"print-after-all", "print-before-all", "print-changed", "print-module-scope"},
+      {"print-after", "print-before", "filter-print-funcs", "filter-passes", "o",
+       "print-regmask-num-regs"});
 }
 
 Flags joined(Flags flags, const Flags &more) {
@@ -103,6 +82,40 @@ public:
     const LlcFlags chosen = chooseFlags();
     header.flags = chosen.flags;
     flags_ = withoutPrinting(chosen.flags);
+    Trace trace = request_.outputOnly ? compilePlainly(header) : compileWithLog(header);
+    std::vector<std::string> &notes = trace.runs.front().notes;
+    notes.insert(notes.begin(), chosen.notes.begin(), chosen.notes.end());
+    return trace;
+  }
+
+  Compiler identify() {
+    Compiler compiler{Compiler::Origin::External, "", request_.llc->string()};
+    const std::string answer = askOnce({"--version"});
+    constexpr std::string_view words = "LLVM version ";
+    const std::size_t at = answer.find(words);
+    if (at == std::string::npos && !observer_.stop.stop_requested())
+      throw UserError(fmt::format("{}: this is no llc, as --version names no LLVM version; give "
+                                  "--llc the path of bin/llc in an LLVM build",
+                                  compiler.path));
+    const std::string rest = at == std::string::npos ? "" : answer.substr(at + words.size());
+    compiler.version = rest.substr(0, rest.find_first_of(" \r\n"));
+    release_ = compiler.release().value_or(0);
+    return compiler;
+  }
+
+private:
+  Trace compilePlainly(const RunHeader &header) const {
+    const Answer answer = ask(onInput(flags_));
+    Run run{.header = header,
+            .outcome = {.status = Outcome::Status::Done, .diagnostics = answer.err}};
+    if (answer.exit.succeeded())
+      run.output = storedOutput(answer.out);
+    else
+      explain(answer.exit, run.outcome);
+    return {.runs = {std::move(run)}};
+  }
+
+  Trace compileWithLog(const RunHeader &header) const {
     LogOptions options{input_.name, request_.function, true};
     const std::vector<std::string> pipeline = askForPipeline();
     options.skipped = skippedPasses(pipeline, flags_);
@@ -113,7 +126,7 @@ public:
 
     const Flags printing = joined(flags_, printingFlags(pipeline, filter));
     const bool verifies =
-        request_.verify && without(flags_, {"verify-machineinstrs"}, {}) == flags_;
+        request_.verify && withoutFlags(flags_, {"verify-machineinstrs"}, {}) == flags_;
     Trace trace = compile(joined(verifies ? Flags{"-verify-machineinstrs"} : Flags(), printing),
                           options, header, firstDumps);
     if (verifies && contains(trace.run().outcome.message, "machine code errors")) {
@@ -121,12 +134,9 @@ public:
       trace = compile(printing, options, header, firstDumps);
       copyComplaints(rejected, trace.runs.front());
     }
-    std::vector<std::string> &notes = trace.runs.front().notes;
-    notes.insert(notes.begin(), chosen.notes.begin(), chosen.notes.end());
     return trace;
   }
 
-private:
   Trace compile(const Flags &flags, const LogOptions &options, const RunHeader &header,
                 std::string_view firstDumps) const {
     LogImport import(options, header, observer_);
@@ -163,7 +173,7 @@ private:
   }
 
   struct Answer {
-    bool succeeded = false;
+    ProcessExit exit;
     std::string out;
     std::string err;
   };
@@ -182,7 +192,7 @@ private:
                        readFile(request_.input) == input_.content;
     const std::string path = request_.input.string();
     const bool likeFlag = path.starts_with('-') || path.starts_with('@');
-    Process process = command(joined(without(arguments, {}, {"x"}),
+    Process process = command(joined(withoutFlags(arguments, {}, {"x"}),
                                      {input_.kind == InputKind::Mir ? "-x=mir" : "-x=ir", "-o", "-",
                                       named ? (likeFlag ? "./" : "") + path : "-"}));
     process.input = named ? std::string_view() : input_.content;
@@ -193,28 +203,23 @@ private:
     Answer answer;
     process.onOutput = [&](std::string_view bytes) { answer.out += bytes; };
     process.onError = [&](std::string_view bytes) { answer.err += bytes; };
-    answer.succeeded = runProcess(process).succeeded();
+    answer.exit = runProcess(process);
     return answer;
   }
 
-  Compiler identify() {
-    Compiler compiler{Compiler::Origin::External, "", request_.llc->string()};
-    const Answer answer = ask(command({"--version"}));
-    constexpr std::string_view words = "LLVM version ";
-    const std::size_t at = answer.out.find(words);
-    if (at == std::string::npos && !observer_.stop.stop_requested())
-      throw UserError(fmt::format("{}: this is no llc, as --version names no LLVM version; give "
-                                  "--llc the path of bin/llc in an LLVM build",
-                                  compiler.path));
-    const std::string rest = at == std::string::npos ? "" : answer.out.substr(at + words.size());
-    compiler.version = rest.substr(0, rest.find_first_of(" \r\n"));
-    release_ = parseNumber<unsigned>(rest.substr(0, rest.find('.'))).value_or(0);
-    return compiler;
+  /// All that it prints, for a question that is not about the input.
+  std::string askOnce(const Flags &arguments) const {
+    const auto find = [&] {
+      const Answer answer = ask(command(arguments));
+      return answer.out + answer.err;
+    };
+    return request_.memo ? request_.memo->get(shellWords(joined({*request_.llc}, arguments)), find)
+                         : find();
   }
 
   /// This llc may have options that LLVM 22 lacks, and only its help tells which of them take text.
   void dropOwnTextOptions(LlcFlags &chosen) const {
-    const std::string help = ask(command({"--help-list-hidden"})).out;
+    const std::string help = askOnce({"--help-list-hidden"});
     dropUnsafeFlags(chosen, [&](const std::string &word) {
       const std::string_view name = splitFlag(word).name;
       const std::string usage = fmt::format("  --{}=<", name);
@@ -249,11 +254,12 @@ private:
     if (flagValue(flags_, "run-pass") || flagValue(flags_, "passes"))
       return {};
     const Flags target{"-mtriple=" + (triple_.empty() ? "amdgcn-amd-amdhsa" : triple_)};
-    const Flags flags = joined(flagValue(flags_, "mtriple") ? Flags() : target,
-                               without(withoutPassChoice(flags_), {}, {"x"}));
-    const Answer answer = ask(command(joined(flags, {"-debug-pass=Arguments", "-o", "-", "-"})));
+    const Flags flags =
+        joined(flagValue(flags_, "mtriple") ? Flags() : target,
+               withoutFlags(withoutPassChoice(flags_), {}, {"x", "mcpu", "mattr", "filetype"}));
+    const std::string answer = askOnce(joined(flags, {"-debug-pass=Arguments", "-o", "-", "-"}));
     std::vector<std::string> passes;
-    for (std::string_view line : split(answer.err, '\n'))
+    for (std::string_view line : split(answer, '\n'))
       if (passes.empty() && consume(line, "Pass Arguments:"))
         for (std::string_view word : split(line, ' '))
           if (consume(word, "-"))
@@ -270,7 +276,7 @@ private:
     if (input_.kind != InputKind::Mir)
       return {};
     const Answer answer =
-        ask(onInput(joined(without(withoutPassChoice(flags_), {"enable-new-pm"}, {}),
+        ask(onInput(joined(withoutFlags(withoutPassChoice(flags_), {"enable-new-pm"}, {}),
                            {"-run-pass=machineinstr-printer", maskFlag()})));
     for (MirFunction &function : readMirFile(answer.out)) {
       // The other entries change as passes run, and a dump would not tell.
@@ -284,7 +290,7 @@ private:
       function.state.info = Shared(std::move(info));
       known[function.info.name] = {function.info, function.state};
     }
-    return answer.succeeded ? answer.err : "";
+    return answer.exit.succeeded() ? answer.err : "";
   }
 
   static std::string maskFlag() {
@@ -329,6 +335,8 @@ private:
 };
 
 } // namespace
+
+Compiler identifyLlc(const Request &request) { return ExternalLlc(request, {}, {}).identify(); }
 
 Trace runExternalLlc(const Request &request, const Input &input, const Observer &observer) {
   return ExternalLlc(request, input, observer).run();

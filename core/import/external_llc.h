@@ -13,4 +13,7 @@ namespace mirscope {
 /// the input. A crash, a hang or a stop keeps the passes so far.
 Trace runExternalLlc(const Request &request, const Input &input, const Observer &observer);
 
+/// Asks `Request::llc` for its version. Throws a `UserError` where that is no `llc`.
+Compiler identifyLlc(const Request &request);
+
 } // namespace mirscope

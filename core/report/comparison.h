@@ -1,20 +1,19 @@
-/// What `mirscope compare` prints: where two runs part with the diff there, or two passes' diff.
+/// What `mirscope compare` prints for two passes, and the parts that it shares with two runs.
 #pragma once
 
-#include "analysis/compare/output_compare.h"
-
-#include <span>
+#include "analysis/compare/pass_compare.h"
+#include "report/view.h"
 
 namespace mirscope::report {
 
-std::string comparisonText(const Run &a, const Run &b,
-                           std::span<const FunctionComparison> functions,
-                           const OutputComparison &output);
-std::string comparisonJson(const Run &a, const Run &b,
-                           std::span<const FunctionComparison> functions,
-                           const OutputComparison &output);
-
 std::string comparisonText(const Moment &a, const Moment &b, const PassComparison &comparison);
 std::string comparisonJson(const Moment &a, const Moment &b, const PassComparison &comparison);
+
+/// `{"input", "flags", "compiler"}`
+Json runJson(const Run &run);
+/// `[{"change", "a", "b"}]`
+Json changedLinesJson(const TextDiff &diff);
+/// `{"form", "pairing", "lines"}`
+Json diffJson(const PassComparison &comparison);
 
 } // namespace mirscope::report

@@ -18,26 +18,19 @@ struct Choice {
   std::string reason;
 };
 
-std::string lowered(std::string_view text) {
-  std::string lower(text);
-  for (char &letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
-}
-
 /// The rows that have `piece` in their exact or compact text, or in their assembly.
 std::vector<Row> rowsWith(const Subject &subject, const Listing &listing, std::string_view piece) {
-  const std::string wanted = lowered(trim(piece));
+  const std::string wanted = lowerCase(trim(piece));
   std::set<InstrId> printed;
   for (const AssemblyLine &line : subject.function().passes.back()->assembly)
-    if (line.instr && contains(lowered(line.text), wanted))
+    if (line.instr && contains(lowerCase(line.text), wanted))
       printed.insert(*line.instr);
   std::vector<Row> rows;
   for (Row row{}; row != listing.end(); ++row)
     if (const Instr *instr = listing.instr(row);
         instr != nullptr &&
-        (printed.contains(instr->id()) || contains(lowered(instr->text()), wanted) ||
-         contains(lowered(rowText(listing, row, TextStyle::Compact)), wanted)))
+        (printed.contains(instr->id()) || contains(lowerCase(instr->text()), wanted) ||
+         contains(lowerCase(rowText(listing, row, TextStyle::Compact)), wanted)))
       rows.push_back(row);
   return rows;
 }

@@ -45,4 +45,16 @@ Json sourceJson(const SourceName &name) {
           {"variable", name.variable.empty() ? Json() : Json(name.variable)}};
 }
 
+Json costsJson(const Costs &costs) {
+  Json json{{"kernel", costs.isKernel ? Json(*costs.isKernel) : Json()}};
+  for (const CostRow &row : costTable)
+    json[std::string(row.key)] = costs[row.cost] ? Json(*costs[row.cost]) : Json();
+  json["printed"] = costs.arePrinted;
+  return json;
+}
+
+std::string printed(const Json &json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 } // namespace mirscope::report

@@ -1,6 +1,7 @@
 /// How the views name a row, so that they all agree.
 #pragma once
 
+#include "analysis/figures/costs.h"
 #include "analysis/figures/sources.h"
 #include "analysis/tokens.h"
 #include "report/view.h"
@@ -24,5 +25,11 @@ Json banksJson(const PerBank<unsigned> &dwords);
 
 /// `{"file", "line", "variable"}`, each null where unknown.
 Json sourceJson(const SourceName &name);
+
+/// `kernel`, and each cost under its key.
+Json costsJson(const Costs &costs);
+
+/// Indented, with a newline at the end.
+std::string printed(const Json &json);
 
 } // namespace mirscope::report

@@ -13,6 +13,7 @@ namespace mirscope::report {
   std::string name##Text(const Subject &subject);                                                  \
   Json name##Json(const Subject &subject)
 
+MIRSCOPE_DECLARE_VIEW(functions);
 MIRSCOPE_DECLARE_VIEW(passes);
 MIRSCOPE_DECLARE_VIEW(mir);
 MIRSCOPE_DECLARE_VIEW(diff);
@@ -39,6 +40,7 @@ std::string scheduleLack(const Subject &subject);
 std::span<const View> views() {
   using enum ViewInput;
   static constexpr std::array table{
+      View{"functions", "what each function costs in the end", Any, functionsText, functionsJson},
       View{"passes", "every pass, and what it changed", Any, passesText, passesJson},
       View{"mir", "the function after the pass", Any, mirText, mirJson, true},
       View{"diff", "before and after, paired by instruction", Any, diffText, diffJson},

@@ -1,11 +1,13 @@
 #include "support/files.h"
 
 #include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
 #include <array>
 #include <fcntl.h>
+#include <fmt/ranges.h>
 #include <fstream>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -142,6 +144,23 @@ std::optional<FileStamp> stampOf(const fs::path &path) {
     return std::nullopt;
   return FileStamp{status->st_dev, status->st_ino, status->st_size,
                    (status->st_mtim.tv_sec * std::nano::den) + status->st_mtim.tv_nsec};
+}
+
+std::vector<std::filesystem::path> filesIn(const std::filesystem::path &path,
+                                           std::initializer_list<std::string_view> extensions) {
+  if (!std::filesystem::is_directory(path))
+    return {path};
+  std::vector<std::filesystem::path> files;
+  for (const auto &entry : std::filesystem::recursive_directory_iterator(
+           path, std::filesystem::directory_options::skip_permission_denied))
+    if (isOneOf(entry.path().extension().native(), extensions) && !entry.is_directory())
+      files.push_back(entry.path());
+  if (files.empty())
+    throw UserError(fmt::format("{}: this folder has no {} or {} file", path.string(),
+                                fmt::join(extensions.begin(), extensions.end() - 1, ", "),
+                                *(extensions.end() - 1)));
+  std::ranges::sort(files);
+  return files;
 }
 
 std::string readFile(const fs::path &path) {

@@ -59,4 +59,9 @@ std::optional<FileStamp> stampOf(const std::filesystem::path &path);
 
 std::string readFile(const std::filesystem::path &path);
 
+/// In order, the files with these extensions in and under a folder, which must have one. What is no
+/// folder stands for itself.
+std::vector<std::filesystem::path> filesIn(const std::filesystem::path &path,
+                                           std::initializer_list<std::string_view> extensions);
+
 } // namespace mirscope

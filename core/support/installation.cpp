@@ -9,6 +9,8 @@ std::filesystem::path programFolder() {
 
 } // namespace
 
+std::filesystem::path programPath() { return programFolder() / "mirscope"; }
+
 std::filesystem::path workerPath() { return programFolder() / "mirscope-worker"; }
 
 std::filesystem::path bundledFile(const std::filesystem::path &relative) {

@@ -5,6 +5,8 @@
 
 namespace mirscope {
 
+/// Of `mirscope` and `mirscope-worker`.
+std::filesystem::path programPath();
 std::filesystem::path workerPath();
 
 /// `samples/...`, `assets/...`, `fonts/text.ttf` or `fonts/code.ttf`.

@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <thread>
 #include <vector>
 
 namespace mirscope {
+
+inline unsigned coreCount() { return std::max(1U, std::thread::hardware_concurrency()); }
 
 /// Calls `work(i)` for each `i` below `count`, on at most `threads` threads, this one among them.
 /// Throws what one of the calls threw.

@@ -85,9 +85,13 @@ public:
     words.insert(words.begin(), process.program.string());
     std::vector<char *> argv(words.size() + 1);
     std::ranges::transform(words, argv.begin(), [](std::string &word) { return word.data(); });
+    std::vector<std::string> settings = process.environment;
     // LLVM chases pointers all over its heap, which is quicker in huge pages.
-    std::string hugePages = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
-    std::vector<char *> environment(process.isWorker ? 1 : 0, hugePages.data());
+    if (process.isWorker)
+      settings.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
+    std::vector<char *> environment(settings.size());
+    std::ranges::transform(settings, environment.begin(),
+                           [](std::string &it) { return it.data(); });
     for (char **entry = environ; *entry != nullptr; ++entry)
       environment.push_back(*entry);
     environment.push_back(nullptr);

@@ -20,6 +20,8 @@ struct Process {
   /// A bare name is looked up on PATH.
   std::filesystem::path program;
   std::vector<std::string> arguments;
+  /// `NAME=value`, which count before those of this process.
+  std::vector<std::string> environment;
   /// All of its standard input.
   std::string_view input;
   /// Given standard output and standard error in pieces of any size, on the calling thread. They

@@ -86,6 +86,13 @@ inline std::string replaceAll(std::string_view text, std::string_view part,
   return result.append(text);
 }
 
+inline std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char &letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
+}
+
 /// `1 dword`, `2 dwords`.
 inline std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");

@@ -1,6 +1,7 @@
 #include "trace/trace.h"
 
 #include "support/hash.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -28,6 +29,10 @@ std::string FunctionTrace::label(PassIndex index) const {
     return other->name.instance > 0 && other->name.argument == name.argument;
   });
   return repeated ? fmt::format("{},{}", name.argument, name.instance) : name.argument;
+}
+
+std::optional<unsigned> Compiler::release() const {
+  return parseNumber<unsigned>(version.substr(0, version.find('.')));
 }
 
 std::string Compiler::describe() const {

@@ -55,6 +55,8 @@ struct Compiler {
   std::string path;
 
   bool operator==(const Compiler &) const = default;
+  /// 22; empty where unknown.
+  std::optional<unsigned> release() const;
   /// `LLVM 22.1.8`, `LLVM 16.0.6 (/usr/bin/llc-16)` or `unknown compiler`.
   std::string describe() const;
 };

@@ -105,8 +105,9 @@ struct DecisionCampaign {
       const PassView view(run, function, pass, idAt<StepCount>(i + 1), &whole);
       const auto placed = view.liveness().overlapping(decisions[i].reg);
       for (const Interval &other : view.liveness().intervals)
-        if (!placed.empty() && &other != placed.data() && other.assigned == placed.front().assigned &&
-            other.subRanges.empty() && placed.front().subRanges.empty())
+        if (!placed.empty() && &other != placed.data() &&
+            other.assigned == placed.front().assigned && other.subRanges.empty() &&
+            placed.front().subRanges.empty())
           EXPECT_FALSE(interferes(other, placed.front())) << "step " << i + 1;
     }
   }

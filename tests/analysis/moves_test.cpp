@@ -43,7 +43,7 @@ TEST(Moves, ThoseThatAreIssuedInPairsOrMoveAHalfCountAsTheAssemblyHasThem) {
         std::tuple("true16_moves.ll", "h2", "v_mov_b16", 2U)}) {
     const Recorded recorded = recordFault(name, function);
     ASSERT_EQ(linesOfAssemblyWith(recorded, mnemonic), moves);
-    EXPECT_EQ(findFinalMetrics(recorded.run(), {})[Metric::Copies], moves) << name;
+    EXPECT_EQ(findMetrics(recorded.run(), {}).passes.back()[Metric::Copies], moves) << name;
   }
 }
 

@@ -47,7 +47,8 @@ public:
   /// All the text, for a failure's message.
   std::string screen() const;
   /// `run`, `function`, `pass`, `step`, `instruction` (its exact MIR), `register`, `panel`,
-  /// `beside`, `baseline`, `columns`, `stops`, `dirty`, `status` or `error`. Empty for none.
+  /// `beside`, `baseline`, `columns`, `stops`, `dirty`, `overview`, `status` or `error`. Empty for
+  /// none.
   std::string state(const std::string &name) const;
   const gui::FrameReport &report() const { return report_; }
 

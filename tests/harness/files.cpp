@@ -1,12 +1,9 @@
 #include "harness/files.h"
 
 #include "harness/programs.h"
-#include "support/files.h"
 #include "support/installation.h"
 
 #include <fmt/format.h>
-
-#include <cstdlib>
 
 namespace mirscope::test {
 
@@ -20,24 +17,6 @@ fs::path sample(const fs::path &relative) { return sourceFile("samples" / relati
 
 std::filesystem::path fault(const std::filesystem::path &name) {
   return sourceFile("tests/faults" / name);
-}
-
-Scratch::Scratch() {
-  std::string name = fs::temp_directory_path() / "mirscope-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw std::system_error(errno, std::generic_category(), name);
-  path_ = name;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
-fs::path Scratch::write(const fs::path &name, std::string_view content) const {
-  fs::create_directories((path_ / name).parent_path());
-  writeFile(path_ / name, content);
-  return path_ / name;
 }
 
 fs::path generateKernel(const Scratch &scratch, unsigned size, unsigned seed) {

@@ -1,6 +1,7 @@
 #include "fix_catalog/catalog.h"
 #include "gui/commands/command_table.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -48,6 +49,12 @@ bool canRerun(const App &app) {
 } // namespace
 
 void openFile(App &app, const std::filesystem::path &file) {
+  if (std::filesystem::is_directory(file))
+    return app.host.afterClosing([&app, file] {
+      app.document.close();
+      app.overview.open(app.jobs, app.document,
+                        {{.input = file}, {}, {}, {.threads = coreCount()}});
+    });
   // With an llc, a trace would be compiled again and a log refused.
   const bool compiled =
       file.extension() == ".mir" || file.extension() == ".ll" || file.extension() == ".bc";

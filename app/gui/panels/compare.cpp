@@ -1,5 +1,5 @@
 #include "analysis/compare/run_compare.h"
-#include "analysis/figures/metrics.h"
+#include "analysis/figures/printed_costs.h"
 #include "gui/panels/compare_code.h"
 #include "gui/panels/panel.h"
 #include "gui/widgets/mir_text.h"
@@ -29,8 +29,8 @@ struct Pairing {
 
 struct Compared {
   FunctionComparison function;
-  PassMetrics endA;
-  PassMetrics endB;
+  Costs endA;
+  Costs endB;
 };
 
 class ComparePanel : public Panel {
@@ -105,8 +105,8 @@ private:
                            const Run &a = trace->run(runs->runA);
                            const Run &b = trace->run(runs->runB);
                            return Compared{compareFunctions(a, runs->a, b, runs->b, stop),
-                                           findFinalMetrics(a, runs->a),
-                                           findFinalMetrics(b, runs->b)};
+                                           findFinalCosts(a, runs->a, readPrintedCosts(a)),
+                                           findFinalCosts(b, runs->b, readPrintedCosts(b))};
                          });
   }
 
@@ -223,12 +223,14 @@ private:
       goTo(function, *function.parting);
     drawSide("A", pairing()->runA);
     drawSide("B", pairing()->runB);
-    std::vector<std::string> changes{
-        fmt::format("instructions {} → {}", compared->endA.instrs, compared->endB.instrs)};
-    for (const Metric metric : allMetrics)
-      if (const auto a = compared->endA[metric], b = compared->endB[metric]; a && b && a != b)
-        changes.push_back(fmt::format("{} {} → {}", metricName(metric), *a, *b));
-    paragraph(fmt::format("At the end, from A to B: {}", fmt::join(changes, ", ")));
+    std::vector<std::string> changes;
+    for (const CostRow &row : costTable)
+      if (worsening(row.cost, compared->endA, compared->endB) != 0)
+        changes.push_back(fmt::format("{} → {} {}", *compared->endA[row.cost],
+                                      *compared->endB[row.cost], row.name));
+    paragraph(changes.empty()
+                  ? "No figure differs at the end."
+                  : fmt::format("At the end, from A to B: {}", fmt::join(changes, ", ")));
   }
 
   void drawSide(std::string_view side, RunIndex index) const {

@@ -1,8 +1,12 @@
 // What the checker found, each finding as one sentence with its masks, and what it could not check.
 #include "gui/panels/lanes_strip.h"
 #include "gui/panels/panel.h"
+#include "gui/panels/walkthrough_saving.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
+#include "load/load.h"
+#include "reduce/reduce.h"
+#include "support/parallel.h"
 
 #include <fmt/format.h>
 
@@ -22,7 +26,13 @@ void severityBadge(Severity severity) {
 
 class FindingsPanel : public Panel {
 public:
-  explicit FindingsPanel(App &app) : app_(app) {}
+  explicit FindingsPanel(App &app) : app_(app) {
+    app.commands.add({.id = "job.reduce",
+                      .title = "Reduce this finding to a test…",
+                      .menu = Menu::Run,
+                      .run = [this] { askToReduce(*shownFinding()); },
+                      .enabled = [this] { return shownFinding() != nullptr && canReduce(); }});
+  }
 
   std::string title() const override {
     const std::size_t count = app_.hasPass() ? checked().list.size() : 0;
@@ -53,6 +63,34 @@ private:
     return checked().list.empty() ? nullptr : checked().list.front();
   }
 
+  bool canReduce() const {
+    return !reducing_.running() && !app_.run().header.fix &&
+           !app_.run().header.input.content.empty();
+  }
+
+  void askToReduce(const Finding &finding) {
+    Reduction reduction{.request = app_.document.requestFor(finding.position.run),
+                        .pass = fmt::format("{},{}", finding.pass.argument, finding.pass.instance),
+                        .jobs = coreCount()};
+    reduction.request.function = finding.function;
+    const bool isMir = app_.run().header.input.kind == InputKind::Mir;
+    app_.host.pickNewFile("Reduce to a test",
+                          suggestedStem(app_) + (isMir ? ".reduced.mir" : ".reduced.ll"),
+                          [this, reduction](const std::filesystem::path &path) mutable {
+                            reduction.output = path;
+                            checkOutputs({path}, filesRead(app_.document.request()));
+                            startReducing(reduction);
+                          });
+  }
+
+  void startReducing(const Reduction &reduction) {
+    reducing_ = app_.jobs.start("Reducing", [this, reduction](JobContext &job) {
+      const std::string result =
+          reduce(reduction, {job.stop(), [&](const Progress &progress) { job.report(progress); }});
+      job.post([this, result] { app_.messages.inform(result); });
+    });
+  }
+
   void drawFinding(const Finding &finding) {
     severityBadge(finding.severity);
     ImGui::SameLine(0, px(10));
@@ -68,6 +106,11 @@ private:
       drawMasks(*finding.witness);
     if (link(finding.instr && finding.instr->isMir ? "Go to the instruction" : "Go to the pass"))
       goToFinding(app_, finding);
+    if (canReduce()) {
+      ImGui::SameLine(0, px(18));
+      if (link("Reduce to a test…"))
+        app_.commands.request("job.reduce");
+    }
     if (finding.witness) {
       ImGui::SameLine(0, px(18));
       if (link("Step through this wave")) {
@@ -206,6 +249,7 @@ private:
   }
 
   App &app_;
+  Job reducing_;
 };
 
 } // namespace

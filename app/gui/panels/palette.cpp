@@ -4,6 +4,7 @@
 #include "gui/panels/panel.h"
 #include "gui/widgets/token_line.h"
 #include "gui/widgets/widgets.h"
+#include "support/demangle.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -116,7 +117,7 @@ private:
       suspect.insert(finding->position.function);
     for (std::size_t i = 0; i < app_.run().functions.size(); ++i) {
       const auto function = idAt<FunctionIndex>(i);
-      offer(app_.run().functions[i].info.name,
+      offer(demangled(app_.run().functions[i].info.name),
             suspect.contains(function) ? "function with findings" : "function",
             [this, function] { goToFunction(app_, function); });
     }

@@ -27,12 +27,20 @@ Position homeOf(const Run &run, const std::optional<std::string> &wanted) {
   return home;
 }
 
+bool opensOnOverview(const App &app) {
+  constexpr std::size_t manyFunctions = 5;
+  return app.run().functions.size() >= manyFunctions && !app.run().header.fix &&
+         !app.document.request().function && app.document.stops().empty() &&
+         app.selection() == Selection{};
+}
+
 } // namespace
 
 void Arrival::update() {
   const Document &document = app_.document;
   if (std::exchange(generation_, document.generation()) != generation_) {
     loaded_ = seen_ = stampOfInput();
+    app_.overview.hide();
     homing_ = std::exchange(opening_, document.opening()) != opening_;
     if (homing_)
       app_.navigation.reset({});
@@ -47,6 +55,8 @@ void Arrival::update() {
     homing_ = false;
     if (app_.hasPass() && app_.position() == Position{} && app_.selection() == Selection{})
       goHome();
+    if (app_.hasPass() && home_ == app_.position() && opensOnOverview(app_))
+      app_.overview.showAt(app_.position());
   }
 }
 

@@ -176,7 +176,7 @@ GLFWwindow *createWindow(const Settings &settings) {
   return glfwCreateWindow(width, height, "mirscope", nullptr, nullptr);
 }
 
-void show(GLFWwindow *window, const Settings &settings, const std::optional<Request> &request,
+void show(GLFWwindow *window, const Settings &settings, const Opening &opening,
           const std::string &settingsFault) {
   glfwSetWindowSizeLimits(window, minWindowWidth, minWindowHeight, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window);
@@ -188,8 +188,11 @@ void show(GLFWwindow *window, const Settings &settings, const std::optional<Requ
   ImGui_ImplOpenGL3_Init("#version 130");
   glfwSetWindowUserPointer(window, &shell);
   listen(window);
-  if (request)
-    shell.app().document.open(*request);
+  App &app = shell.app();
+  if (const Request *request = std::get_if<Request>(&opening))
+    app.document.open(*request);
+  else if (const ReviewPlan *plan = std::get_if<ReviewPlan>(&opening))
+    app.overview.open(app.jobs, app.document, *plan);
   if (!settingsFault.empty())
     shell.app().messages.fail(settingsFault + ". Until then, the layout is not remembered.");
   loop(window, shell);
@@ -212,7 +215,7 @@ std::string lastFault() {
 
 } // namespace
 
-std::optional<std::string> runWindow(const std::optional<Request> &request) {
+std::optional<std::string> runWindow(const Opening &opening) {
   if (glfwInit() == GLFW_FALSE)
     return lastFault();
   const std::shared_ptr<void> terminate(nullptr, [](void *) { glfwTerminate(); });
@@ -226,7 +229,7 @@ std::optional<std::string> runWindow(const std::optional<Request> &request) {
   GLFWwindow *window = createWindow(settings);
   if (window == nullptr)
     return lastFault();
-  show(window, settings, request, settingsFault);
+  show(window, settings, opening, settingsFault);
   return std::nullopt;
 }
 

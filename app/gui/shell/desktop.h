@@ -1,12 +1,17 @@
 /// The window on the desktop: GLFW, OpenGL and the loop that sleeps while nothing happens.
 #pragma once
 
-#include "driver/request.h"
+#include "review/plan.h"
+
+#include <variant>
 
 namespace mirscope::gui {
 
-/// Shows `request`, or the gallery, until the user closes the window. Where no window can be
+/// The gallery, an input, or an overview of many.
+using Opening = std::variant<std::monostate, Request, ReviewPlan>;
+
+/// Shows that until the user closes the window. Where no window can be
 /// opened, returns why at once.
-std::optional<std::string> runWindow(const std::optional<Request> &request);
+std::optional<std::string> runWindow(const Opening &opening);
 
 } // namespace mirscope::gui

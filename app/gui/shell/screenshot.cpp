@@ -41,8 +41,10 @@ void goToSubject(Headless &window, const Shot &shot) {
     selection.instr = instrWithText(*app.scene.listed(), *shot.select);
   if (shot.reg)
     selection.reg = registerNamed(*shot.reg);
-  if (shot.position || shot.step || selection != Selection{})
-    window.go(app.position(), selection);
+  if (!shot.position && !shot.step && selection == Selection{})
+    return;
+  app.overview.hide();
+  window.go(app.position(), selection);
 }
 
 void perform(Headless &window, std::string_view action) {
@@ -69,6 +71,8 @@ void saveScreenshot(Trace trace, const Shot &shot, const std::filesystem::path &
   App &app = window.app();
   app.settings.reloadOnChange = false;
   app.document.adopt(std::move(trace), shot.request);
+  if (shot.plan)
+    app.overview.open(app.jobs, app.document, *shot.plan);
   window.settle();
   if (app.hasPass())
     goToSubject(window, shot);

@@ -3,8 +3,8 @@
 ///   saveScreenshot(trace, {.position = position}, "k.png");
 #pragma once
 
-#include "driver/request.h"
 #include "gui/state/settings.h"
+#include "review/plan.h"
 
 namespace mirscope::gui {
 
@@ -13,6 +13,8 @@ struct Shot {
   Settings settings;
   /// What the trace was made from, for actions that rerun it.
   Request request;
+  /// Opens its overview, in place of a trace.
+  std::optional<ReviewPlan> plan;
   std::optional<Position> position;
   std::optional<StepCount> step;
   /// A piece of an instruction's text.

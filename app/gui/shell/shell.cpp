@@ -40,6 +40,7 @@ std::map<std::string, std::string> stateOf(const App &app) {
       {"panel", app.settings.panel},
       {"columns", fmt::format("{}", fmt::join(app.settings.visibleColumns(), " "))},
       {"stops", std::to_string(app.document.stops().size())},
+      {"overview", app.showsOverview() ? "yes" : ""},
       {"dirty", app.document.dirty() ? "yes" : ""},
       {"status", app.messages.status()},
       {"error", app.messages.error()}};

@@ -4,6 +4,7 @@
 #include "gui/commands/command_table.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
+#include "support/demangle.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -230,12 +231,12 @@ void Sidebar::drawFunction() {
   sectionHeading(
       count == 1 ? "Function"
                  : fmt::format("Function {} of {}", indexOf(app_.position().function) + 1, count));
-  if (count > 1 && cornerLink("choose"))
-    app_.commands.request("function.choose");
-  const std::string &name = app_.function().info.name;
+  if ((count > 1 || app_.overview.plan()) && cornerLink("overview"))
+    app_.commands.request("function.overview");
+  const std::string name = demangled(app_.function().info.name);
   ImGui::SetCursorPosX(margin());
   code(elide(name, ImGui::GetWindowWidth() - (2 * margin())));
-  tooltip(name);
+  tooltip(name == app_.function().info.name ? name : name + "\n" + app_.function().info.name);
   if (count > 1 && ImGui::IsItemClicked())
     app_.commands.request("function.choose");
 }

@@ -55,7 +55,7 @@ void drawPanel(Panel &panel) {
 
 } // namespace
 
-Workbench::Workbench(App &app) : app_(app), listing_(app), sidebar_(app) {
+Workbench::Workbench(App &app) : app_(app), listing_(app), sidebar_(app), overview_(app) {
   for (const PanelRow &row : panelTable())
     panels_.push_back({row, row.make(app)});
   if (std::ranges::none_of(panels_, [&](const Placed &placed) {
@@ -65,6 +65,7 @@ Workbench::Workbench(App &app) : app_(app), listing_(app), sidebar_(app) {
 }
 
 void Workbench::update() {
+  overview_.update();
   listing_.update();
   for (const Placed &placed : panels_)
     placed.panel->update();
@@ -80,6 +81,7 @@ void Workbench::showPanel(std::string_view id) {
   else if (std::ranges::count(panelTable(), id, &PanelRow::id) == 0)
     throw UserError(fmt::format("there is no panel '{}'; try {}", id, fmt::join(tabs, ", ")));
   app_.settings.showPanels = true;
+  app_.overview.hide();
 }
 
 void Workbench::draw() {
@@ -96,7 +98,13 @@ void Workbench::draw() {
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | noScrolling |
                    ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar(3);
-  if (app_.hasPass()) {
+  if (app_.showsOverview()) {
+    fill(corner, size, palette().canvas);
+    region("overview", plus(corner, {px(20), px(12)}), plus(size, {-px(24), -px(12)}), [this] {
+      drawErrorBanner(app_);
+      overview_.draw();
+    });
+  } else if (app_.hasPass()) {
     drawTrace(corner, size);
   } else {
     fill(corner, size, palette().canvas);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "gui/listing/listing_area.h"
+#include "gui/overview/page.h"
 #include "gui/panels/panel.h"
 #include "gui/shell/sidebar.h"
 
@@ -44,6 +45,7 @@ private:
   bool inUse_ = false;
   ListingArea listing_;
   Sidebar sidebar_;
+  OverviewPage overview_;
   std::vector<Placed> panels_;
 };
 

@@ -8,6 +8,7 @@
 #include "gui/state/host.h"
 #include "gui/state/messages.h"
 #include "gui/state/navigation.h"
+#include "gui/state/overview.h"
 #include "gui/state/scene.h"
 #include "gui/state/settings.h"
 
@@ -33,6 +34,7 @@ struct App {
   Findings findings;
   FixStory fixStory;
   Figures figures;
+  Overview overview;
 
   /// Whether there is anything to show. `run`, `function` and `pass` need this.
   bool hasPass() const { return trace().contains(position()); }
@@ -42,6 +44,9 @@ struct App {
   const Run &run() const { return trace().run(position().run); }
   const FunctionTrace &function() const { return run().function(position().function); }
   const PassRun &pass() const { return function().pass(position().pass); }
+  bool showsOverview() const {
+    return hasPass() ? overview.isShownAt(position()) : overview.plan().has_value();
+  }
   /// Whether the listing shows two runs, and the side that the current run then has.
   bool showsPair() const {
     return navigation.beside() && hasPass() &&

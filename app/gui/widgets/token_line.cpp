@@ -3,6 +3,7 @@
 #include "gui/widgets/explain.h"
 #include "gui/widgets/mir_text.h"
 #include "gui/widgets/widgets.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -211,13 +212,6 @@ Selection selectionAt(const Listing &listing, Row row, const std::optional<Token
   if (token && token->reg && token->reg->file != RegFile::None)
     selection.reg = token->reg->whole();
   return selection;
-}
-
-std::string lowerCase(std::string_view text) {
-  std::string lower(text);
-  for (char &letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
 }
 
 } // namespace mirscope::gui

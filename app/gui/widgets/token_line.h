@@ -46,6 +46,4 @@ DrawnLine drawTokens(const TokenLine &line, ImVec2 at, float right);
 /// What a click on `token` of that row selects, or on the row itself with no token.
 Selection selectionAt(const Listing &listing, Row row, const std::optional<Token> &token);
 
-std::string lowerCase(std::string_view text);
-
 } // namespace mirscope::gui

@@ -1,5 +1,7 @@
 #include "analysis/compare/output_compare.h"
 
+#include "analysis/compare/common_spelling.h"
+#include "analysis/figures/printed_costs.h"
 #include "mir/file.h"
 #include "support/text.h"
 
@@ -74,6 +76,32 @@ std::vector<OutputPart> partsOfMir(std::string_view output) {
   return parts;
 }
 
+std::vector<FinalCode> codeInAssembly(std::string_view output) {
+  std::vector<FinalCode> functions;
+  for (const PrintedAssembly &printed : splitAssembly(output)) {
+    FinalCode &function = functions.emplace_back(FinalCode{printed.name});
+    for (const std::string_view line : printed.lines) {
+      if (line.ends_with("; -- End function"))
+        break;
+      if (std::optional<std::string> code = codeOfAssembly(line))
+        function.lines.push_back(std::move(*code));
+    }
+  }
+  return functions;
+}
+
+std::vector<FinalCode> codeInMir(std::string_view output) {
+  std::vector<FinalCode> functions;
+  const MirFile file = scanMirFile(output);
+  for (const MirDocument &document : file.functions) {
+    FinalCode &function = functions.emplace_back(FinalCode{document.name});
+    for (const std::string_view line : split(document.body, '\n'))
+      if (!trim(line).empty())
+        function.lines.emplace_back(line.substr(line.starts_with("  ") ? 2 : 0));
+  }
+  return functions;
+}
+
 void renameSymbol(Lines &lines, const std::string &from, const std::string &to) {
   for (std::string &line : lines)
     for (std::size_t at = 0; from != to && (at = findName(line, from, at)) != std::string::npos;
@@ -106,6 +134,18 @@ Lines linesOfOutput(std::string_view output, const std::optional<std::string> &f
 }
 
 } // namespace
+
+std::vector<FinalCode> findFinalCode(const Run &run, const Run &other) {
+  if (!run.output)
+    return {};
+  const std::string_view output = *run.output;
+  const Form form = isMirOutput(output) ? Form::Mir : Form::Assembly;
+  std::vector<FinalCode> functions = form == Form::Mir ? codeInMir(output) : codeInAssembly(output);
+  if (mayDifferInSpelling(run, other))
+    for (FinalCode &function : functions)
+      respell(function.lines, form);
+  return functions;
+}
 
 OutputComparison compareOutputs(const Run &a, const Run &b,
                                 const std::optional<std::string> &function) {

@@ -18,6 +18,15 @@ struct OutputComparison {
   Lines b;
 };
 
+struct FinalCode {
+  std::string name;
+  Lines lines;
+};
+
+/// The instructions that `run` wrote for each function, for comparing with `other`. Empty for an
+/// object file, and for assembly without comments.
+std::vector<FinalCode> findFinalCode(const Run &run, const Run &other);
+
 /// With `function`, only what is written for it and for the data that it names.
 OutputComparison compareOutputs(const Run &a, const Run &b,
                                 const std::optional<std::string> &function);

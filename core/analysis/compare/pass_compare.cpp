@@ -1,6 +1,7 @@
 #include "analysis/compare/pass_compare.h"
 
 #include "align/align.h"
+#include "analysis/compare/common_spelling.h"
 #include "analysis/compare/ir_diff.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -39,17 +40,11 @@ Lines mirLines(const Snapshot &snapshot) {
   return lines;
 }
 
-/// Instructions, labels and the kernel descriptor, without comments and other directives.
 Lines assemblyLines(const PassRun &pass) {
   Lines lines;
-  for (const AssemblyLine &line : pass.assembly) {
-    const std::string_view text = trim(std::string_view(line.text).substr(0, line.text.find(';')));
-    if (text.starts_with(".LBB") && text.ends_with(':'))
-      lines.emplace_back(text);
-    else if ((!text.empty() && !text.starts_with('.') && !text.ends_with(':')) ||
-             (text.starts_with(".amdhsa_") && !text.starts_with(".amdhsa_kernel ")))
-      lines.push_back(std::string("  ").append(text));
-  }
+  for (const AssemblyLine &line : pass.assembly)
+    if (std::optional<std::string> code = codeOfAssembly(line.text))
+      lines.push_back(std::move(*code));
   return lines;
 }
 
@@ -59,43 +54,16 @@ Lines linesOf(const PassRun &pass, Form form) {
   return form == Form::Mir ? mirLines(*pass.mir) : irLines(pass.ir);
 }
 
-/// Without what a log spells in another way than a capture, or leaves out.
-std::string asLogsShowIt(std::string line, bool tracksLiveness) {
-  const auto erase = [&](std::string_view from, std::string_view upTo) {
-    if (const std::size_t at = line.find(from); at != std::string::npos)
-      line.erase(at, upTo.empty() ? std::string::npos : line.find(upTo, at) + upTo.size() - at);
-  };
-  if (!tracksLiveness)
-    erase(" liveins: ", "");
-  erase("CustomRegMask(", ")");
-  erase("<regmask", ">");
-  for (const std::string_view mask : {", csr_amdgpu", ", amdgpu_allvgprs"})
-    if (const std::size_t at = line.find(mask); at != std::string::npos)
-      line.erase(at + 2, line.find(',', at + 2) - at - 2);
-  // Metadata that a dump gives by its address.
-  for (std::size_t at = 0; (at = line.find(" <0x", at)) != std::string::npos;)
-    line.replace(at, line.find('>', at) + 1 - at, " !0");
-  // A capture does not see an IR pass that only adds attributes.
-  if (const std::size_t group = line.rfind(" #");
-      line.starts_with("define ") && group != std::string::npos)
-    line.erase(group, line.find(' ', group + 1) - group);
-  for (std::size_t at = 0; (at = line.find(" /* ", at + 1)) != std::string::npos;) {
-    const std::size_t number = line.find_last_not_of("0123456789", at - 1);
-    if (number + 1 < at && line[number] == ' ') {
-      line.erase(number, at - number);
-      at = number;
-    }
-  }
-  return replaceAll(replaceAll(line, "noconvergent ", ""), "unpredictable ", "");
-}
-
-/// The lines of `pass`, for comparing with `other`.
-Lines linesAgainst(const PassRun &pass, const PassRun &other, Form form) {
+/// The lines of `own`, for comparing with `other`.
+Lines linesAgainst(const Moment &own, const Moment &other, Form form) {
+  const PassRun &pass = own.passRun();
   Lines lines = linesOf(pass, form);
-  if ((pass.identity == Provenance::Inferred) != (other.identity == Provenance::Inferred))
+  if ((pass.identity == Provenance::Inferred) != (other.passRun().identity == Provenance::Inferred))
     for (std::string &line : lines)
       line = asLogsShowIt(std::move(line),
                           pass.mir && pass.mir->state.properties.contains("TracksLiveness"));
+  if (&own.run != &other.run && mayDifferInSpelling(own.run, other.run))
+    respell(lines, form);
   return lines;
 }
 
@@ -174,8 +142,18 @@ std::optional<Form> commonForm(const PassRun &a, const PassRun &b) {
   return a.ir && b.ir ? std::optional(Form::Ir) : std::nullopt;
 }
 
-bool sameCode(const PassRun &a, const PassRun &b, Form form) {
-  if (form == Form::Mir && a.mir->instrCount() != b.mir->instrCount())
+std::optional<std::string> codeOfAssembly(std::string_view line) {
+  const std::string_view text = trim(line.substr(0, line.find(';')));
+  if (text.starts_with(".LBB") && text.ends_with(':'))
+    return std::string(text);
+  if ((!text.empty() && !text.starts_with('.') && !text.ends_with(':')) ||
+      (text.starts_with(".amdhsa_") && !text.starts_with(".amdhsa_kernel ")))
+    return std::string("  ").append(text);
+  return std::nullopt;
+}
+
+bool sameCode(const Moment &a, const Moment &b, Form form) {
+  if (form == Form::Mir && a.passRun().mir->instrCount() != b.passRun().mir->instrCount())
     return false;
   return sameButForNumbering(linesAgainst(a, b, form), linesAgainst(b, a, form));
 }
@@ -186,8 +164,8 @@ PassComparison comparePasses(const Moment &a, const Moment &b) {
     throw UserError(fmt::format("{} and {} cannot be compared, as only one leaves MIR; try two IR "
                                 "passes or two machine passes",
                                 a.trace().label(a.pass), b.trace().label(b.pass)));
-  Lines before = linesAgainst(a.passRun(), b.passRun(), *form);
-  Lines after = linesAgainst(b.passRun(), a.passRun(), *form);
+  Lines before = linesAgainst(a, b, *form);
+  Lines after = linesAgainst(b, a, *form);
   PassComparison result{
       .form = *form, .pairing = pairingOf(a, b, *form), .same = sameButForNumbering(before, after)};
   if (*form == Form::Mir && !result.same) {

@@ -27,8 +27,11 @@ std::string_view formName(Form form);
 /// The latest form that both have; empty where one has only IR and the other none.
 std::optional<Form> commonForm(const PassRun &a, const PassRun &b);
 
+/// An instruction, a label or an entry of the kernel descriptor, without its comment.
+std::optional<std::string> codeOfAssembly(std::string_view line);
+
 /// Needs their `commonForm`.
-bool sameCode(const PassRun &a, const PassRun &b, Form form);
+bool sameCode(const Moment &a, const Moment &b, Form form);
 
 struct PassComparison {
   Form form = Form::Mir;

@@ -40,31 +40,31 @@ std::vector<PassPair> alignPipelines(const FunctionTrace &a, const FunctionTrace
 /// Remembers its last answer, as most passes change nothing.
 class Judge {
 public:
-  Judge(const FunctionTrace &a, const FunctionTrace &b) : a_(a), b_(b) {}
+  Judge(const Moment &a, const Moment &b) : a_(a), b_(b) {}
 
   Agreement operator()(const PassPair &row) {
-    const PassRun &a = a_.pass(row.a);
-    const PassRun &b = b_.pass(row.b);
+    const PassRun &a = a_.trace().pass(row.a);
+    const PassRun &b = b_.trace().pass(row.b);
     const std::optional<Form> form = commonForm(a, b);
     if (!form)
       return Agreement::Unknown;
     const std::array<const void *, 4> code{a.mir.get(), a.ir.get(), b.mir.get(), b.ir.get()};
     if (form == Form::Assembly || code != judged_)
-      same_ = sameCode(a, b, *form);
+      same_ = sameCode({a_.run, a_.function, row.a}, {b_.run, b_.function, row.b}, *form);
     judged_ = code;
     return same_ ? Agreement::Same : Agreement::Different;
   }
 
   bool changesCode(const PassPair &row) const {
-    const FunctionTrace &function = row.inA ? a_ : b_;
+    const FunctionTrace &function = (row.inA ? a_ : b_).trace();
     const PassIndex pass = row.inA ? row.a : row.b;
     return function.pass(pass).mir != function.mirBefore(pass) ||
            function.pass(pass).ir != function.irBefore(pass);
   }
 
 private:
-  const FunctionTrace &a_;
-  const FunctionTrace &b_;
+  Moment a_;
+  Moment b_;
   std::array<const void *, 4> judged_{};
   bool same_ = false;
 };
@@ -131,7 +131,7 @@ FunctionComparison compareFunctions(const Run &a, FunctionIndex inA, const Run &
   FunctionComparison result{.name = left.info.name, .a = inA, .b = inB};
   if (!left.passes.empty() && !right.passes.empty())
     result.passes = alignPipelines(left, right);
-  Judge judge(left, right);
+  Judge judge({a, inA}, {b, inB});
   for (PassPair &row : result.passes)
     if (isShared(row) && !stop.stop_requested())
       row.agreement = judge(row);
@@ -144,10 +144,9 @@ FunctionComparison compareFunctions(const Run &a, FunctionIndex inA, const Run &
   return result;
 }
 
-std::vector<FunctionComparison> compareRuns(const Run &a, const Run &b,
-                                            const std::stop_token &stop) {
+std::vector<FunctionComparison> pairFunctions(const Run &a, const Run &b) {
   if (a.functions.size() == 1 && b.functions.size() == 1)
-    return {compareFunctions(a, {}, b, {}, stop)};
+    return {{.name = a.functions[0].info.name, .a = FunctionIndex{}, .b = FunctionIndex{}}};
   // Functions without a name share one, and are paired in order.
   std::multimap<std::string_view, FunctionIndex> unpaired;
   for (std::size_t j = 0; j < b.functions.size(); ++j)
@@ -161,7 +160,7 @@ std::vector<FunctionComparison> compareRuns(const Run &a, const Run &b,
           {.name = name, .a = idAt<FunctionIndex>(i), .verdict = "Only A has this function."});
       continue;
     }
-    results.push_back(compareFunctions(a, idAt<FunctionIndex>(i), b, other->second, stop));
+    results.push_back({.name = name, .a = idAt<FunctionIndex>(i), .b = other->second});
     unpaired.erase(other);
   }
   for (const auto &[name, index] : unpaired)

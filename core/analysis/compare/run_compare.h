@@ -54,9 +54,8 @@ struct FunctionComparison {
 };
 
 /// In the order of A's functions, then those that only B has. Runs of one function each are paired
-/// whatever their names.
-std::vector<FunctionComparison> compareRuns(const Run &a, const Run &b,
-                                            const std::stop_token &stop = {});
+/// whatever their names. No pass is compared yet.
+std::vector<FunctionComparison> pairFunctions(const Run &a, const Run &b);
 
 FunctionComparison compareFunctions(const Run &a, FunctionIndex inA, const Run &b,
                                     FunctionIndex inB, const std::stop_token &stop = {});

@@ -147,6 +147,15 @@ std::string TextDiff::print(std::size_t context) const {
   return text;
 }
 
+std::string TextDiff::printAtMost(std::size_t count) const {
+  std::string whole = print();
+  const std::vector<std::string_view> printed = split(whole, '\n');
+  if (printed.size() <= count)
+    return whole;
+  return fmt::format("{}... and {}\n", whole.substr(0, printed[count].data() - whole.data()),
+                     counted(printed.size() - count, "more line"));
+}
+
 LinePairs pairLines(const Lines &before, const Lines &after) {
   const std::vector<Shape> a = shapesOf(before);
   const std::vector<Shape> b = shapesOf(after);

@@ -32,6 +32,8 @@ struct TextDiff {
 
   /// As `diff -u` would, with `context` unchanged lines around each change.
   std::string print(std::size_t context = 3) const;
+  /// The start of that, and a line that says how much is left out.
+  std::string printAtMost(std::size_t count) const;
 };
 
 /// Pairs the lines that differ only in numbering, then between those the ones that do the same

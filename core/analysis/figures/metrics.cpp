@@ -108,7 +108,7 @@ std::optional<PassIndex> findAllocator(const FunctionTrace &function, const Metr
 }
 
 /// How far `to` is on the bad side of `from`.
-unsigned worsening(Metric metric, unsigned from, unsigned to) {
+unsigned riseOf(Metric metric, unsigned from, unsigned to) {
   return metric == Metric::Waves ? from - std::min(from, to) : to - std::min(from, to);
 }
 
@@ -120,9 +120,9 @@ unsigned lastingPart(Metric metric, std::span<const PassMetrics> passes) {
   for (const PassMetrics &later : passes.subspan(1)) {
     if (!later[metric])
       continue;
-    least = std::min(least, worsening(metric, *start[metric], *later[metric]));
+    least = std::min(least, riseOf(metric, *start[metric], *later[metric]));
     if (metric > Metric::Sgprs && metric <= Metric::Avs)
-      least = std::min(least, worsening(metric, start.load->av, later.load->av));
+      least = std::min(least, riseOf(metric, start.load->av, later.load->av));
   }
   return least;
 }
@@ -167,7 +167,7 @@ std::optional<Jump> Metrics::biggestJump(Metric metric) const {
                         !(metric == Metric::Sgprs ? earlier.scalarsOpen : earlier.vectorsOpen))))
       continue;
     const unsigned lasting = lastingPart(metric, counting.subspan(i - 1));
-    if (lasting > (biggest ? biggest->lasting : 0) && 2 * lasting >= worsening(metric, *from, *to))
+    if (lasting > (biggest ? biggest->lasting : 0) && 2 * lasting >= riseOf(metric, *from, *to))
       biggest = Jump{metric, idAt<PassIndex>(i), *from, *to, lasting};
   }
   return biggest;
@@ -209,16 +209,6 @@ Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch
   metrics.vectorAllocator =
       findAllocator(run.function(function), metrics, &PassMetrics::vectorsOpen);
   return metrics;
-}
-
-PassMetrics findFinalMetrics(const Run &run, FunctionIndex function) {
-  const std::vector<PassRef> &passes = run.function(function).passes;
-  const PassRun &last = *passes.back();
-  PassMetrics figures =
-      last.mir ? measure(run, PassView(run, function, idAt<PassIndex>(passes.size() - 1)), {})
-               : measureIr(last);
-  takePrintedOccupancy(last, figures);
-  return figures;
 }
 
 } // namespace mirscope

@@ -99,7 +99,4 @@ struct Metrics {
 Metrics findMetrics(const Run &run, FunctionIndex function, const Launch &launch = {},
                     const std::stop_token &stop = {});
 
-/// The figures after the last pass alone.
-PassMetrics findFinalMetrics(const Run &run, FunctionIndex function);
-
 } // namespace mirscope

@@ -21,7 +21,7 @@ constexpr std::string_view uncertain =
 
 std::string obstacleOf(Evaluation::End end) {
   if (end == Evaluation::End::UndefinedBehaviour)
-    return "the IR has undefined behaviour on the inputs that were tried";
+    return std::string(undefinedBehaviour);
   return end == Evaluation::End::OutOfFuel ? "a loop does not end on the values that were tried"
                                            : "the IR traps, or switches lanes off";
 }

@@ -1,0 +1,3 @@
+mirscope_library(reduce mirscope_check mirscope_export mirscope_load)
+target_compile_definitions(mirscope_reduce PRIVATE MIRSCOPE_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+mirscope_build_as_one(mirscope_reduce)

@@ -1,0 +1,2 @@
+mirscope_library(review mirscope_check mirscope_load mirscope_report)
+mirscope_build_as_one(mirscope_review)
