@@ -123,7 +123,8 @@ ExitStatus compareRunsOf(const Run &a, const Run &b, const Arguments &arguments)
   const bool compared = std::ranges::any_of(compile.functions, [](const ReviewedFunction &it) {
     return std::ranges::count(it.passes, Agreement::Same, &ReviewedPass::agreement) > 0;
   });
-  if (compile.output == Agreement::Unknown && !compile.differs() && !compared)
+  if (compile.output == Agreement::Unknown && !compile.differs() && !compared &&
+      failureOf(a).empty() && failureOf(b).empty())
     throw UserError("the two runs have no function at a common stage; give both the same "
                     "-start-* and -stop-* flags");
   const Review review{.compiles = {std::make_shared<const ReviewedCompile>(std::move(compile))}};

@@ -89,6 +89,7 @@ function showComparison(data) {
     ...(data.rows.length > 0 ? functionTable(data) : []),
     ...plainTable("Totals", ["where it differs", "A", "B", "worse", "better"], data.totals),
     ...plainTable("No result", ["input", "reason"], data.uncompared));
+  document.body.dataset.ready = "yes";
 }
 
 unpackData().then(showComparison);

@@ -29,6 +29,11 @@ std::string instanceOf(const PassName &pass) {
 
 std::size_t linesIn(std::string_view text) { return std::ranges::count(text, '\n'); }
 
+std::size_t linesOfCode(std::string_view text) {
+  const std::string code = exports::withoutCommentLines(text);
+  return std::ranges::count_if(split(code, '\n'), [](auto line) { return !trim(line).empty(); });
+}
+
 Flags withAdded(Flags flags, const Flags &more) {
   flags.insert(flags.end(), more.begin(), more.end());
   return flags;
@@ -42,7 +47,6 @@ public:
   std::string run() {
     tell("looking for a finding or a crash");
     findGoal();
-    const std::size_t original = linesIn(code_);
     if (reduction_.fromMir)
       startFromMir();
     else if (!start())
@@ -52,8 +56,9 @@ public:
     const bool isDone = shrink();
     if (!savesAsItGoes())
       writeFile(reduction_.output, best_);
-    return fmt::format("{} has {}, from {}, and still shows it ({}).{}", reduction_.output.string(),
-                       counted(linesIn(best_), "line"), original, goal_.symptom.title,
+    return fmt::format("{} has {} of code, from {}, and still shows it ({}).{}",
+                       reduction_.output.string(), counted(linesOfCode(best_), "line"),
+                       linesOfCode(code_), goal_.symptom.title,
                        isDone ? "" : " The work was cut short; reduce that file to go on.");
   }
 
@@ -214,7 +219,7 @@ private:
       ended = running.wait_for(std::chrono::milliseconds(100)) == std::future_status::ready;
       if (std::optional<std::string> test = smallestKept(scratch_.path()))
         keep(std::move(*test));
-      tell(counted(linesIn(best_), "line") + " so far");
+      tell(counted(linesOfCode(best_), "line") + " so far");
       if (observer_.stop.stop_requested() ||
           std::chrono::steady_clock::now() - began_ > reduction_.timeLimit)
         end.request_stop();

@@ -15,12 +15,12 @@ std::string functionsText(const Subject &subject) {
   headings.emplace_back("function");
   Table table(std::move(headings));
   const PrintedCosts inAssembly = readPrintedCosts(subject.run);
-  for (std::size_t i = 0; i < subject.run.functions.size(); ++i) {
-    const Costs costs = findFinalCosts(subject.run, idAt<FunctionIndex>(i), inAssembly);
+  for (const FunctionIndex function : emittedFunctions(subject.run)) {
+    const Costs costs = findFinalCosts(subject.run, function, inAssembly);
     std::vector<std::string> cells;
     for (const std::optional<unsigned> value : costs.values)
       cells.push_back(value ? std::to_string(*value) : "-");
-    cells.push_back(demangled(subject.run.functions[i].info.name) +
+    cells.push_back(demangled(subject.run.function(function).info.name) +
                     (costs.isKernel == true ? "  (kernel)" : ""));
     table.add(std::move(cells));
   }
@@ -30,10 +30,10 @@ std::string functionsText(const Subject &subject) {
 Json functionsJson(const Subject &subject) {
   const PrintedCosts inAssembly = readPrintedCosts(subject.run);
   Json list = Json::array();
-  for (std::size_t i = 0; i < subject.run.functions.size(); ++i) {
-    const std::string &name = subject.run.functions[i].info.name;
+  for (const FunctionIndex function : emittedFunctions(subject.run)) {
+    const std::string &name = subject.run.function(function).info.name;
     list.emplace_back(Json{{"function", name}, {"demangled", demangled(name)}})
-        .update(costsJson(findFinalCosts(subject.run, idAt<FunctionIndex>(i), inAssembly)));
+        .update(costsJson(findFinalCosts(subject.run, function, inAssembly)));
   }
   return list;
 }

@@ -1,5 +1,6 @@
 #include "review/printing.h"
 
+#include "analysis/compare/common_spelling.h"
 #include "report/comparison.h"
 #include "report/rows.h"
 #include "report/table.h"
@@ -17,14 +18,16 @@ using report::Json;
 
 std::string functionText(const Review &review, const ReviewEntry &entry) {
   const ReviewedFunction &function = *entry.function;
-  const bool isAlone = review.compiles.size() == 1 && review.folder.empty();
+  const bool isAlone = review.isOfOneCompile();
+  if (!function.differs && (!isAlone || review.differs()))
+    return {};
   std::string text =
       fmt::format("{}{}: {}\n", isAlone ? "" : entry.compile->origin.describe() + ": ",
                   demangled(function.name), function.verdict);
   if (!function.newFindings.empty())
     text += "  It has a new finding, above.\n";
   for (const CostRow &row : costTable)
-    if (function.worsening(row.cost) != 0)
+    if (function.differs && function.worsening(row.cost) != 0)
       text += fmt::format("  {} {}, {}\n", costCell(function, row.cost, "->"), row.name,
                           sinceText(function, row.cost));
   return text;
@@ -149,9 +152,10 @@ std::string reviewText(const Review &review) {
   const std::vector<ReviewEntry> entries = review.worstFirst();
   const std::size_t listed = text.size();
   for (const ReviewEntry &entry : entries)
-    text += entry.function->differs ? functionText(review, entry) : "";
+    text += functionText(review, entry);
   for (const auto &compile : review.compiles)
-    if (compile->outputDiff && !review.folder.empty())
+    if (compile->outputDiff && !review.folder.empty() &&
+        !mayDifferInSpelling(compile->a, compile->b))
       text += compile->origin.describe() + ": Only the output around the code differs.\n";
   for (const auto &[compile, reason] : findUncompared(review))
     text += fmt::format("{}: no result: {}\n", compile->origin.describe(), reason);

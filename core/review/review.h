@@ -87,6 +87,7 @@ struct Review {
   /// How many a stop left out.
   std::size_t unreached = 0;
 
+  bool isOfOneCompile() const { return compiles.size() == 1 && folder.empty(); }
   bool differs() const;
   /// New findings first, then by the gravest cost that differs, and last those that are the same.
   /// Equals stay in the order of the inputs.

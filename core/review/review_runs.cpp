@@ -30,12 +30,16 @@ std::vector<ReviewedFunction> functionsInOutput(const Run &run) {
 /// What one run wrote for each function.
 class Written {
 public:
-  Written(const Run &run, const Run &other) : run_(run), printed_(readPrintedCosts(run)) {
+  Written(const Run &run, const Run &other)
+      : run_(run), printed_(readPrintedCosts(run)), emitted_(emittedFunctions(run)) {
     for (FinalCode &function : findFinalCode(run, other))
       code_.emplace(std::move(function.name), std::move(function.lines));
   }
 
   const Run &run() const { return run_; }
+  bool emits(std::optional<FunctionIndex> function) const {
+    return function && std::ranges::binary_search(emitted_, *function);
+  }
   /// Null where the output does not say.
   const Lines *code(FunctionIndex function) const {
     const auto found = code_.find(run_.function(function).info.name);
@@ -46,8 +50,14 @@ public:
 private:
   const Run &run_;
   PrintedCosts printed_;
+  std::vector<FunctionIndex> emitted_;
   std::map<std::string, Lines> code_;
 };
+
+bool partInSharedPass(const Run &a, const Run &b, const FunctionComparison &pair) {
+  const std::vector<PassPair> rows = compareFunctions(a, *pair.a, b, *pair.b).passes;
+  return std::ranges::count(rows, Agreement::Different, &PassPair::agreement) > 0;
+}
 
 class FunctionReviewer {
 public:
@@ -115,6 +125,18 @@ private:
     return row;
   }
 
+  /// The row from which the code stays different; past the end where it ends the same.
+  std::size_t lastParting() const {
+    const std::vector<PassPair> &rows = pair_.passes;
+    const auto same =
+        std::ranges::find(rows.rbegin(), rows.rend(), Agreement::Same, &PassPair::agreement);
+    const std::size_t from = same.base() - rows.begin();
+    const std::size_t different =
+        std::ranges::find(same.base(), rows.end(), Agreement::Different, &PassPair::agreement) -
+        rows.begin();
+    return pair_.parting >= from ? *pair_.parting : different;
+  }
+
   void blameCosts() {
     CostsByPass a(a_, *pair_.a);
     CostsByPass b(b_, *pair_.b);
@@ -129,6 +151,8 @@ private:
       std::size_t row = pair_.passes.size();
       while (row > 0 && differsAfter(pair_.passes[row - 1]))
         --row;
+      if (row == pair_.passes.size() && entry.cost == Cost::Bytes)
+        row = lastParting();
       if (row < pair_.passes.size())
         result_.since.at(indexOf(entry.cost)) =
             describe(isOfRegisters(entry.cost) ? chooserOf(row) : row);
@@ -190,7 +214,13 @@ ReviewedCompile reviewRuns(const Run &a, const Run &b, const ReviewDetail &detai
     return result;
   const Written writtenA(a, b);
   const Written writtenB(b, a);
-  const std::vector<FunctionComparison> pairs = pairFunctions(a, b);
+  std::vector<FunctionComparison> pairs = pairFunctions(a, b);
+  // What a failed run did not reach is no difference, nor is what both have inlined away.
+  std::erase_if(pairs, [&](const FunctionComparison &pair) {
+    if (!isWhole)
+      return !pair.a || !pair.b || !partInSharedPass(a, b, pair);
+    return !detail.everyFunction && !writtenA.emits(pair.a) && !writtenB.emits(pair.b);
+  });
   result.functions.resize(pairs.size());
   FindingSeeker seeker(a, b, stop);
   forEachInParallel(pairs.size(), detail.threads, [&](std::size_t i) {
@@ -215,9 +245,10 @@ ReviewedCompile surveyRun(const Run &run, const std::stop_token &stop) {
   if (run.functions.empty())
     result.functions = functionsInOutput(run);
   const PrintedCosts printed = readPrintedCosts(run);
-  for (std::size_t i = 0; i < run.functions.size() && !stop.stop_requested(); ++i)
-    result.functions.push_back({.name = run.functions[i].info.name,
-                                .a = findFinalCosts(run, idAt<FunctionIndex>(i), printed)});
+  for (const FunctionIndex function : emittedFunctions(run))
+    if (!stop.stop_requested())
+      result.functions.push_back(
+          {.name = run.function(function).info.name, .a = findFinalCosts(run, function, printed)});
   return result;
 }
 

@@ -26,7 +26,9 @@ Headline headlineOf(const ReviewEntry &entry, const LoneFinding &lone, bool isNe
 }
 
 /// What llc says of a refusal comes on the line after our own.
-std::string briefly(std::string_view message) {
+std::string briefly(const ReviewedCompile &compile, std::string_view message) {
+  if (!consume(message, compile.origin.name + ": "))
+    consume(message, std::filesystem::path(compile.origin.name).filename().string() + ": ");
   const std::vector<std::string_view> lines = split(message, '\n');
   if (lines.size() > 1 && lines[0].ends_with(':'))
     return fmt::format("{} {}", lines[0], lines[1]);
@@ -47,7 +49,7 @@ std::vector<Headline> findHeadlines(const Review &review) {
     const bool isNew = failureOf(compile->a).empty();
     if (!review.hasTwoSides || isNew == failureOf(compile->b).empty())
       continue;
-    const std::string sentence = briefly(failureOf(isNew ? compile->b : compile->a));
+    const std::string sentence = briefly(*compile, failureOf(isNew ? compile->b : compile->a));
     headlines.push_back({isNew ? Kind::NewFailure : Kind::GoneFailure, compile.get(), nullptr,
                          isNew ? "fails only in B" : "fails only in A", sentence,
                          fmt::format("  {}\n", sentence)});
@@ -61,11 +63,11 @@ std::vector<std::pair<const ReviewedCompile *, std::string>> findUncompared(cons
   for (const auto &compile : review.compiles) {
     const std::string &failure = failureOf(compile->a);
     if (!compile->error.empty())
-      list.emplace_back(compile.get(), briefly(compile->error));
+      list.emplace_back(compile.get(), briefly(*compile, compile->error));
     else if (!failure.empty() && (!review.hasTwoSides || !failureOf(compile->b).empty()) &&
              !compile->isMeantToFail)
       list.emplace_back(compile.get(),
-                        (review.hasTwoSides ? "both fail: " : "") + briefly(failure));
+                        (review.hasTwoSides ? "both fail: " : "") + briefly(*compile, failure));
   }
   return list;
 }
@@ -123,9 +125,10 @@ std::string summaryOf(const Review &review) {
   std::string text = counted(functions, "function");
   if (compiles != 1)
     text += " in " + counted(compiles, "compile");
-  if (review.hasTwoSides && !review.differs())
+  const std::size_t left = findUncompared(review).size();
+  if (review.hasTwoSides && !review.differs() && left < compiles)
     text += ", with no difference";
-  else if (review.hasTwoSides)
+  else if (review.differs())
     text += fmt::format(", of which {} differ{}. Findings: {} new, {} gone", differing,
                         differing == 1 ? "s" : "", added, gone);
   const std::vector<Headline> headlines = findHeadlines(review);
@@ -134,7 +137,7 @@ std::string summaryOf(const Review &review) {
   if (elsewhere > 0 && compiles > 1)
     text += fmt::format(". In {}, only the output around the code differs",
                         counted(elsewhere, "compile"));
-  if (const std::size_t left = findUncompared(review).size(); left > 0)
+  if (left > 0)
     text += fmt::format(". {} gave no result", counted(left, "compile"));
   if (review.unreached > 0)
     text += fmt::format(". It was stopped with {} to go", counted(review.unreached, "compile"));
@@ -144,7 +147,7 @@ std::string summaryOf(const Review &review) {
 std::string describeSide(const Review &review, Run ReviewedCompile::*side) {
   for (const auto &compile : review.compiles) {
     const RunHeader &header = ((*compile).*side).header;
-    if (review.compiles.size() == 1 && review.folder.empty())
+    if (review.isOfOneCompile())
       return fmt::format("{} {} ({})", header.input.name, fmt::join(header.flags, " "),
                          header.compiler.describe());
     if (const std::string &added = side == &ReviewedCompile::a ? review.addedToA : review.addedToB;

@@ -2,12 +2,14 @@
 // information.
 #include "analysis/figures/budgets.h"
 #include "analysis/figures/metrics.h"
+#include "analysis/figures/printed_costs.h"
 #include "analysis/recordings.h"
 #include "harness/programs.h"
 #include "harness/real_code.h"
 #include "load/load.h"
 #include "passes/passes.h"
 #include "support/error.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -91,6 +93,44 @@ TEST(FiguresOnRealCode, AnAllocatorLeavesEachBankWithinItsLimitAndAsItsRewriterD
   ASSERT_GT(rewriters, 0U);
   // A pass between the two may move MFMAs to AGPRs, and a physical register has no undefined half.
   EXPECT_GE(100 * alike, 99 * rewriters);
+}
+
+/// The comments below each function, in order, and empty where one is no number.
+std::vector<std::optional<unsigned>> commentsOf(std::string_view assembly,
+                                                const std::string &name) {
+  std::vector<std::optional<unsigned>> figures;
+  for (std::string_view line : split(assembly, '\n'))
+    if (isOneOf(line, {"; Kernel info:", "; Function info:"}))
+      figures.emplace_back();
+    else if (!figures.empty() && consume(line, name))
+      figures.back() = parseNumber<unsigned>(line);
+  return figures;
+}
+
+TEST(FiguresOnRealCode, TheCostsOfEachFunctionAreThoseInTheCommentsOfItsAssembly) {
+  std::size_t compared = 0;
+  forEachCompiledFile(1, [&](const std::filesystem::path &file, const mirscope::Run &run) {
+    const PrintedCosts printed = readPrintedCosts(run);
+    for (const auto &[cost, comment] : {std::pair(Cost::Sgprs, "; TotalNumSgprs: "),
+                                        {Cost::Vgprs, "; NumVgprs: "},
+                                        {Cost::Agprs, "; NumAgprs: "},
+                                        {Cost::Scratch, "; ScratchSize: "},
+                                        {Cost::Waves, "; Occupancy: "},
+                                        {Cost::Bytes, "; codeLenInByte = "}})
+      for (const FunctionIndex function : emittedFunctions(run)) {
+        std::string own;
+        for (const PassRef &pass : run.function(function).passes)
+          for (const AssemblyLine &line : pass->assembly)
+            own += line.text + '\n';
+        if (const auto figures = commentsOf(own, comment); figures.size() == 1 && figures[0]) {
+          ++compared;
+          EXPECT_EQ(findFinalCosts(run, function, printed)[cost], figures[0])
+              << file << ' ' << run.function(function).info.name << comment;
+        }
+      }
+  });
+  fmt::print("{} figures are as printed\n", compared);
+  EXPECT_GT(compared, 0U);
 }
 
 TEST(FiguresOnRealCode, FewExecRegionsAreUnknownAndNoPassThatOnlyMovesValuesAddsOne) {

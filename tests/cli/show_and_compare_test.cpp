@@ -78,7 +78,7 @@ TEST(Compare, NamesThePassThatOneOfTwoTracesLacks) {
   const ProgramResult result = runMirscope({"compare", a, b});
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out, HasSubstr("They part at machine-sink, which only A has."));
-  EXPECT_THAT(result.out, testing::ContainsRegex("dwords spilled +[1-9][0-9]* +0\n"));
+  EXPECT_THAT(result.out, testing::ContainsRegex("[1-9][0-9]* -> 0 bytes of scratch"));
   EXPECT_EQ(runMirscope({"compare", a, sinkFile}).status, 0);
   EXPECT_EQ(runMirscope({"compare", a, b, "--flags-a", "-disable-machine-sink"}).status, 0);
   EXPECT_EQ(runMirscope({"compare", a, b, "--pass", "amdgpu-isel"}).status, 0);

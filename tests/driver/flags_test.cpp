@@ -204,7 +204,7 @@ TEST(RunLines, EditTheFileAsSedDoes) {
 }
 
 TEST(Flags, ThatAreHarmlessMakeLlcTouchNoFile) {
-  const test::Scratch scratch;
+  const Scratch scratch;
   scratch.write("notes", "v1\nsecret\n");
   const int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
   ASSERT_GE(inotify_add_watch(watcher, scratch.path().c_str(), IN_OPEN | IN_CREATE), 0);

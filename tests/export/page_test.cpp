@@ -1,6 +1,7 @@
 #include "fix_catalog/catalog.h"
 #include "harness/programs.h"
 #include "subjects.h"
+#include "support/files.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -23,6 +24,12 @@ public:
     const auto file = scratch_.write(fmt::format("{}.html", commands_.size()),
                                      exported(trace, "html", scope).bytes);
     act(fmt::format("open {}#{}", file.string(), place));
+  }
+  void openComparison(std::vector<std::string> arguments) {
+    const std::string file = scratch_ / "comparison.html";
+    arguments.insert(arguments.begin(), {"compare", "--format", "html", "-o", file});
+    runMirscope(arguments);
+    act("open " + file);
   }
   void act(const std::string &command) { commands_.push_back(command); }
   void print() { act("pdf " + (scratch_ / "page.pdf").string()); }
@@ -234,6 +241,25 @@ TEST(Page, LightColoursHaveAContrastOf4Point5AndPrintIsAtLeast8Points) {
                "getComputedStyle(it); return parseFloat(fontSize) * zoom * 0.75 >= 8; })",
                "True");
   visit.expect("eval byId('paper').scrollWidth <= byId('paper').clientWidth", "True");
+  visit.run();
+}
+
+TEST(Page, OfAComparisonSortsFiltersAndShowsADiffWithNamesAsText) {
+  const Scratch scratch;
+  scratch.write("a.ll", readFile(sample("mfma_split.real.ll")));
+  scratch.write(
+      "b.ll", replaceAll(readFile(sample("sink_pressure.real.ll")), "@fold(", "@\"<img src=x>\"("));
+  Visit visit;
+  visit.openComparison({scratch.path(), "--flags-a=-disable-machine-sink"});
+  visit.expect("text .function button", "<img src=x>|tile");
+  visit.act("click scratch");
+  visit.act("click scratch");
+  visit.expect("text .function button", "tile|<img src=x>");
+  visit.act("do {const box = document.querySelector('input'); box.value = 'B.LL'; "
+            "box.dispatchEvent(new Event('input'));}");
+  visit.act("press .function button");
+  visit.expect("text tbody p", "They part at machine-sink, which only B has.");
+  visit.expect("text tbody pre", HasSubstr("buffer_store_dword"));
   visit.run();
 }
 

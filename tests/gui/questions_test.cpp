@@ -125,11 +125,15 @@ TEST(WhatDidTheSchedulerDecide, ARegionHasItsPressureAndAnInstructionItsPickAndD
   EXPECT_TRUE(window.shows("Comes after")) << window.screen();
 }
 
-TEST(WhatDoesALoopSpend, TheTableLeadsToItsHeader) {
+TEST(WhatDoesALoopSpend, TheTableCountsTheMovesBetweenBanks) {
   RealWindow window({sample("mfma_split.real.ll")});
   window.press("L");
-  EXPECT_TRUE(window.shows("CROSS-BANK")) << window.screen();
-  EXPECT_TRUE(window.shows("bb.2")) << window.screen();
+  // The assembly has 16 reads and 16 writes of AGPRs in its loop.
+  const gui::Spot heading = window.find("CROSS-BANK");
+  EXPECT_TRUE(std::ranges::any_of(window.report().texts, [&](const auto &text) {
+    return text.text == "32" && std::abs(text.edges.front() - heading.x) < 60 &&
+           text.top > heading.y;
+  })) << window.screen();
 }
 
 TEST(WhyIsThisWaitHere, ANopNamesItsMfmaAndLeadsToItsConsumer) {

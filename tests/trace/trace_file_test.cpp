@@ -38,7 +38,7 @@ std::string compressed(const std::string &records) {
 }
 
 TEST(TraceFile, ARecordedRunReopensWithTheMirThatLlcPrints) {
-  const test::Scratch scratch;
+  const Scratch scratch;
   const std::string input = test::sample("scc_frame_index.real.ll");
   const std::vector<std::string> flags{"-mtriple=amdgcn", "-mcpu=gfx900",
                                        "-stop-after=prologepilog"};
@@ -57,7 +57,7 @@ TEST(TraceFile, ARecordedRunReopensWithTheMirThatLlcPrints) {
 }
 
 TEST(TraceFile, SavingAndReopeningLosesNothing) {
-  const test::Scratch scratch;
+  const Scratch scratch;
   Trace trace = readTrace(savedVersion1());
   trace.runs.push_back(trace.run());
   trace.runs.back().header.input = {"a b.bc", InputKind::Bitcode,
@@ -100,7 +100,7 @@ TEST(TraceFile, ZstdAloneReadsIt) {
 }
 
 TEST(TraceFile, CutAtAnyByteItOpensUpToTheCutAndSaysSo) {
-  const test::Scratch scratch;
+  const Scratch scratch;
   ASSERT_EQ(test::runMirscope({"record", test::sourceFile("tests/cases/phi_endcf.before.mir"), "-o",
                                scratch / "t", "--", "-mtriple=amdgcn", "-mcpu=gfx90a",
                                "-run-pass=livevars,phi-node-elimination,twoaddressinstruction"})
@@ -152,7 +152,7 @@ TEST(TraceFile, OtherZstdDataIsRefused) {
 }
 
 TEST(TraceFile, AFailedSaveLeavesTheEarlierFileWhole) {
-  const test::Scratch scratch;
+  const Scratch scratch;
   const std::filesystem::path path = scratch.write("t", "earlier");
   const Trace trace = readTrace(savedVersion1());
   // A limit on file size fails a write part way, as a full disk does.

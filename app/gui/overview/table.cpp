@@ -16,7 +16,9 @@ namespace {
 std::string_view partingOf(const ReviewedFunction &function) {
   if (function.partsAt)
     return function.partsAt->label;
-  return function.differs ? std::string_view(function.verdict) : "";
+  if (!function.differs)
+    return {};
+  return function.a && function.b ? "the printer" : std::string_view(function.verdict);
 }
 
 std::string describeEntry(const ReviewEntry &entry) {
@@ -121,15 +123,15 @@ void FunctionTable::arrange() {
 
 std::vector<FunctionTable::Column> FunctionTable::layOut() const {
   const bool hasTwo = review_->hasTwoSides;
-  const bool hasInputs = review_->compiles.size() > 1 || !review_->folder.empty();
+  const bool hasInputs = !review_->isOfOneCompile();
   const float room = ImGui::GetContentRegionAvail().x - px(16);
   const auto count = static_cast<float>(costs_.size());
   const float figure = std::min(px(hasTwo ? 96 : 88), room * 0.6F / std::max(count, 1.0F));
   const float parting = hasTwo ? std::min(px(190), room / 8) : 0;
   const float words = std::min(room - (figure * count) - parting, px(hasInputs ? 900 : 640));
-  std::vector<Column> columns{{Text::Name, "function", 0, hasInputs ? words * 0.55F : words}};
+  std::vector<Column> columns{{Text::Name, "function", 0, hasInputs ? words / 2 : words}};
   if (hasInputs)
-    columns.push_back({Text::Input, "input", 0, words * 0.45F});
+    columns.push_back({Text::Input, "input", 0, words / 2});
   for (const Cost cost : costs_)
     columns.push_back({cost, costTable.at(indexOf(cost)).title, 0, figure});
   if (hasTwo)

@@ -2,7 +2,50 @@
 
 #include "support/text.h"
 
+#include <fmt/format.h>
+
 namespace mirscope {
+namespace {
+
+constexpr std::size_t nowhere = std::string::npos;
+
+/// `<i32 1, i32 1>` gives `splat (i32 1)`.
+void respellSplats(std::string &line) {
+  for (std::size_t at = 0; (at = line.find(" <", at)) != nowhere; ++at) {
+    const std::size_t end = line.find('>', at);
+    const std::string items = line.substr(at + 2, end - at - 2) + ", ";
+    const std::string first = items.substr(0, items.find(", ") + 2);
+    const bool isType = contains(first, " x ");
+    if (end != nowhere && !isType && replaceAll(items, first, "").empty())
+      line.replace(at + 1, end - at, fmt::format("splat ({})", first.substr(0, first.size() - 2)));
+  }
+}
+
+/// `@llvm.amdgcn.readlane.i32` gives `@llvm.amdgcn.readlane`, as the operands show the types.
+void dropOverloads(std::string &line) {
+  const std::size_t name = line.find("@llvm.");
+  for (std::size_t end = line.find('(', name); end != nowhere;) {
+    const std::size_t dot = line.rfind('.', end);
+    const std::string_view word = std::string_view(line).substr(dot + 1, end - dot - 1);
+    const std::size_t digit = word.find_first_of("0123456789");
+    if (digit == nowhere || !isOneOf(word.substr(0, digit), {"i", "f", "bf", "v", "p"}))
+      break;
+    line.erase(dot, end - dot);
+    end = dot;
+  }
+  // The markers of a lifetime once had a size.
+  if (const std::size_t size = line.find("(i64 ", name);
+      size != nowhere && contains(line, "@llvm.lifetime."))
+    line.erase(size + 1, line.find(", ", size) + 1 - size);
+}
+
+void respellIr(std::string &line) {
+  line = replaceAll(replaceAll(line, " nocapture", ""), " captures(none)", "");
+  respellSplats(line);
+  dropOverloads(line);
+}
+
+} // namespace
 
 std::string asLogsShowIt(std::string line, bool tracksLiveness) {
   const auto erase = [&](std::string_view from, std::string_view upTo) {
@@ -38,6 +81,19 @@ bool mayDifferInSpelling(const Run &a, const Run &b) {
   return !release || release != b.header.compiler.release();
 }
 
-void respell(Lines &, Form) {}
+void respell(Lines &lines, Form form) {
+  std::erase_if(lines, [form](const std::string &line) {
+    // Intrinsics gain attributes, and the kernel descriptor entries.
+    return form != Form::Mir &&
+           (startsWithAny(trim(line), {"; Function Attrs", ".amdhsa_", "#dbg_"}) ||
+            contains(line, "@llvm.dbg."));
+  });
+  for (std::string &line : lines) {
+    if (form == Form::Ir)
+      respellIr(line);
+    if (form != Form::Assembly)
+      line = asLogsShowIt(std::move(line), true);
+  }
+}
 
 } // namespace mirscope

@@ -50,6 +50,19 @@ std::int64_t worsening(Cost cost, const Costs &a, const Costs &b) {
   return cost == Cost::Waves ? -rise : rise;
 }
 
+std::vector<FunctionIndex> emittedFunctions(const Run &run) {
+  const auto hasCode = [](const FunctionTrace &it) {
+    return !it.passes.empty() && it.passes.back()->mir;
+  };
+  const bool hasEnded =
+      run.outcome.status == Outcome::Status::Done && std::ranges::any_of(run.functions, hasCode);
+  std::vector<FunctionIndex> functions;
+  for (std::size_t i = 0; i < run.functions.size(); ++i)
+    if (!hasEnded || hasCode(run.functions[i]))
+      functions.push_back(idAt<FunctionIndex>(i));
+  return functions;
+}
+
 Costs findFinalCosts(const Run &run, FunctionIndex function, const PrintedCosts &printed) {
   const FunctionTrace &trace = run.function(function);
   const auto known = printed.find(trace.info.name);

@@ -68,6 +68,9 @@ std::int64_t worsening(Cost cost, const Costs &a, const Costs &b);
 /// The figures in the comments of assembly, by function.
 using PrintedCosts = std::map<std::string, Costs, std::less<>>;
 
+/// All but those that a finished run has removed or left without machine code, as after inlining.
+std::vector<FunctionIndex> emittedFunctions(const Run &run);
+
 /// After the last pass. `printed` is of the same run. Without assembly, registers and waves are
 /// counted in the MIR once it is allocated.
 Costs findFinalCosts(const Run &run, FunctionIndex function, const PrintedCosts &printed);

@@ -46,8 +46,8 @@ std::optional<StepCount> firstDifferentStep(const PassRun &own, const PassRun &o
   return idAt<StepCount>(std::min(before + 1, own.decisions.size()));
 }
 
-bool haveSameCode(const PassRun &a, const PassRun &b) {
-  const std::optional<Form> form = commonForm(a, b);
+bool haveSameCode(const Moment &a, const Moment &b) {
+  const std::optional<Form> form = commonForm(a.passRun(), b.passRun());
   return form && sameCode(a, b, *form);
 }
 
@@ -66,10 +66,15 @@ std::optional<Position> findParting(const Trace &trace, const Position &at, RunI
       continue;
     // A fix that moves a pass edits other code in each mode, so only the outcome tells.
     const bool moved = there->pass != here.pass;
-    if (moved && haveSameCode(*function.passes.back(), *twin.passes.back()))
+    const auto agreeAt = [&](PassIndex mine, PassIndex theirs) {
+      return haveSameCode({trace.run(at.run), at.function, mine},
+                          {trace.run(other), there->function, theirs});
+    };
+    if (moved && agreeAt(idAt<PassIndex>(function.passes.size() - 1),
+                         idAt<PassIndex>(twin.passes.size() - 1)))
       continue;
     here.step = moved ? StepCount{1} : firstDifferentStep(own, twin.pass(there->pass));
-    if (here.step && (moved || !haveSameCode(own, twin.pass(there->pass))))
+    if (here.step && (moved || !agreeAt(here.pass, there->pass)))
       return here;
   }
   return std::nullopt;
