@@ -22,6 +22,8 @@ struct Outline {
   MatchKey opcode = 0;
   /// The opcode and all operands but registers.
   MatchKey shape = 0;
+  /// The opcode and the memory operands; empty where there are none.
+  std::optional<MatchKey> access;
   /// Results first.
   std::vector<Reg> regs;
   std::size_t results = 0;
@@ -36,6 +38,8 @@ Outline outlineOf(std::string_view text) {
                   .isCopy = isa::isPlainCopy(opcode),
                   .namesSlot = syntax.access.namesSlot};
   outline.shape = combineKeys(outline.opcode, keyOf(syntax.memory));
+  if (!syntax.memory.empty())
+    outline.access = outline.shape;
   outline.regs.reserve(syntax.operands.size());
   for (const Operand &operand : syntax.operands) {
     if (operand.isImplicit)
@@ -123,6 +127,8 @@ enum class Test : std::uint8_t {
   Source,
   /// For all but copies, which all have one shape.
   Shape,
+  /// The opcode and the memory that it names, as an address may get another form.
+  Access,
   /// But a spill is never taken for another access.
   Opcode
 };
@@ -156,7 +162,7 @@ public:
     linkInOrder(Test::Shape);
     learnRenaming();
     linkWherever(Test::Operands);
-    for (const Test test : {Test::Result, Test::Source, Test::Opcode})
+    for (const Test test : {Test::Result, Test::Source, Test::Access, Test::Opcode})
       linkInOrder(test);
     return {std::move(blocks_), std::move(second_.partners)};
   }
@@ -263,6 +269,8 @@ private:
       if (!outline.isCopy || outline.regs.empty())
         return std::nullopt;
       return renamedKey(side, outline.regs.back());
+    case Test::Access:
+      return outline.access;
     case Test::Shape:
       return outline.isCopy ? std::nullopt : std::optional(sum);
     default:

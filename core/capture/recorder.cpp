@@ -61,7 +61,8 @@ std::string_view Recorder::nameOf(const llvm::Function &function) {
 
 FunctionLog *Recorder::logOf(const llvm::Function &function) {
   const std::string_view name = nameOf(function);
-  if (job_.outputOnly || function.isDeclaration() || (job_.function && name != *job_.function))
+  if (job_.outputOnly || function.isDeclaration() || (job_.function && name != *job_.function) ||
+      (!job_.needed.empty() && !job_.needed.contains(name)))
     return nullptr;
   const auto [known, added] = logs_.try_emplace(name);
   if (!added)

@@ -7,7 +7,7 @@ namespace mirscope {
 void to_json(Json &out, const Subtarget &value);
 void from_json(const Json &in, Subtarget &value);
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, header, path, function, verify, printsEverything,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, header, path, function, needed, verify, printsEverything,
                                    outputOnly, viewOnly, refuseSlips, evaluates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetQuestion, opcodes, classes, regMasks, functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetAnswer, table, subtargets)

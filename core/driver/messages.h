@@ -19,6 +19,7 @@ struct Job {
   /// The input as `llc` would have been told it, which its MIR output repeats.
   std::string path;
   std::optional<std::string> function;
+  std::set<std::string, std::less<>> needed;
   bool verify = true;
   bool printsEverything = false;
   bool outputOnly = false;

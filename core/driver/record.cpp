@@ -46,6 +46,7 @@ Job makeJob(const Request &request, const Input &input, const LlcFlags &flags) {
   return {.header = {.input = input, .flags = flags.flags, .fix = request.fix},
           .path = path == "-" ? "<stdin>" : path,
           .function = request.function,
+          .needed = request.needed,
           .verify = request.verify,
           .printsEverything = request.printsEverything,
           .outputOnly = request.outputOnly,

@@ -18,6 +18,8 @@ struct Request {
   std::optional<Input> content;
   /// Record only this function.
   std::optional<std::string> function;
+  /// Where it is not empty, other functions may be left out, which is quicker.
+  std::set<std::string, std::less<>> needed;
   /// Which `llc` RUN line gives the flags, from 1.
   std::optional<unsigned> runLine;
   /// `llc`'s flags, which replace any RUN line.

@@ -53,6 +53,27 @@ PassCounts skippedPasses(const std::vector<std::string> &pipeline, const Flags &
   return {};
 }
 
+/// `-print-changed` prints the function twice for each pass, and most are analyses or the verifier.
+std::string workingPassesFlag(const std::vector<std::string> &pipeline) {
+  // The empty name is that of the passes that LLVM does not register.
+  std::set<std::string> passes{""};
+  for (const std::string &pass : pipeline)
+    if (!hasRole(pass, PassRole::Housekeeping) || pass == "livedebugvars")
+      passes.insert(pass);
+  return fmt::format("-filter-passes={}", fmt::join(passes, ","));
+}
+
+/// Their names, each between spaces.
+std::string optionsWithText(std::string_view help) {
+  std::string names = " ";
+  for (std::string_view line : split(help, '\n'))
+    if (const std::size_t value = line.find("=<");
+        line.starts_with("  --") && value != std::string_view::npos &&
+        startsWithAny(line.substr(value + 2), {"string", "file", "path", "dir"}))
+      names.append(line.substr(4, value - 4)).push_back(' ');
+  return names;
+}
+
 /// `llc` stops at the verifier's first complaint, so `whole` is the same run without the verifier.
 void copyComplaints(const Run &rejected, Run &whole) {
   for (const FunctionTrace &function : rejected.functions)
@@ -120,11 +141,8 @@ private:
     const std::vector<std::string> pipeline = askForPipeline();
     options.skipped = skippedPasses(pipeline, flags_);
     const std::string firstDumps = learnFunctions(options.known);
-    // With a filter no module is printed, so the attributes must be known already.
-    const bool filter = request_.function && options.known.contains(*request_.function) &&
-                        !contains(*request_.function, ",");
-
-    const Flags printing = joined(flags_, printingFlags(pipeline, filter));
+    const Flags printing =
+        joined(joined(flags_, printingFlags(pipeline)), filterFlags(options.known));
     const bool verifies =
         request_.verify && withoutFlags(flags_, {"verify-machineinstrs"}, {}) == flags_;
     Trace trace = compile(joined(verifies ? Flags{"-verify-machineinstrs"} : Flags(), printing),
@@ -207,11 +225,12 @@ private:
     return answer;
   }
 
-  /// All that it prints, for a question that is not about the input.
-  std::string askOnce(const Flags &arguments) const {
-    const auto find = [&] {
+  /// What `digest` makes of all that it prints, for a question that is not about the input.
+  template <class Digest = std::identity>
+  std::string askOnce(const Flags &arguments, Digest digest = {}) const {
+    const auto find = [&]() -> std::string {
       const Answer answer = ask(command(arguments));
-      return answer.out + answer.err;
+      return digest(answer.out + answer.err);
     };
     return request_.memo ? request_.memo->get(shellWords(joined({*request_.llc}, arguments)), find)
                          : find();
@@ -219,14 +238,10 @@ private:
 
   /// This llc may have options that LLVM 22 lacks, and only its help tells which of them take text.
   void dropOwnTextOptions(LlcFlags &chosen) const {
-    const std::string help = askOnce({"--help-list-hidden"});
+    const std::string options = askOnce({"--help-list-hidden"}, optionsWithText);
     dropUnsafeFlags(chosen, [&](const std::string &word) {
       const std::string_view name = splitFlag(word).name;
-      const std::string usage = fmt::format("  --{}=<", name);
-      const std::size_t at = help.find(usage);
-      return at != std::string::npos && !takesHarmlessText(name) &&
-             startsWithAny(std::string_view(help).substr(at + usage.size()),
-                           {"string", "file", "path", "dir"});
+      return contains(options, fmt::format(" {} ", name)) && !takesHarmlessText(name);
     });
   }
 
@@ -297,19 +312,33 @@ private:
     return fmt::format("-print-regmask-num-regs={}", wholeMaskRegisters);
   }
 
-  Flags printingFlags(const std::vector<std::string> &pipeline, bool filter) const {
+  /// With a filter no module is printed, so the attributes must be known already.
+  Flags filterFlags(const ByName<KnownFunction> &known) const {
+    constexpr std::size_t longestArgument = 100'000;
+    const auto names =
+        request_.function ? decltype(request_.needed){*request_.function} : request_.needed;
+    const std::string flag = fmt::format("-filter-print-funcs={}", fmt::join(names, ","));
+    const auto isFit = [&](const std::string &name) {
+      return known.contains(name) && !contains(name, ",");
+    };
+    return !names.empty() && std::ranges::all_of(names, isFit) && flag.size() < longestArgument
+               ? Flags{flag}
+               : Flags();
+  }
+
+  Flags printingFlags(const std::vector<std::string> &pipeline) const {
     constexpr unsigned firstToPrintChanges = 15;
     if (release_ != 0 && release_ < firstToPrintChanges)
       return {"-print-before-all", "-print-after-all", maskFlag()};
     Flags flags{"-print-changed", maskFlag()};
+    if (release_ > firstToPrintChanges && !pipeline.empty())
+      flags.push_back(workingPassesFlag(pipeline));
     const auto selector = std::ranges::find_if(
         pipeline, [](const std::string &pass) { return LoggedPass{pass}.selectsInstructions(); });
     if (input_.kind != InputKind::Mir && selector != pipeline.end()) {
       flags.emplace_back("-print-before=pre-isel-intrinsic-lowering");
       flags.push_back(fmt::format("-print-after={}", fmt::join(pipeline.begin(), selector, ",")));
     }
-    if (filter)
-      flags.push_back("-filter-print-funcs=" + *request_.function);
     return flags;
   }
 

@@ -12,12 +12,11 @@
 #include <fmt/format.h>
 
 #include <iterator>
+#include <span>
 #include <sstream>
 
 namespace mirscope {
 namespace {
-
-constexpr unsigned linkedRelease = 22;
 
 /// Reads the input into the request, with the flags that it would be compiled with and then `more`.
 void takeInput(Request &request, const std::vector<std::string> &more) {
@@ -53,6 +52,20 @@ void takeInput(Request &request, const std::vector<std::string> &more) {
   request.runLine.reset();
 }
 
+using Names = decltype(Request::needed);
+
+std::vector<ReviewedFunction> merged(std::vector<ReviewedFunction> all,
+                                     std::vector<ReviewedFunction> analysed) {
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < all.size(); ++i)
+    places.emplace(all[i].name, i);
+  for (ReviewedFunction &function : analysed)
+    if (const auto place = places.find(function.name);
+        place != places.end() && all[place->second].differs)
+      all[place->second] = std::move(function);
+  return all;
+}
+
 bool runsNoPass(const Run &run) {
   return run.header.input.kind == InputKind::Mir &&
          (!namesPasses(run.header.flags) || flagValue(run.header.flags, "run-pass") == "none");
@@ -64,8 +77,8 @@ public:
       : plan_(std::move(plan)), observer_(observer),
         isFolder_(std::filesystem::is_directory(plan_.both.input)) {
     plan_.both.memo = std::make_shared<Memo>();
-    const std::optional<unsigned> release = releaseOf(plan_.a);
-    triesPlainly_ = !plan_.b || releaseOf(*plan_.b) == release;
+    refuseWrongLlc(plan_.a);
+    refuseWrongLlc(plan_.b.value_or(plan_.a));
   }
 
   Review review() {
@@ -90,9 +103,9 @@ public:
   }
 
 private:
-  std::optional<unsigned> releaseOf(const SideChoice &side) const {
-    const Request request = requestOfSide(plan_.both, {.llc = side.llc});
-    return request.llc ? identifyLlc(request).release() : linkedRelease;
+  void refuseWrongLlc(const SideChoice &side) const {
+    if (const Request request = requestOfSide(plan_.both, {.llc = side.llc}); request.llc)
+      identifyLlc(request);
   }
 
   void addCompilesOf(const std::filesystem::path &file) {
@@ -111,11 +124,14 @@ private:
     }
   }
 
-  Run runOf(const ReviewedCompile &compile, const SideChoice &side, bool outputOnly) const {
+  /// With no `needed`, for the output alone.
+  Run runOf(const ReviewedCompile &compile, const SideChoice &side,
+            const std::optional<Names> &needed) const {
     try {
       Request request = plan_.requestFor(compile.origin, side);
-      request.outputOnly = outputOnly;
-      if (outputOnly)
+      request.needed = needed.value_or(Names());
+      request.outputOnly = !needed;
+      if (request.outputOnly)
         request.function.reset();
       return std::move(load(request, {observer_.stop}).runs.front());
     } catch (const UserError &error) {
@@ -127,24 +143,34 @@ private:
     }
   }
 
-  std::array<Run, 2> runsOf(const ReviewedCompile &compile, bool outputOnly) const {
-    std::array<Run, 2> runs;
-    forEachInParallel(runs.size(), plan_.detail.threads, [&](std::size_t i) {
-      runs.at(i) = runOf(compile, i == 0 ? plan_.a : *plan_.b, outputOnly);
-    });
-    return runs;
-  }
-
   ReviewedCompile compared(const ReviewedCompile &compile) const {
     if (!plan_.b)
-      return surveyRun(runOf(compile, plan_.a, true));
-    if (triesPlainly_) {
-      const auto [a, b] = runsOf(compile, true);
-      if (std::optional<ReviewedCompile> same = reviewIfSame(a, b, plan_.detail))
-        return std::move(*same);
-    }
-    const auto [a, b] = runsOf(compile, false);
-    return reviewRuns(a, b, plan_.detail, observer_.stop);
+      return surveyRun(runOf(compile, plan_.a, std::nullopt));
+    std::array<Run, 2> runs;
+    const auto forBoth = [&](auto work) {
+      forEachInParallel(runs.size(), plan_.detail.threads,
+                        [&](std::size_t i) { work(runs.at(i), i == 0 ? plan_.a : *plan_.b); });
+    };
+    forBoth([&](Run &run, const SideChoice &side) { run = runOf(compile, side, std::nullopt); });
+    std::optional<ReviewedCompile> brief = reviewOutputs(runs[0], runs[1], plan_.detail);
+    Names differing;
+    for (const ReviewedFunction &function :
+         brief ? std::span(brief->functions) : std::span<ReviewedFunction>())
+      if (function.differs)
+        differing.insert(function.name);
+    if (brief && differing.empty())
+      return std::move(*brief);
+    // Of a failure, a folder's review wants only the pass.
+    const auto hasFailed = [](const Run &run) { return !failureOf(run).empty(); };
+    const bool wantsBoth = !isFolder_ || std::ranges::none_of(runs, hasFailed);
+    forBoth([&](Run &run, const SideChoice &side) {
+      if (wantsBoth || hasFailed(run))
+        run = runOf(compile, side, differing);
+    });
+    ReviewedCompile whole = reviewRuns(runs[0], runs[1], plan_.detail, observer_.stop);
+    if (brief)
+      whole.functions = merged(std::move(brief->functions), std::move(whole.functions));
+    return whole;
   }
 
   ReviewedCompile finished(const ReviewedCompile &compile) const {
@@ -177,7 +203,6 @@ private:
   ReviewPlan plan_;
   const Observer &observer_;
   bool isFolder_;
-  bool triesPlainly_ = true;
   /// With only their origins.
   std::vector<ReviewedCompile> compiles_;
   std::mutex mutex_;

@@ -1,7 +1,6 @@
 /// Compiles a file or a folder as A and as B, with every RUN line, and reviews the results.
 ///
-/// Each compile first runs plainly, and passes are recorded only where the outputs differ. Two
-/// releases never write the same, so they skip that step.
+/// Each compile first runs plainly, and passes are recorded only where a function ends otherwise.
 #pragma once
 
 #include "driver/request.h"

@@ -27,6 +27,23 @@ std::vector<ReviewedFunction> functionsInOutput(const Run &run) {
   return functions;
 }
 
+bool endsApart(const ReviewedFunction &function, const Lines &a, const Lines &b) {
+  const auto differs = [&](const CostRow &row) {
+    return row.cost != Cost::Instrs && function.worsening(row.cost) != 0;
+  };
+  return !sameButForNumbering(a, b) || (function.a->arePrinted && function.b->arePrinted &&
+                                        std::ranges::any_of(costTable, differs));
+}
+
+void addOutputs(const Run &a, const Run &b, const ReviewDetail &detail, ReviewedCompile &result) {
+  const OutputComparison output = compareOutputs(a, b, detail.function);
+  result.output = output.agreement;
+  // Where a function differs, its own diff says more.
+  if (output.agreement == Agreement::Different &&
+      std::ranges::none_of(result.functions, &ReviewedFunction::differs))
+    result.outputDiff = findTextDiff(output.a, output.b, pairLines(output.a, output.b));
+}
+
 /// What one run wrote for each function.
 class Written {
 public:
@@ -78,13 +95,13 @@ public:
     if (result_.differs)
       return result_;
     const bool isWritten = codeA_ != nullptr && codeB_ != nullptr;
-    const bool endsApart = isWritten && (!sameButForNumbering(*codeA_, *codeB_) || costsDiffer());
-    if (isWritten && !endsApart && !detail.everyFunction) {
+    const bool isApart = isWritten && endsApart(result_, *codeA_, *codeB_);
+    if (isWritten && !isApart && !detail.everyFunction) {
       result_.verdict = sameFinalCode;
       return result_;
     }
     pair_ = compareFunctions(a_, *pair_.a, b_, *pair_.b, stop);
-    result_.differs = pair_.parting || (endsApart && !detail.everyFunction);
+    result_.differs = pair_.parting || (isApart && !detail.everyFunction);
     result_.verdict = result_.differs && !pair_.parting
                           ? "They agree after every pass, and differ only in what is printed."
                           : pair_.verdict;
@@ -94,19 +111,12 @@ public:
       blameCosts();
     if (detail.keepsPasses)
       keepPasses();
-    if (detail.keepsFinalDiff && endsApart)
+    if (detail.keepsFinalDiff && isApart)
       keepFinalDiff();
     return result_;
   }
 
 private:
-  bool costsDiffer() const {
-    return result_.a->arePrinted && result_.b->arePrinted &&
-           std::ranges::any_of(costTable, [&](const CostRow &row) {
-             return row.cost != Cost::Instrs && result_.worsening(row.cost) != 0;
-           });
-  }
-
   ReviewedPass describe(std::size_t position) const {
     const PassPair &row = pair_.passes[position];
     const FunctionTrace &function = row.inA ? a_.function(*pair_.a) : b_.function(*pair_.b);
@@ -186,23 +196,30 @@ private:
 
 } // namespace
 
-std::optional<ReviewedCompile> reviewIfSame(const Run &a, const Run &b,
-                                            const ReviewDetail &detail) {
-  if (!a.output || a.output != b.output || !failureOf(a).empty() || !failureOf(b).empty())
+std::optional<ReviewedCompile> reviewOutputs(const Run &a, const Run &b,
+                                             const ReviewDetail &detail) {
+  if (!a.output || !b.output || !failureOf(a).empty() || !failureOf(b).empty())
     return std::nullopt;
-  ReviewedCompile result{.a = summaryOf(a),
-                         .b = summaryOf(b),
-                         .output = Agreement::Same,
-                         .functions = functionsInOutput(a)};
-  std::erase_if(result.functions, [&](const ReviewedFunction &function) {
-    return detail.function && function.name != *detail.function;
-  });
-  if (detail.function && result.functions.empty())
+  ReviewedCompile result{.a = summaryOf(a), .b = summaryOf(b), .output = Agreement::Same};
+  const std::vector<FinalCode> codeA = findFinalCode(a, b);
+  const std::vector<FinalCode> codeB = findFinalCode(b, a);
+  if (!std::ranges::equal(codeA, codeB, {}, &FinalCode::name, &FinalCode::name))
     return std::nullopt;
-  for (ReviewedFunction &function : result.functions) {
-    function.b = function.a;
-    function.verdict = sameFinalCode;
+  PrintedCosts costsA = readPrintedCosts(a);
+  PrintedCosts costsB = readPrintedCosts(b);
+  for (std::size_t i = 0; i < codeA.size(); ++i) {
+    const std::string &name = codeA[i].name;
+    if (detail.function.value_or(name) != name)
+      continue;
+    ReviewedFunction &function =
+        result.functions.emplace_back(ReviewedFunction{name, costsA[name], costsB[name]});
+    function.differs = endsApart(function, codeA[i].lines, codeB[i].lines);
+    function.verdict = function.differs ? "The final code differs." : sameFinalCode;
   }
+  if (result.functions.empty() && (detail.function || a.output != b.output))
+    return std::nullopt;
+  if (a.output != b.output && !result.differs())
+    addOutputs(a, b, detail, result);
   return result;
 }
 
@@ -231,12 +248,7 @@ ReviewedCompile reviewRuns(const Run &a, const Run &b, const ReviewDetail &detai
     if (function.differs)
       seeker.addFindings(pairs[i], function);
   });
-  const OutputComparison output = compareOutputs(a, b, detail.function);
-  result.output = output.agreement;
-  // Where a function differs, its own diff says more.
-  if (output.agreement == Agreement::Different &&
-      std::ranges::none_of(result.functions, &ReviewedFunction::differs))
-    result.outputDiff = findTextDiff(output.a, output.b, pairLines(output.a, output.b));
+  addOutputs(a, b, detail, result);
   return result;
 }
 

@@ -16,8 +16,10 @@ struct ReviewDetail {
   unsigned threads = 1;
 };
 
-/// Needs only the outputs. Empty unless both are whole and agree.
-std::optional<ReviewedCompile> reviewIfSame(const Run &a, const Run &b, const ReviewDetail &detail);
+/// Which functions end otherwise, by the outputs alone. Empty unless both are whole, and name the
+/// same functions.
+std::optional<ReviewedCompile> reviewOutputs(const Run &a, const Run &b,
+                                             const ReviewDetail &detail);
 
 ReviewedCompile reviewRuns(const Run &a, const Run &b, const ReviewDetail &detail,
                            const std::stop_token &stop = {});

@@ -309,5 +309,11 @@ TEST(CheckCommand, SlipsOfUsageAreNamed) {
   }
 }
 
+TEST(CheckCommand, InALogASaveIsNotTakenForAStoreWithTheSameOpcode) {
+  const Checked checked = runCheck({fault("stores_after_save.mir"), "--llc", "llc-19"});
+  EXPECT_EQ(checked.json.at("findings"), Json::array());
+  EXPECT_GT(checked.total(), 0U);
+}
+
 } // namespace
 } // namespace mirscope::test
