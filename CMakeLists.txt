@@ -37,7 +37,8 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22 OR NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD
                       "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}; set -DLLVM_DIR")
 endif()
 
-# The analyses make many small objects, and spend a third of their time in glibc's allocator.
+# The analyses make many small objects, and spend a third of their time in glibc's allocator. LLVM
+# gains up to a fifth.
 add_library(mirscope_allocator INTERFACE)
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)

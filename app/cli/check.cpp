@@ -86,7 +86,7 @@ std::vector<Batch::Item> itemsToCheck(const CheckSettings &settings) {
   if (settings.before || settings.after) {
     if (!settings.before || !settings.after || !settings.inputs.empty())
       throw UserError("--before and --after go together, and take the place of INPUT");
-    const Case pair{.load = [&] { return Trace{.runs = {loadPair(settings)}}; }};
+    const Case pair{.load = [&](const Observer &) { return Trace{.runs = {loadPair(settings)}}; }};
     return {{settings.after->string(), [pair] { return std::vector{pair}; }}};
   }
   if (settings.inputs.empty())

@@ -100,7 +100,7 @@ Batch::Task *Batch::take() {
       for (Case &compile : items_[item].cases())
         tasks_.push_back({item, std::move(compile)});
     } catch (const std::exception &) {
-      const auto failAgain = [error = std::current_exception()]() -> Trace {
+      const auto failAgain = [error = std::current_exception()](const Observer &) -> Trace {
         std::rethrow_exception(error);
       };
       tasks_.push_back({item, {.load = failAgain}});
@@ -113,12 +113,16 @@ void Batch::work(Task &task) {
   CheckedInput::Origin origin{items_[task.item].name, task.compile.runLine,
                               task.compile.isOneOfSeveral};
   try {
-    const Trace trace = std::exchange(task.compile.load, {})();
+    StreamedCheck check(isAlone(task) ? jobs_ : 1, [&](std::size_t done) {
+      if (isAlone(task))
+        progress_.show("checked " + counted(done, "function"));
+    });
+    const Trace trace = std::exchange(task.compile.load, {})({.taker = check.taker()});
     for (std::size_t i = 0; i < trace.runs.size(); ++i) {
       origin.run = idAt<RunIndex>(i);
       origin.isOneOfSeveral |= trace.runs.size() > 1;
       origin.fix = trace.runs[i].header.fix;
-      checkRunOf(task, trace.runs[i], origin);
+      checkRunOf(task, trace.runs[i], origin, check);
     }
   } catch (const std::exception &error) {
     CheckedInput &result = task.results.emplace_back();
@@ -131,15 +135,15 @@ void Batch::work(Task &task) {
   }
 }
 
-void Batch::checkRunOf(Task &task, const Run &run, CheckedInput::Origin origin) {
+void Batch::checkRunOf(Task &task, const Run &run, CheckedInput::Origin origin,
+                       StreamedCheck &check) {
   const std::string subject = isAlone(task) && !origin.isOneOfSeveral ? "" : origin.describe();
   CheckObserver observer;
   if (isAlone(task))
     observer.checked = [&](const PassCheck &, std::size_t done, std::size_t total) {
       showProgress(done, total, "pass runs");
     };
-  CheckedInput result(std::move(origin), run,
-                      checkRun(run, {}, observer, isAlone(task) ? jobs_ : 1));
+  CheckedInput result = check.finish(std::move(origin), run, observer);
   const Shortfall shortfall = task.compile.isMeantToFail ? Shortfall() : shortfallOf(run);
   result.error = shortfall.message;
   for (const std::string &note : run.notes)

@@ -1,7 +1,7 @@
 /// Checks many compiles on several threads, and prints their findings in the order of the inputs.
 #pragma once
 
-#include "check/summary.h"
+#include "check/streamed.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "load/load_each.h"
@@ -39,7 +39,7 @@ private:
 
   Task *take();
   void work(Task &task);
-  void checkRunOf(Task &task, const Run &run, CheckedInput::Origin origin);
+  void checkRunOf(Task &task, const Run &run, CheckedInput::Origin origin, StreamedCheck &check);
   void finish(Task &task);
   bool isAlone(const Task &task) const {
     return items_.size() == 1 && !task.compile.isOneOfSeveral;

@@ -56,8 +56,7 @@ ExitStatus runExport(const ExportOptions &options) {
     tell(exports::describeEmbedded(subject, exports::Embedded::Nothing));
     return status;
   }
-  const exports::Exported exported = format.write(subject);
-  writeFile(options.output, exported.bytes);
+  const exports::Exported exported = exports::writeToFile(format, subject, options.output);
   for (const std::string &note : exported.notes)
     tell(note);
   tell(exports::describeEmbedded(subject, exported.embedded));

@@ -2,15 +2,12 @@
 #include "cli/terminal.h"
 #include "reduce/judge.h"
 #include "support/error.h"
+#include "support/lack_of_memory.h"
 #include "support/part_file.h"
 
 #include <array>
 #include <cstdio>
 #include <unistd.h>
-
-#ifdef MIRSCOPE_MIMALLOC
-#include <mimalloc.h>
-#endif
 
 using namespace mirscope::cli;
 
@@ -26,15 +23,7 @@ namespace {
 } // namespace
 
 int main(int argc, char **argv) {
-#ifdef MIRSCOPE_MIMALLOC
-  // Its `operator new` calls no new-handler, and aborts.
-  mi_register_error(
-      [](int error, void *) {
-        if (error == ENOMEM)
-          endForLackOfMemory();
-      },
-      nullptr);
-#endif
+  mirscope::callOnLackOfMemory<endForLackOfMemory>();
   const std::array commands{
       Command{"", "A visual debugger for LLVM's machine IR passes on AMDGPU", declareOpen},
       Command{"record", "Run LLVM's pipeline and save a trace", declareRecord},

@@ -3,6 +3,7 @@
 #include "fixes/plugin.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/lack_of_memory.h"
 #include "support/text.h"
 
 #include <cstdio>
@@ -16,6 +17,7 @@ int main(int argc, char **argv) {
     std::fputs("mirscope-worker is started by mirscope; see mirscope --help\n", stderr);
     return 2;
   }
+  callOnLackOfMemory<capture::endForLackOfMemory>();
   try {
     if (name == task::describeTarget)
       capture::answer(unpackQuestion(readFile("/dev/stdin")));

@@ -30,8 +30,8 @@ function functionRow(row) {
 /** @param {Comparison} data */
 function functionTable(data) {
   const perPage = 200;
-  const filter = /** @type {HTMLInputElement} */ (
-    fill(el("input", ""), {placeholder: "Filter by name, file or pass", "aria-label": "Filter"}, []));
+  const filter = fill(document.createElement("input"),
+                      {placeholder: "Filter by name, file or pass", "aria-label": "Filter"}, []);
   const body = el("tbody", "");
   const more = el("p", "");
   let rows = data.rows;
@@ -80,7 +80,8 @@ function showComparison(data) {
   if (matchMedia("(prefers-color-scheme: dark)").matches)
     document.documentElement.dataset.theme = "dark";
   replace(byId("review"), el("h1", "", `A against B on ${data.title}`), el("p", "", data.summary),
-    el("dl", "dim", el("dt", "", "A"), el("dd", "", data.a), el("dt", "", "B"), el("dd", "", data.b)),
+    el("dl", "dim", el("dt", "", "A"), el("dd", "", data.a),
+       el("dt", "", "B"), el("dd", "", data.b)),
     data.headlines.length > 0 && el("h2", "", "Findings and failures"),
     el("div", "", ...data.headlines.map(([kind, title, input, details], i) =>
       fill(el("details", ""), i < opened ? {open: ""} : {},

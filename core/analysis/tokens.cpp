@@ -184,7 +184,8 @@ std::vector<Token> tokenize(const Listing &listing, Row row, TextStyle style,
 }
 
 std::string rowText(const Listing &listing, Row row, TextStyle style) {
-  return joined(tokenize(listing, row, style));
+  const Instr *instr = style == TextStyle::Exact ? listing.instr(row) : nullptr;
+  return instr != nullptr ? std::string(instr->text()) : joined(tokenize(listing, row, style));
 }
 
 std::string compactText(const Instr &instr, const OpcodeInfo *info, const Subtarget &subtarget) {

@@ -18,6 +18,8 @@ void announce(const PassName &pass, std::string_view function, bool verifying);
 /// exceptions.
 [[noreturn]] void finishWith(FrameKind kind, std::string_view payload);
 
+[[noreturn]] inline void endForLackOfMemory() { finishWith(FrameKind::Error, "out of memory"); }
+
 [[noreturn]] inline void reject(std::string_view message) {
   finishWith(FrameKind::Rejected, message);
 }

@@ -37,8 +37,6 @@ void onFatalError(void *, const char *reason, bool) {
   finishWith(FrameKind::Error, reason);
 }
 
-[[noreturn]] void onLackOfMemory() { finishWith(FrameKind::Error, "out of memory"); }
-
 /// This allocates, which a signal handler should not. The alarm ends it should that go wrong.
 void onSignal(int signal) {
   if (wayBack != nullptr)
@@ -104,8 +102,8 @@ struct ErrorReporter final : llvm::DiagnosticHandler {
 
 void reportFatalFailures() {
   llvm::install_fatal_error_handler(onFatalError);
-  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { onLackOfMemory(); });
-  std::set_new_handler(onLackOfMemory);
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { endForLackOfMemory(); });
+  std::set_new_handler(endForLackOfMemory);
   catchSignals();
 }
 

@@ -8,7 +8,6 @@
 #include <llvm/CodeGen/MachineFunction.h>
 
 #include <llvm/CodeGen/MachineRegisterInfo.h>
-#include <malloc.h>
 
 namespace mirscope::capture {
 
@@ -115,10 +114,6 @@ void FunctionLog::write(const PassRun &pass) {
   if (const std::optional<TargetTable> entries = target_.takeNew())
     encoder_.extendTarget(*entries);
   encoder_.addPass(index_, pass);
-  // Analyses leave holes in the heap, which the large arrays of the next record cannot use.
-  constexpr std::size_t manyInstrs = 30000;
-  if (pass.changed && pass.mir && pass.mir->instrCount() > manyInstrs)
-    malloc_trim(0);
 }
 
 } // namespace mirscope::capture

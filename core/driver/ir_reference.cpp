@@ -27,9 +27,22 @@ std::optional<IrReference> matching(const std::map<std::string, std::string, std
 
 } // namespace
 
+IrReferences::IrReferences(const Run &run, std::stop_token stop)
+    : header_(run.header), stop_(std::move(stop)) {
+  // Each part runs the IR passes on the whole module.
+  constexpr std::size_t smallestPart = 700;
+  constexpr std::size_t mostParts = 8;
+  const std::size_t size = std::max(smallestPart, (run.functions.size() / mostParts) + 1);
+  for (const FunctionTrace &function : run.functions) {
+    if (parts_.empty() || parts_.back().names.size() == size)
+      parts_.emplace_back();
+    parts_.back().names.insert(function.info.name);
+  }
+}
+
 /// What the worker had said before it failed still counts.
-IrReferences::Answers IrReferences::ask(const FunctionTrace *only, bool wantsValues) const {
-  const RunHeader &header = run_.header;
+IrReferences::Answers IrReferences::ask(const Names &names, bool wantsValues) const {
+  const RunHeader &header = header_;
   if (header.compiler.origin != Compiler::Origin::Linked || header.input.content.empty() ||
       (header.input.kind != InputKind::Ir && header.input.kind != InputKind::Bitcode))
     return {};
@@ -37,7 +50,7 @@ IrReferences::Answers IrReferences::ask(const FunctionTrace *only, bool wantsVal
   const Job job{
       .header = {.input = header.input, .flags = resolveFlags(request, header.input).flags},
       .path = header.input.name,
-      .function = only != nullptr ? std::optional(only->info.name) : std::nullopt,
+      .needed = names,
       .verify = false,
       .evaluates = wantsValues ? Job::Evaluates::WithValues : Job::Evaluates::Yes};
   Answers answers;
@@ -60,12 +73,21 @@ IrReferences::Answers IrReferences::ask(const FunctionTrace *only, bool wantsVal
 }
 
 std::optional<IrReference> IrReferences::of(const FunctionTrace &function) {
-  const FunctionTrace *only = run_.functions.size() == 1 ? &function : nullptr;
-  return matching(answers_.get([&] { return ask(only, false); }), function);
+  const std::string &name = function.info.name;
+  const auto part =
+      std::ranges::find_if(parts_, [&](const Part &it) { return it.names.contains(name); });
+  if (part == parts_.end())
+    return matching(ask({name}, false), function);
+  const std::scoped_lock lock(part->mutex);
+  if (!part->answers)
+    part->answers = ask(part->names, false);
+  Answers own;
+  own.insert(part->answers->extract(name));
+  return matching(own, function);
 }
 
 std::optional<IrReference> IrReferences::withValues(const FunctionTrace &function) const {
-  return matching(ask(&function, true), function);
+  return matching(ask({function.info.name}, true), function);
 }
 
 } // namespace mirscope

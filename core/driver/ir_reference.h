@@ -5,9 +5,10 @@
 ///   if (const auto reference = references.of(function)) ...
 #pragma once
 
-#include "support/lazy.h"
 #include "trace/trace.h"
 
+#include <deque>
+#include <mutex>
 #include <stop_token>
 
 namespace mirscope {
@@ -95,10 +96,11 @@ struct IrReference {
 
 class IrReferences {
 public:
-  /// `run` must outlive this.
-  IrReferences(const Run &run, std::stop_token stop) : run_(run), stop_(std::move(stop)) {}
+  /// Of the run, it needs only the header and the names of the functions.
+  IrReferences(const Run &run, std::stop_token stop);
 
   /// Empty where the run is not one of the linked LLVM on IR, or gave other IR than it does now.
+  /// Ask once for each function.
   std::optional<IrReference> of(const FunctionTrace &function);
   /// Runs the worker again, for `IrLane::values`.
   std::optional<IrReference> withValues(const FunctionTrace &function) const;
@@ -106,11 +108,19 @@ public:
 private:
   /// Packed, by function.
   using Answers = std::map<std::string, std::string, std::less<>>;
-  Answers ask(const FunctionTrace *only, bool wantsValues) const;
+  using Names = std::set<std::string, std::less<>>;
+  /// The worker holds the values of all the functions that it is asked about, so a library goes in
+  /// parts.
+  struct Part {
+    Names names;
+    std::mutex mutex;
+    std::optional<Answers> answers;
+  };
+  Answers ask(const Names &names, bool wantsValues) const;
 
-  const Run &run_;
+  RunHeader header_;
   std::stop_token stop_;
-  Lazy<Answers> answers_;
+  std::deque<Part> parts_;
 };
 
 } // namespace mirscope

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "support/memo.h"
+#include "trace/format/decoder.h"
 #include "trace/launch.h"
-#include "trace/trace.h"
 
 #include <filesystem>
 #include <functional>
@@ -67,6 +67,8 @@ struct Observer {
   std::function<void(const Progress &)> progress;
   /// The trace so far, a few times a second at most.
   std::function<void(const Trace &)> partial;
+  /// Keeps a long recording or trace from piling up in memory; see `Decoder`. A log ignores it.
+  FunctionTaker taker;
 };
 
 } // namespace mirscope

@@ -2,11 +2,13 @@
 
 #include "export/public_part.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "trace/lookup.h"
 
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 namespace mirscope::exports {
 namespace {
@@ -14,7 +16,8 @@ namespace {
 template <Exported (*Write)(const Subject &), bool EmbedsInput>
 Exported ofPublicPart(const Subject &subject) {
   const Trace shown = publicPart(subject.trace, subject.scope.function);
-  Exported exported = Write({shown, subject.scope, subject.checks, subject.stop});
+  Exported exported =
+      Write({shown, subject.scope, subject.checks, subject.stop, subject.leadingParts});
   if (EmbedsInput && !shown.run().header.input.content.empty())
     exported.embedded = subject.scope.function ? Embedded::Function : Embedded::Whole;
   return exported;
@@ -43,6 +46,15 @@ const Format &findFormat(std::string_view name) {
     names.append(names.empty() ? "" : ", ").append(format.name);
   }
   throw UserError(fmt::format("there is no format '{}'; the formats are {}", name, names));
+}
+
+Exported writeToFile(const Format &format, Subject subject, const std::filesystem::path &path) {
+  OutputFile file(path);
+  subject.leadingParts = [&](std::string_view bytes) { file.write(bytes); };
+  Exported exported = format.write(subject);
+  file.write(std::exchange(exported.bytes, {}));
+  file.commit();
+  return exported;
 }
 
 std::string describeEmbedded(const Subject &subject, Embedded embedded) {

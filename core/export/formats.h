@@ -6,7 +6,9 @@
 #pragma once
 
 #include "export/scope.h"
+#include "support/json_writer.h"
 
+#include <filesystem>
 #include <span>
 
 namespace mirscope::exports {
@@ -39,11 +41,14 @@ std::span<const Format> formats();
 /// Throws a `UserError` that lists the names there are.
 const Format &findFormat(std::string_view name);
 
+/// Writes the file as the export is made. The result has no bytes.
+Exported writeToFile(const Format &format, Subject subject, const std::filesystem::path &path);
+
 /// `The export embeds gemm and what it refers to, from k.ll.`
 std::string describeEmbedded(const Subject &subject, Embedded embedded);
 
-/// One file that holds the page `name`, with all that it needs and `json` as its data.
-std::string fillPage(std::string_view name, std::string_view json);
+/// One file that holds the page `name`, with all that it needs and its data.
+std::string fillPage(std::string_view name, const std::function<void(JsonWriter &)> &writeData);
 
 Exported writeHtml(const Subject &subject);
 Exported writeMarkdown(const Subject &subject);

@@ -9,6 +9,7 @@
 #include "support/installation.h"
 #include "support/text.h"
 
+#define ZLIB_CONST
 #include <zlib.h>
 
 namespace mirscope::exports {
@@ -16,22 +17,57 @@ namespace {
 
 std::string pageAsset(std::string_view name) { return readFile(bundledFile("assets/page") / name); }
 
-std::string deflated(std::string_view text) {
-  uLongf size = compressBound(text.size());
-  std::string bytes(size, '\0');
-  if (compress(reinterpret_cast<Bytef *>(bytes.data()), &size,
-               reinterpret_cast<const Bytef *>(text.data()), text.size()) != Z_OK)
-    throw std::bad_alloc();
-  bytes.resize(size);
-  return bytes;
-}
+class Deflater {
+public:
+  Deflater() {
+    if (deflateInit(&stream_, Z_DEFAULT_COMPRESSION) != Z_OK)
+      throw std::bad_alloc();
+  }
+  Deflater(const Deflater &) = delete;
+  Deflater &operator=(const Deflater &) = delete;
+  ~Deflater() { deflateEnd(&stream_); }
+
+  void add(std::string_view text) {
+    // From here on, a fifth more bytes are worth a third of the time.
+    constexpr std::size_t manyBytes = 12 << 20;
+    const bool hurries =
+        stream_.total_in < manyBytes && stream_.total_in + text.size() >= manyBytes;
+    feed(text, hurries ? Z_BLOCK : Z_NO_FLUSH);
+    if (hurries)
+      deflateParams(&stream_, Z_BEST_SPEED, Z_DEFAULT_STRATEGY);
+  }
+  std::string finish(std::string_view text) {
+    feed(text, Z_FINISH);
+    return std::move(bytes_);
+  }
+
+private:
+  void feed(std::string_view text, int flush) {
+    stream_.next_in = reinterpret_cast<const Bytef *>(text.data());
+    stream_.avail_in = text.size();
+    do {
+      stream_.next_out = reinterpret_cast<Bytef *>(buffer_.data());
+      stream_.avail_out = buffer_.size();
+      deflate(&stream_, flush);
+      bytes_.append(buffer_, 0, buffer_.size() - stream_.avail_out);
+    } while (stream_.avail_out == 0);
+  }
+
+  z_stream stream_{};
+  std::string buffer_ = std::string(1 << 16, '\0');
+  std::string bytes_;
+};
 
 std::string_view quotedValue(std::string_view rest) { return rest.substr(0, rest.find('"')); }
 
 } // namespace
 
-std::string fillPage(std::string_view name, std::string_view json) {
-  const std::string data = base64(deflated(json));
+std::string fillPage(std::string_view name, const std::function<void(JsonWriter &)> &writeData) {
+  Deflater deflater;
+  const JsonWriter::Overflow overflow = std::bind_front(&Deflater::add, &deflater);
+  JsonWriter json(overflow);
+  writeData(json);
+  const std::string data = base64(deflater.finish(json.text()));
   const std::string outline = pageAsset(name);
   std::string page;
   for (const std::string_view line : split(outline, '\n')) {
@@ -50,7 +86,8 @@ std::string fillPage(std::string_view name, std::string_view json) {
 }
 
 Exported writeHtml(const Subject &subject) {
-  return {fillPage("page.html", pageData(subject, findStory(subject)))};
+  const Story story = findStory(subject);
+  return {fillPage("page.html", [&](JsonWriter &out) { writePageData(out, subject, story); })};
 }
 
 } // namespace mirscope::exports

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/finding.h"
+#include "support/json_writer.h"
 #include "trace/trace.h"
 
 #include <nlohmann/json.hpp>
@@ -13,6 +14,13 @@ using Json = nlohmann::ordered_json;
 /// On one line. Bytes that are not UTF-8 become U+FFFD.
 inline std::string jsonText(const Json &value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Adds the fields of `object` to the one that `out` has open.
+inline JsonWriter &writeFieldsOf(JsonWriter &out, const Json &object) {
+  const std::string text = jsonText(object);
+  out.raw(std::string_view(text).substr(1, text.size() - 2));
+  return out;
 }
 
 template <class Value> Json orNull(const std::optional<Value> &value) {

@@ -12,6 +12,7 @@
 #include "walkthrough/opening.h"
 
 #include <algorithm>
+#include <future>
 
 namespace mirscope::exports {
 namespace {
@@ -22,11 +23,11 @@ constexpr std::size_t fewestSteps = 3;
 /// A stock pass at a stop brings all its steps if they hold no more than this together.
 constexpr std::size_t smallPass = 4'000;
 
-std::string changeSummary(const FunctionTrace &function, PassIndex index) {
+std::string changeSummary(const FunctionTrace &function, PassIndex index, const Sides &sides) {
   const PassRun &pass = function.pass(index);
   if (!pass.changed || pass.kind == PassKind::Input || pass.kind == PassKind::Assembly)
     return {};
-  return pass.mir ? countChanges(function.mirBefore(index), pass.mir).summary()
+  return pass.mir ? sides.diff().counts.summary()
                   : findIrDiff(function.irBefore(index), pass.ir).counts.summary();
 }
 
@@ -50,20 +51,19 @@ public:
   PageBuilder(const Subject &subject, const Story &story)
       : subject_(subject), trace_(subject.trace), story_(story) {}
 
-  Json build() {
-    Json page{{"title", titleOf(trace_)},
-              {"writer", "mirscope " MIRSCOPE_VERSION},
-              {"narrowed", subject_.scope.pass || subject_.scope.function},
-              {"generated", story_.generated}};
-    Json &runs = page["runs"] = Json::array();
-    for (std::size_t i = 0; i < trace_.runs.size(); ++i)
-      runs.push_back(run(idAt<RunIndex>(i)));
-    page["stops"] = stops();
-    page["opening"] = opening();
-    page["sources"] = sources_.take();
-    frames_.moveInto(page);
-    tables_.moveInto(page);
-    return page;
+  void write(JsonWriter &out) {
+    out.field("title", titleOf(trace_))
+        .field("writer", "mirscope " MIRSCOPE_VERSION)
+        .field("narrowed", subject_.scope.pass || subject_.scope.function)
+        .field("generated", story_.generated);
+    out.key("runs").list([&] {
+      for (std::size_t i = 0; i < trace_.runs.size(); ++i)
+        out.object([&] { writeRun(out, idAt<RunIndex>(i)); });
+    });
+    writeFieldsOf(out, {{"stops", stops()}, {"opening", opening()}});
+    sources_.moveInto(out.key("sources"));
+    frames_.moveInto(out);
+    tables_.moveInto(out);
   }
 
 private:
@@ -88,9 +88,11 @@ private:
     const auto file = line ? run.sources.find(line->file) : run.sources.end();
     if (file == run.sources.end())
       return {};
-    return {sources_.add(file->first + '\n' + file->second,
-                         [&] { return markedSourceJson(file->first, file->second); }),
-            line->line};
+    const auto [known, isNew] = sourcePositions_.try_emplace(&file->second);
+    if (isNew)
+      known->second = sources_.add(
+          [&](JsonWriter &out) { out.raw(jsonText(markedSourceJson(file->first, file->second))); });
+    return {known->second, line->line};
   }
 
   Json stops() {
@@ -131,26 +133,28 @@ private:
             {"unchecked", std::move(unchecked)}};
   }
 
-  Json run(RunIndex index) {
+  void writeRun(JsonWriter &out, RunIndex index) {
     const Run &run = trace_.run(index);
-    Json functions = Json::array();
-    for (std::size_t i = 0; i < run.functions.size(); ++i) {
-      const Position start{index, idAt<FunctionIndex>(i)};
-      const auto first = story_.passes.lower_bound(start);
-      if (first != story_.passes.end() && first->run == index && first->function == start.function)
-        functions.push_back(function(start));
-    }
+    out.key("functions").list([&] {
+      for (std::size_t i = 0; i < run.functions.size(); ++i) {
+        const Position start{index, idAt<FunctionIndex>(i)};
+        const auto first = story_.passes.lower_bound(start);
+        if (first != story_.passes.end() && first->run == index &&
+            first->function == start.function)
+          out.raw(jsonText(function(start)));
+      }
+    });
     const Input &input = run.header.input;
     const bool repeated = index != RunIndex{} && input.content == trace_.run().header.input.content;
-    return {{"name", describeRun(trace_, index)},
-            {"fix", fixJson(run.header)},
-            {"compiler", run.header.compiler.describe()},
-            {"command", commandOf(run.header)},
-            {"input", repeated ? Json() : inputJson(input)},
-            {"notes", run.notes},
-            {"failure", run.outcome.status == Outcome::Status::Done ? "" : run.outcome.message},
-            {"checks", checks(index)},
-            {"functions", std::move(functions)}};
+    writeFieldsOf(
+        out, {{"name", describeRun(trace_, index)},
+              {"fix", fixJson(run.header)},
+              {"compiler", run.header.compiler.describe()},
+              {"command", commandOf(run.header)},
+              {"input", repeated ? Json() : inputJson(input)},
+              {"notes", run.notes},
+              {"failure", run.outcome.status == Outcome::Status::Done ? "" : run.outcome.message},
+              {"checks", checks(index)}});
   }
 
   Json chart(const Position &start, const Metrics &metrics) const {
@@ -169,19 +173,32 @@ private:
     return points;
   }
 
-  Json function(Position at) {
+  Json function(const Position &at) {
     const FunctionTrace &function = functionAt(trace_, at);
     const std::optional<RunIndex> partner = partnerOf(trace_, at.run);
     parting_ = partner ? findParting(trace_, at, *partner) : std::nullopt;
     sides_ = besideSides_ = nullptr;
+    // A thread of its own pays only for a large function.
+    constexpr std::size_t manyInstrs = 300;
+    const SnapshotRef &last = function.passes.back()->mir;
+    const std::launch launch =
+        last && last->instrCount() > manyInstrs ? std::launch::async : std::launch::deferred;
+    auto measuring = std::async(launch, [&, at] {
+      return findMetrics(trace_.run(at.run), at.function, {}, subject_.stop);
+    });
     Json passes = Json::array();
-    for (std::size_t i = 0; i < function.passes.size(); ++i) {
-      at.pass = idAt<PassIndex>(i);
-      if (story_.passes.contains(at))
-        passes.push_back(pass(at));
+    const auto end =
+        story_.passes.lower_bound({at.run, idAt<FunctionIndex>(indexOf(at.function) + 1)});
+    auto held = story_.passes.lower_bound(at);
+    for (SidesRef next = Sides::ofPass(trace_, {*held}); held != end; ++held) {
+      const SidesRef sides = next;
+      if (std::next(held) != end)
+        next = Sides::ofPass(trace_, {*std::next(held)}, sides.get());
+      const auto ahead = std::async(launch, [next] { analyseAhead(*next); });
+      passes.push_back(pass(*held, sides));
     }
     const Subtarget &target = function.info.subtarget;
-    const Metrics metrics = findMetrics(trace_.run(at.run), at.function, {}, subject_.stop);
+    const Metrics metrics = measuring.get();
     subject_.throwIfStopped();
     return {{"index", at.function},
             {"name", function.info.name},
@@ -207,9 +224,9 @@ private:
   }
 
   /// Makes `at` the current moment, and returns the position of its frame.
-  int frame(const Position &at) {
+  int frame(const Position &at, SidesRef sides) {
     subject_.throwIfStopped();
-    sides_ = Sides::ofPass(trace_, {at}, sides_.get());
+    sides_ = std::move(sides);
     const FunctionTrace &function = functionAt(trace_, at);
     return isMachineCode(at) ? frames_.add(*sides_) : frames_.addText(function, at.pass);
   }
@@ -266,7 +283,7 @@ private:
     Json out = Json::array();
     for (const StepCount number : heldSteps(at, count)) {
       at.step = number;
-      const int drawn = frame(at);
+      const int drawn = frame(at, Sides::ofPass(trace_, {at}, sides_.get()));
       const Step step = number == StepCount{} ? Step{"before the first step"}
                                               : sides_->view(Side::After)->steps().step(number);
       out.push_back({{"number", number},
@@ -280,17 +297,17 @@ private:
     return out;
   }
 
-  Json pass(const Position &at) {
+  Json pass(const Position &at, const SidesRef &sides) {
     const FunctionTrace &function = functionAt(trace_, at);
     const PassRun &pass = function.pass(at.pass);
     const PassCheck *check = story_.checks[indexOf(at.run)].find(at);
-    const int whole = frame(at);
+    const int whole = frame(at, sides);
     const std::size_t count = sides_->view(Side::After)->steps().size();
     return {{"index", at.pass},
             {"label", function.label(at.pass)},
             {"title", pass.title},
             {"kind", passKindName(pass.kind)},
-            {"summary", changeSummary(function, at.pass)},
+            {"summary", changeSummary(function, at.pass, *sides)},
             {"inferred", pass.identity == Provenance::Inferred && pass.kind != PassKind::Input},
             {"notes", pass.notes},
             {"verdict", check != nullptr ? verdictName(check->verdict) : ""},
@@ -307,6 +324,7 @@ private:
   PageTables tables_;
   PageFrames frames_{tables_};
   Interned sources_;
+  std::map<const std::string *, int> sourcePositions_;
   /// Off beside on is on beside off.
   std::map<std::pair<Position, Position>, int> pairFrames_;
   /// Of the function that is being written.
@@ -317,8 +335,8 @@ private:
 
 } // namespace
 
-std::string pageData(const Subject &subject, const Story &story) {
-  return jsonText(PageBuilder(subject, story).build());
+void writePageData(JsonWriter &out, const Subject &subject, const Story &story) {
+  out.object([&] { PageBuilder(subject, story).write(out); });
 }
 
 } // namespace mirscope::exports

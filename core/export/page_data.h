@@ -5,10 +5,11 @@
 #pragma once
 
 #include "export/scope.h"
+#include "support/json_writer.h"
 
 namespace mirscope::exports {
 
 /// As JSON.
-std::string pageData(const Subject &subject, const Story &story);
+void writePageData(JsonWriter &out, const Subject &subject, const Story &story);
 
 } // namespace mirscope::exports

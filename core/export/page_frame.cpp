@@ -7,10 +7,6 @@
 namespace mirscope::exports {
 namespace {
 
-int intern(Interned &table, Json value) {
-  return table.add(jsonText(value), [&] { return std::move(value); });
-}
-
 /// The two columns of text. A line whose two texts are one has it in `after` only.
 struct SharedLines {
   std::string changes;
@@ -26,16 +22,24 @@ struct SharedLines {
     if (later)
       after.push_back(*later);
   }
-  Json json(int earlier, int later) const {
-    return {{"changes", changes},
-            {"before", differences(before)},
-            {"after", differences(after)},
-            {"states", {earlier, later}}};
+  void write(JsonWriter &out, int earlier, int later) const {
+    out.field("changes", changes)
+        .field("before", differences(before))
+        .field("after", differences(after))
+        .key("states")
+        .row(earlier, later);
   }
 };
 
-Json plainState(const std::string &kinds, const Numbers &ids = {}) {
-  return {{"kinds", kinds}, {"ids", differences(ids)}};
+int addPlainState(Interned &states, const std::string &kinds, const Numbers &ids = {}) {
+  return states.add([&](JsonWriter &out) {
+    out.object([&] { out.field("kinds", kinds).field("ids", differences(ids)); });
+  });
+}
+
+int addPlainFrame(Interned &frames, const SharedLines &lines, int earlier, int later) {
+  return frames.add(
+      [&](JsonWriter &out) { out.object([&] { lines.write(out, earlier, later); }); });
 }
 
 SharedLines linesOf(const Sides &sides, PageTables &tables) {
@@ -54,18 +58,17 @@ SharedLines linesOf(const Sides &sides, PageTables &tables) {
   return lines;
 }
 
-Json insertedJson(const PassView &view) {
-  Json out = Json::array();
-  for (const InsertedCopy &copy : view.inserted())
-    out.push_back({copy.row, copyKindName(copy.kind), copy.dwords, copy.loopDepth,
-                   responsibleFunction(copy.insertedBy)});
-  return out;
+void writeInserted(JsonWriter &out, std::span<const InsertedCopy> copies) {
+  out.listOf(copies, [&](const InsertedCopy &copy) {
+    out.row(copy.row, copyKindName(copy.kind), copy.dwords, copy.loopDepth,
+            responsibleFunction(copy.insertedBy));
+  });
 }
 
-Json lanesJson(const Sides &sides) {
+void writeLanes(JsonWriter &out, const Sides &sides) {
   std::array<Numbers, 2> intervals;
   std::string changed;
-  Json gone = Json::array();
+  JsonWriter gone;
   for (const IntervalLane &lane : sides.lanes().lanes()) {
     for (const Side side : bothSides)
       intervals.at(indexOf(side))
@@ -75,19 +78,17 @@ Json lanesJson(const Sides &sides) {
                   : -1);
     if (const std::optional<MapPlace> &place = lane.places[1];
         place && lane.on(Side::After) == nullptr)
-      gone.push_back({changed.size(), place->file, place->firstDword, place->dwords});
+      gone.row(changed.size(), place->file, place->firstDword, place->dwords);
     changed += lane.changed ? '1' : '0';
   }
-  Json files = Json::array();
-  for (const MapFile &file : sides.lanes().files())
-    files.push_back({file.name(), bankStyle(file.bank), file.placed, file.dwords});
-  return {{"intervals", Json::array({differences(intervals[0]), differences(intervals[1])})},
-          {"changed", changed},
-          {"gone", std::move(gone)},
-          {"files", std::move(files)}};
+  out.key("intervals").row(differences(intervals[0]), differences(intervals[1]));
+  out.field("changed", changed).field("gone", gone);
+  out.key("files").listOf(sides.lanes().files(), [&](const MapFile &file) {
+    out.row(file.name(), bankStyle(file.bank), file.placed, file.dwords);
+  });
 }
 
-Json ownLinksJson(const Sides &sides, Side side) {
+void writeOwnLinks(JsonWriter &out, const Sides &sides, Side side) {
   std::set<std::pair<Row, Row>> links;
   for (const CopyChain &chain : sides.view(side)->copies().chains)
     for (const ChainNode &node : chain.nodes)
@@ -100,30 +101,39 @@ Json ownLinksJson(const Sides &sides, Side side) {
     ends.push_back(static_cast<int>(to));
     lengths.push_back(static_cast<int>(to) - static_cast<int>(from));
   }
-  return Json::array({differences(ends), Json(lengths)});
+  out.row(differences(ends), lengths);
 }
 
-Json contrastJson(const Sides &sides) {
+void writeContrast(JsonWriter &out, const Sides &sides) {
   Numbers twins;
   for (const Row twin : sides.diff().twins[indexOf(Side::After)])
     twins.push_back(twin == Diff::noTwin ? -1 : static_cast<int>(twin));
-  Json folds = Json::array();
-  for (const LineRange range : sides.quietStretches())
-    folds.push_back({range.first, range.end});
-  return {{"summary", sides.diff().counts.summary()},
-          {"twins", differences(twins)},
-          {"folds", std::move(folds)},
-          {"inserted",
-           Json::array({sides.isOfRuns() ? insertedJson(*sides.view(Side::Before)) : Json::array(),
-                        insertedJson(*sides.view(Side::After))})},
-          {"maskChanges", sides.maskChanges()},
-          {"lanes", lanesJson(sides)},
-          {"samePressureScope", sides.countSameRegisters()},
-          {"ownLinks",
-           Json::array({ownLinksJson(sides, Side::Before), ownLinksJson(sides, Side::After)})}};
+  out.field("summary", sides.diff().counts.summary()).field("twins", differences(twins));
+  out.key("folds").listOf(sides.quietStretches(), [&](LineRange it) { out.row(it.first, it.end); });
+  out.key("inserted").listOf(bothSides, [&](Side side) {
+    writeInserted(out, side == Side::After || sides.isOfRuns() ? sides.view(side)->inserted()
+                                                               : std::span<const InsertedCopy>());
+  });
+  out.field("maskChanges", sides.maskChanges()).key("lanes").object([&] {
+    writeLanes(out, sides);
+  });
+  out.field("samePressureScope", sides.countSameRegisters());
+  out.key("ownLinks").listOf(bothSides, [&](Side side) { writeOwnLinks(out, sides, side); });
 }
 
 } // namespace
+
+void analyseAhead(const Sides &sides) {
+  const PassView &view = *sides.view(Side::After);
+  view.exec();
+  view.pressure();
+  view.copies();
+  view.waits();
+  view.inserted();
+  view.steps();
+  sides.lanes();
+  sides.maskChanges();
+}
 
 int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
   SharedLines lines;
@@ -137,8 +147,8 @@ int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
       if (line.instr)
         ids.push_back(static_cast<int>(*line.instr));
     }
-    const int state = intern(states_, plainState(kinds, ids));
-    return intern(frames_, lines.json(state, state));
+    const int state = addPlainState(states_, kinds, ids);
+    return addPlainFrame(frames_, lines, state, state);
   }
   const TextDiff diff = findIrDiff(function.irBefore(pass), function.pass(pass).ir);
   for (const TextPair &line : diff.lines) {
@@ -148,10 +158,9 @@ int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
               line.after ? std::optional(tables_.plainText(diff.after[*line.after]))
                          : std::nullopt);
   }
-  const int earlier = intern(states_, plainState(std::string(diff.before.size(), 't')));
-  return intern(
-      frames_,
-      lines.json(earlier, intern(states_, plainState(std::string(diff.after.size(), 't')))));
+  const int earlier = addPlainState(states_, std::string(diff.before.size(), 't'));
+  return addPlainFrame(frames_, lines, earlier,
+                       addPlainState(states_, std::string(diff.after.size(), 't')));
 }
 
 int PageFrames::addState(const Sides &sides, Side side) {
@@ -160,8 +169,9 @@ int PageFrames::addState(const Sides &sides, Side side) {
   const auto known = std::ranges::find_if(recent_, [&](const auto &it) {
     return &it.first->after() == &view->after() && &it.first->liveness() == &view->liveness();
   });
-  const int state =
-      known != recent_.end() ? known->second : intern(states_, stateJson(sides, side, tables_));
+  const int state = known != recent_.end() ? known->second : states_.add([&](JsonWriter &out) {
+    writeState(out, sides, side, tables_);
+  });
   recent_.emplace_front(view, state);
   recent_.resize(std::min(recent_.size(), remembered));
   return state;
@@ -170,14 +180,17 @@ int PageFrames::addState(const Sides &sides, Side side) {
 int PageFrames::add(const Sides &sides) {
   const int earlier = addState(sides, Side::Before);
   const int later = addState(sides, Side::After);
-  Json frame = linesOf(sides, tables_).json(earlier, later);
-  frame["contrast"] = contrastJson(sides);
-  return intern(frames_, std::move(frame));
+  return frames_.add([&](JsonWriter &out) {
+    out.object([&] {
+      linesOf(sides, tables_).write(out, earlier, later);
+      out.key("contrast").object([&] { writeContrast(out, sides); });
+    });
+  });
 }
 
-void PageFrames::moveInto(Json &page) {
-  page["frames"] = frames_.take();
-  page["states"] = states_.take();
+void PageFrames::moveInto(JsonWriter &page) {
+  frames_.moveInto(page.key("frames"));
+  states_.moveInto(page.key("states"));
 }
 
 } // namespace mirscope::exports

@@ -8,6 +8,9 @@
 
 namespace mirscope::exports {
 
+/// Works out all that `PageFrames::add` will ask of it, which any thread may do.
+void analyseAhead(const Sides &sides);
+
 class PageFrames {
 public:
   explicit PageFrames(PageTables &tables) : tables_(tables) {}
@@ -17,7 +20,7 @@ public:
   int addText(const FunctionTrace &function, PassIndex pass);
   int add(const Sides &sides);
 
-  void moveInto(Json &page);
+  void moveInto(JsonWriter &page);
 
 private:
   int addState(const Sides &sides, Side side);

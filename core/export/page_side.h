@@ -11,8 +11,8 @@ namespace mirscope::exports {
 
 using Numbers = std::vector<int>;
 
-Json differences(Numbers values);
+Numbers differences(Numbers values);
 
-Json stateJson(const Sides &sides, Side side, PageTables &tables);
+void writeState(JsonWriter &out, const Sides &sides, Side side, PageTables &tables);
 
 } // namespace mirscope::exports

@@ -1,9 +1,9 @@
 #include "export/page_tables.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <array>
+#include <utility>
 
 namespace mirscope::exports {
 
@@ -14,21 +14,23 @@ std::string_view bankStyle(Bank bank) {
 }
 
 int PageTables::reg(Reg reg, Bank bank) {
-  const std::string_view style = bankStyle(reg.file == RegFile::Vcc ? Bank::Sgpr : bank);
-  return registers_.add(mirName(reg).append(" ").append(style), [&] {
+  FlatMap<Reg, int> &known = knownRegisters_.at(indexOf(bank));
+  if (const auto found = known.find(reg); found != known.end())
+    return found->second;
+  return known[reg] = registers_.add([&](JsonWriter &out) {
     constexpr unsigned allHalves = 64;
     // The numbers of named registers hold in this process only, and a page must be reproducible.
     const std::string file = reg.file == RegFile::Other
                                  ? mirName(reg)
                                  : fmt::format("{}.{}", indexOf(reg.file), reg.number);
-    return Json{compactName(reg), style, file, reg.firstHalf,
-                reg.isWhole() ? allHalves : unsigned{reg.firstHalf} + reg.halves};
+    out.row(compactName(reg), bankStyle(reg.file == RegFile::Vcc ? Bank::Sgpr : bank), file,
+            unsigned{reg.firstHalf},
+            reg.isWhole() ? allHalves : unsigned{reg.firstHalf} + reg.halves);
   });
 }
 
-int PageTables::token(const std::string &text, const std::string &style, int reg) {
-  return tokens_.add(fmt::format("{} {}|{}", reg, style, text),
-                     [&] { return Json{text, style, reg}; });
+int PageTables::token(std::string_view text, std::string_view style, int reg) {
+  return tokens_.add([&](JsonWriter &out) { out.row(text, style, reg); });
 }
 
 std::vector<int> PageTables::tokens(const Listing &listing, Row row, TextStyle style,
@@ -50,13 +52,25 @@ std::vector<int> PageTables::tokens(const Listing &listing, Row row, TextStyle s
 }
 
 int PageTables::pair(const std::vector<int> &compact, const std::vector<int> &exact) {
-  return texts_.add(fmt::format("{}|{}", fmt::join(compact, " "), fmt::join(exact, " ")),
-                    [&] { return Json::array({Json(compact), Json(exact)}); });
+  return texts_.add([&](JsonWriter &out) { out.row(compact, exact); });
 }
 
 int PageTables::text(const Listing &listing, Row row, const std::vector<Edited> &edits) {
-  const std::vector<int> compact = tokens(listing, row, TextStyle::Compact, edits);
-  return pair(compact, tokens(listing, row, TextStyle::Exact, edits));
+  const auto make = [&] {
+    const std::vector<int> compact = tokens(listing, row, TextStyle::Compact, edits);
+    return pair(compact, tokens(listing, row, TextStyle::Exact, edits));
+  };
+  const Instr *instr = listing.instr(row);
+  if (instr == nullptr || !edits.empty())
+    return make();
+  std::string banks(1, '=');
+  for (const Operand &operand : instr->operands())
+    if (operand.isReg() && operand.reg().isVirtual())
+      banks += static_cast<char>(listing.regInfo(operand.reg()).bank);
+  auto &[knownBanks, position] = plainLines_[instr];
+  if (std::exchange(knownBanks, banks) != banks)
+    position = make();
+  return position;
 }
 
 int PageTables::plainText(const std::string &line) {
@@ -64,10 +78,10 @@ int PageTables::plainText(const std::string &line) {
   return pair(only, only);
 }
 
-void PageTables::moveInto(Json &page) {
-  page["registers"] = registers_.take();
-  page["tokens"] = tokens_.take();
-  page["texts"] = texts_.take();
+void PageTables::moveInto(JsonWriter &page) {
+  registers_.moveInto(page.key("registers"));
+  tokens_.moveInto(page.key("tokens"));
+  texts_.moveInto(page.key("texts"));
 }
 
 } // namespace mirscope::exports

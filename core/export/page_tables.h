@@ -9,25 +9,36 @@
 #include "analysis/compare/renaming.h"
 #include "analysis/tokens.h"
 #include "export/json_text.h"
+#include "support/flat_map.h"
+
+#include <deque>
 
 namespace mirscope::exports {
 
-/// A JSON array without repeats.
+/// A JSON array without repeats, as text.
 class Interned {
 public:
-  /// `make` gives the value, and is called only for a new key.
-  template <class Make> int add(std::string key, Make make) {
-    const auto [entry, isNew] = positions_.emplace(std::move(key), values_.size());
-    const auto position = static_cast<int>(entry->second);
-    if (isNew)
-      values_.push_back(make());
+  /// `write` is given a writer for one value. Returns the position of that.
+  template <class Write> int add(Write write) {
+    JsonWriter out;
+    write(out);
+    if (const auto known = positions_.find(out.text()); known != positions_.end())
+      return known->second;
+    const auto position = static_cast<int>(values_.size());
+    positions_.emplace(values_.emplace_back(out.text()), position);
     return position;
   }
-  Json take() { return std::move(values_); }
+  void moveInto(JsonWriter &out) {
+    positions_.clear();
+    out.list([&] {
+      for (; !values_.empty(); values_.pop_front())
+        out.raw(values_.front());
+    });
+  }
 
 private:
-  std::unordered_map<std::string, std::size_t> positions_;
-  Json values_ = Json::array();
+  std::deque<std::string> values_;
+  FlatMap<std::string_view, int> positions_;
 };
 
 /// The name of a bank's colour in the page's style sheet.
@@ -40,10 +51,10 @@ public:
   int text(const Listing &listing, Row row, const std::vector<Edited> &edits);
   int plainText(const std::string &line);
 
-  void moveInto(Json &page);
+  void moveInto(JsonWriter &page);
 
 private:
-  int token(const std::string &text, const std::string &style, int reg);
+  int token(std::string_view text, std::string_view style, int reg);
   std::vector<int> tokens(const Listing &listing, Row row, TextStyle style,
                           const std::vector<Edited> &edits);
   int pair(const std::vector<int> &compact, const std::vector<int> &exact);
@@ -51,6 +62,10 @@ private:
   Interned registers_;
   Interned tokens_;
   Interned texts_;
+  /// Most lines come again after every pass. One looks the same while its registers keep their
+  /// banks.
+  FlatMap<const Instr *, std::pair<std::string, int>> plainLines_;
+  std::array<FlatMap<Reg, int>, indexOf(Bank::Unknown) + 1> knownRegisters_;
 };
 
 } // namespace mirscope::exports

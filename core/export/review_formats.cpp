@@ -150,7 +150,7 @@ std::string reviewAsPage(const Review &whole) {
         out.row(compile->origin.describe(), reason);
     });
   });
-  return fillPage("review.html", out.text());
+  return fillPage("review.html", [&](JsonWriter &data) { data.raw(out.text()); });
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "fix_catalog/catalog.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "trace/lookup.h"
 #include "trace/other_runs.h"
 #include "walkthrough/generate.h"
@@ -52,8 +53,9 @@ void addPass(const Trace &trace, const std::vector<Position> &allowed, const Pos
 void addChecks(const Subject &subject, const std::vector<Position> &passes, Story &story) {
   for (std::size_t i = 0; i < subject.trace.runs.size(); ++i) {
     const Run &run = subject.trace.runs[i];
-    const CheckReport all =
-        subject.checks ? subject.checks->at(i) : checkRun(run, idAt<RunIndex>(i), {subject.stop});
+    const CheckReport all = subject.checks
+                                ? subject.checks->at(i)
+                                : checkRun(run, idAt<RunIndex>(i), {subject.stop}, coreCount());
     subject.throwIfStopped();
     CheckReport &inside = story.checks.emplace_back();
     CheckReport &outside = story.outside.emplace_back();

@@ -4,6 +4,7 @@
 #include "check/finding.h"
 #include "trace/trace.h"
 
+#include <functional>
 #include <stop_token>
 
 namespace mirscope::exports {
@@ -24,6 +25,8 @@ struct Subject {
   std::optional<std::vector<CheckReport>> checks;
   /// A stop makes the export throw.
   std::stop_token stop;
+  /// If given, a long export goes here in parts, and only its end to `Exported::bytes`.
+  std::function<void(std::string_view)> leadingParts;
 
   void throwIfStopped() const;
 };

@@ -29,17 +29,20 @@ Trace openTrace(Source &source, const Observer &observer) {
   std::istream in(&source);
   in.exceptions(std::ios::badbit);
   bool stopped = false;
-  Trace trace = readTrace(in, source.name(), [&](const Trace &partial, std::size_t) {
-    if (Clock::now() >= due) {
-      if (observer.progress)
-        observer.progress({"reading the trace", source.fraction()});
-      if (observer.partial && !partial.runs.empty())
-        observer.partial(partial);
-      due = Clock::now() + interval;
-    }
-    stopped = observer.stop.stop_requested() && !partial.runs.empty();
-    return !stopped;
-  });
+  Trace trace = readTrace(
+      in, source.name(),
+      [&](const Trace &partial, std::size_t) {
+        if (Clock::now() >= due) {
+          if (observer.progress)
+            observer.progress({"reading the trace", source.fraction()});
+          if (observer.partial && !partial.runs.empty())
+            observer.partial(partial);
+          due = Clock::now() + interval;
+        }
+        stopped = observer.stop.stop_requested() && !partial.runs.empty();
+        return !stopped;
+      },
+      observer.taker);
   if (stopped)
     trace.runs.front().outcome = {Outcome::Status::Cancelled, "reading the trace was cancelled"};
   return trace;
@@ -134,7 +137,9 @@ Trace loadSource(Source &source, const Request &request, const Observer &observe
       carryStops(old, trace);
     return trace;
   }
-  Trace trace = openTrace(source, observer);
+  // Narrowing a trace renumbers its functions.
+  Trace trace = openTrace(source, {observer.stop, observer.progress, observer.partial,
+                                   request.function ? FunctionTaker() : observer.taker});
   upgrade(trace);
   if (request.function && !observer.stop.stop_requested())
     keepFunction(trace, *request.function);
@@ -193,7 +198,9 @@ std::vector<Case> casesOf(const Request &request) {
   const auto asked = std::make_shared<const Request>(request);
   const auto source = std::make_shared<Source>(*asked);
   if (source->kind() == FileKind::Log || source->kind() == FileKind::Trace)
-    return {{.load = [asked, source] { return loadSource(*source, *asked, {}, record); }}};
+    return {{.load = [asked, source](const Observer &observer) {
+      return loadSource(*source, *asked, observer, record);
+    }}};
   const auto code = std::make_shared<const Compilable>(*source);
   std::vector<std::optional<unsigned>> numbers{request.runLine};
   if (!request.flags && !request.runLine)
@@ -205,8 +212,9 @@ std::vector<Case> casesOf(const Request &request) {
     Request one = request;
     one.runLine = number;
     const std::optional<RunLine> line = chosenRunLine(one, code->input);
-    cases.push_back({line ? number : std::nullopt, numbers.size() > 1, line && line->isMeantToFail,
-                     [one, code] { return code->run(one, {}, record); }});
+    cases.push_back(
+        {line ? number : std::nullopt, numbers.size() > 1, line && line->isMeantToFail,
+         [one, code](const Observer &observer) { return code->run(one, observer, record); }});
   }
   return cases;
 }

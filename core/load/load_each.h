@@ -13,7 +13,7 @@ struct Case {
   /// The RUN line says `not llc`.
   bool isMeantToFail = false;
   /// As `load`. Call it once, on any thread.
-  std::function<Trace()> load;
+  std::function<Trace(const Observer &)> load;
 };
 
 /// One case for a log, for a trace, and where the request gives flags or picks a RUN line. Throws a

@@ -49,7 +49,6 @@ public:
   }
 
 private:
-  friend class Instr;
   const Syntax &parse() const;
 
   std::string_view text_;
@@ -89,30 +88,6 @@ public:
   const Syntax &syntax() const { return text_.syntax(); }
   std::string_view opcode() const { return syntax().opcode; }
   const std::vector<Operand> &operands() const { return syntax().operands; }
-
-  /// The operands are four pointers away, and a large function is not in the cache. A walk calls
-  /// this at each item, so that each link is fetched a few items before the next is needed.
-  static void prefetchAhead(std::span<const Instr *const> rest) {
-    constexpr std::size_t lead = 4;
-    const auto ahead = [&](std::size_t links) {
-      return links * lead < rest.size() ? rest[links * lead] : nullptr;
-    };
-    const auto parsed = [](const Instr *instr) {
-      return instr != nullptr ? instr->text_.syntax_.load(std::memory_order_acquire) : nullptr;
-    };
-    __builtin_prefetch(ahead(4));
-    if (const Instr *instr = ahead(3))
-      __builtin_prefetch(&instr->text_);
-    if (const Syntax *syntax = parsed(ahead(2))) {
-      __builtin_prefetch(syntax);
-      __builtin_prefetch(&syntax->operands);
-    }
-    if (const Syntax *syntax = parsed(ahead(1))) {
-      __builtin_prefetch(syntax->opcode.data());
-      for (std::size_t i = 0; i < syntax->operands.size(); i += 2)
-        __builtin_prefetch(&syntax->operands[i]);
-    }
-  }
 
 private:
   InstrId id_;

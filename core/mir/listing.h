@@ -82,11 +82,9 @@ public:
   }
   /// Calls `visit` with each instruction and its row, in order.
   template <class Visit> void forEachInstr(Visit visit) const {
-    for (std::size_t row = 0; row < size(); ++row) {
-      Instr::prefetchAhead(std::span(instrs_).subspan(row));
+    for (std::size_t row = 0; row < size(); ++row)
       if (instrs_[row] != nullptr)
         visit(idAt<Row>(row), *instrs_[row]);
-    }
   }
   std::optional<Row> rowOf(InstrId id) const {
     const Row row = rowsById_.get(static_cast<std::uint32_t>(id));

@@ -76,7 +76,7 @@ private:
   void findGoal() {
     const Request &request = reduction_.request;
     for (const Case &compile : casesOf(request)) {
-      const Trace trace = compile.load();
+      const Trace trace = compile.load({observer_.stop});
       const Run &run = trace.run();
       refuseUnfit(run.header);
       const std::vector<Symptom> symptoms = findSymptoms(run, observer_.stop);

@@ -1,9 +1,9 @@
 #include "report/rows.h"
 #include "report/table.h"
+#include "report/written_views.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace mirscope::report {
 namespace {
@@ -45,34 +45,33 @@ std::string copiesText(const Subject &subject) {
   return out;
 }
 
-Json copiesJson(const Subject &subject) {
-  const auto orNull = [](std::optional<std::uint32_t> node) { return node ? Json(*node) : Json(); };
-  Json out = placeJson(subject);
-  Json &chains = out["chains"] = Json::array();
-  for (const CopyChain &chain : subject.view.copies().chains) {
-    Json nodes = Json::array();
-    for (const ChainNode &node : chain.nodes) {
-      Json &entry = nodes.emplace_back(rowJson(subject.view.after(), node.row));
-      entry["role"] = roleName(node.role);
-      entry["register"] = mirName(node.place.reg);
-      entry["dwords"] = node.dwords;
-      entry["lane"] = orNull(node.place.lane);
-      entry["bank"] = bankName(node.bank);
-      entry["sources"] = node.sources;
-      entry["crosses_banks"] = node.crossesBanks;
-      entry["round_trip"] = node.roundTrip;
-    }
-    chains.push_back({{"cost", chain.cost},
-                      {"dwords", chain.dwords},
-                      {"moves", chain.moves},
-                      {"crossings", chain.crossings},
-                      {"round_trips", chain.roundTrips},
-                      {"loop_depth", chain.loopDepth},
-                      {"forcing_def", orNull(chain.forcingDef)},
-                      {"forcing_use", orNull(chain.forcingUse)},
-                      {"nodes", std::move(nodes)}});
-  }
-  return out;
+void writeCopies(const Subject &subject, JsonWriter &out) {
+  const auto writeNode = [&](const ChainNode &node) {
+    writeRow(out, subject.view.after(), node.row)
+        .field("role", roleName(node.role))
+        .field("register", mirName(node.place.reg))
+        .field("dwords", node.dwords)
+        .field("lane", node.place.lane)
+        .field("bank", bankName(node.bank))
+        .field("sources", node.sources)
+        .field("crosses_banks", node.crossesBanks)
+        .field("round_trip", node.roundTrip);
+  };
+  const auto writeChain = [&](const CopyChain &chain) {
+    out.field("cost", chain.cost)
+        .field("dwords", chain.dwords)
+        .field("moves", chain.moves)
+        .field("crossings", chain.crossings)
+        .field("round_trips", chain.roundTrips)
+        .field("loop_depth", chain.loopDepth)
+        .field("forcing_def", chain.forcingDef)
+        .field("forcing_use", chain.forcingUse)
+        .key("nodes")
+        .objectsOf(chain.nodes, writeNode);
+  };
+  out.object([&] {
+    writePlace(out, subject).key("chains").objectsOf(subject.view.copies().chains, writeChain);
+  });
 }
 
 } // namespace mirscope::report

@@ -1,7 +1,6 @@
 #include "report/rows.h"
 #include "report/table.h"
-
-#include <nlohmann/json.hpp>
+#include "report/written_views.h"
 
 namespace mirscope::report {
 
@@ -22,26 +21,29 @@ std::string execText(const Subject &subject) {
   return subject.heading() + '\n' + table.text();
 }
 
-Json execJson(const Subject &subject) {
+void writeExec(const Subject &subject, JsonWriter &out) {
   const Listing &listing = subject.view.after();
-  const ExecRegions &exec = subject.view.exec();
-  Json out = placeJson(subject);
-  Json &regions = out["regions"] = Json::array();
-  for (const ExecRegion &region : exec.regions) {
-    Json restores = Json::array();
-    for (const Row row : region.restores)
-      restores.push_back(rowJson(listing, row));
-    regions.push_back({{"kind", regionKindName(region.kind)},
-                       {"mask", region.mask},
-                       {"depth", region.depth},
-                       {"parent", region.parent ? Json(*region.parent) : Json()},
-                       {"opened", optionalRowJson(listing, region.opened)},
-                       {"save", optionalRowJson(listing, region.save)},
-                       {"saved_in", region.savedIn ? Json(mirName(*region.savedIn)) : Json()},
-                       {"restores", std::move(restores)}});
-  }
-  out["rows"] = exec.rows;
-  return out;
+  const auto writeOptionalRow = [&](std::string_view key, std::optional<Row> row) {
+    if (row)
+      out.key(key).object([&] { writeRow(out, listing, *row); });
+    else
+      out.key(key).null();
+  };
+  const auto writeRegion = [&](const ExecRegion &region) {
+    out.field("kind", regionKindName(region.kind))
+        .field("mask", region.mask)
+        .field("depth", region.depth)
+        .field("parent", region.parent);
+    writeOptionalRow("opened", region.opened);
+    writeOptionalRow("save", region.save);
+    out.field("saved_in", region.savedIn ? std::optional(mirName(*region.savedIn)) : std::nullopt)
+        .key("restores")
+        .objectsOf(region.restores, [&](Row row) { writeRow(out, listing, row); });
+  };
+  out.object([&] {
+    writePlace(out, subject).key("regions").objectsOf(subject.view.exec().regions, writeRegion);
+    out.field("rows", subject.view.exec().rows);
+  });
 }
 
 } // namespace mirscope::report

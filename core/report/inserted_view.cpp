@@ -1,8 +1,8 @@
 #include "report/rows.h"
 #include "report/table.h"
+#include "report/written_views.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace mirscope::report {
 
@@ -48,21 +48,21 @@ std::string insertedText(const Subject &subject) {
   return fmt::format("{}: {} inserted\n{}", subject.heading(), copies.size(), table.text());
 }
 
-Json insertedJson(const Subject &subject) {
-  Json out = Json::array();
+void writeInserted(const Subject &subject, JsonWriter &out) {
   const std::vector<SourceName> sources = findSources(subject);
-  for (const InsertedCopy &copy : subject.view.inserted()) {
-    Json &entry = out.emplace_back(placeJson(subject));
-    entry.update(rowJson(subject.view.after(), copy.row));
-    entry["kind"] = copyKindName(copy.kind);
-    entry["dwords"] = copy.dwords;
-    entry["loop_depth"] = copy.loopDepth;
-    entry["from"] = bankName(copy.from);
-    entry["to"] = bankName(copy.to);
-    entry["inserted_by"] = copy.insertedBy ? *copy.insertedBy : CallStack();
-    entry["own_source"] = sourceJson(sources[out.size() - 1]);
-  }
-  return out;
+  auto source = sources.begin();
+  out.objectsOf(subject.view.inserted(), [&](const InsertedCopy &copy) {
+    writeRow(writePlace(out, subject), subject.view.after(), copy.row)
+        .field("kind", copyKindName(copy.kind))
+        .field("dwords", copy.dwords)
+        .field("loop_depth", copy.loopDepth)
+        .field("from", bankName(copy.from))
+        .field("to", bankName(copy.to))
+        .field("inserted_by",
+               copy.insertedBy ? std::span(*copy.insertedBy) : std::span<const std::string>())
+        .key("own_source")
+        .object([&] { writeSource(out, *source++); });
+  });
 }
 
 } // namespace mirscope::report

@@ -1,9 +1,9 @@
 #include "analysis/liveness/halves_name.h"
 #include "report/rows.h"
 #include "report/table.h"
+#include "report/written_views.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace mirscope::report {
 namespace {
@@ -21,11 +21,10 @@ std::string segmentsText(const Segments &segments) {
   return text.empty() ? "no write reaches a read" : text;
 }
 
-Json segmentsJson(const Segments &segments) {
-  Json out = Json::array();
-  for (const Segment &segment : segments)
-    out.push_back({{"from", pointText(segment.from)}, {"to", pointText(segment.to)}});
-  return out;
+void writeSegments(JsonWriter &out, const Segments &segments) {
+  out.key("segments").objectsOf(segments, [&](const Segment &segment) {
+    out.field("from", pointText(segment.from)).field("to", pointText(segment.to));
+  });
 }
 
 } // namespace
@@ -48,27 +47,26 @@ std::string intervalsText(const Subject &subject) {
   return fmt::format("{}\n{}\n{}", subject.heading(), code.text(), table.text());
 }
 
-Json intervalsJson(const Subject &subject) {
-  Json out = placeJson(subject);
-  Json &intervals = out["intervals"] = Json::array();
-  for (const Interval &interval : subject.view.liveness().intervals) {
-    Json subRanges = Json::array();
-    for (const SubRange &range : interval.subRanges)
-      subRanges.push_back(
-          {{"part", halvesName(range.halves)}, {"segments", segmentsJson(range.segments)}});
-    intervals.push_back(
-        {{"register", mirName(interval.reg)},
-         {"class", interval.info.regClass},
-         {"bank", bankName(interval.bank())},
-         {"dwords", interval.info.dwords()},
-         {"assigned", interval.assigned ? Json(mirName(*interval.assigned)) : Json()},
-         {"provenance", provenanceName(interval.provenance)},
-         {"segments", segmentsJson(interval.segments)},
-         {"subranges", std::move(subRanges)},
-         {"defs", interval.defs},
-         {"uses", interval.uses}});
-  }
-  return out;
+void writeIntervals(const Subject &subject, JsonWriter &out) {
+  const auto writeInterval = [&](const Interval &interval) {
+    out.field("register", mirName(interval.reg))
+        .field("class", interval.info.regClass)
+        .field("bank", bankName(interval.bank()))
+        .field("dwords", interval.info.dwords())
+        .field("assigned",
+               interval.assigned ? std::optional(mirName(*interval.assigned)) : std::nullopt)
+        .field("provenance", provenanceName(interval.provenance));
+    writeSegments(out, interval.segments);
+    out.key("subranges").objectsOf(interval.subRanges, [&](const SubRange &range) {
+      writeSegments(out.field("part", halvesName(range.halves)), range.segments);
+    });
+    out.field("defs", interval.defs).field("uses", interval.uses);
+  };
+  out.object([&] {
+    writePlace(out, subject)
+        .key("intervals")
+        .objectsOf(subject.view.liveness().intervals, writeInterval);
+  });
 }
 
 } // namespace mirscope::report

@@ -1,6 +1,5 @@
 #include "report/rows.h"
-
-#include <nlohmann/json.hpp>
+#include "report/written_views.h"
 
 namespace mirscope::report {
 
@@ -14,14 +13,14 @@ std::string mirText(const Subject &subject) {
   return !pass.mir && pass.ir ? pass.ir->text : printBody(subject.view.after().snapshot(), true);
 }
 
-Json mirJson(const Subject &subject) {
+void writeMir(const Subject &subject, JsonWriter &out) {
   const Listing &listing = subject.view.after();
-  Json out = placeJson(subject);
-  out["text"] = mirText(subject);
-  Json &rows = out["rows"] = Json::array();
-  for (Row row{}; row < listing.end(); ++row)
-    rows.push_back(rowJson(listing, row));
-  return out;
+  out.object([&] {
+    writePlace(out, subject).field("text", mirText(subject)).key("rows").list([&] {
+      for (Row row{}; row < listing.end(); ++row)
+        out.object([&] { writeRow(out, listing, row); });
+    });
+  });
 }
 
 } // namespace mirscope::report

@@ -1,8 +1,8 @@
 #include "report/rows.h"
 #include "report/table.h"
+#include "report/written_views.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace mirscope::report {
 
@@ -39,25 +39,19 @@ std::string pressureText(const Subject &subject) {
   return out + '\n' + table.text();
 }
 
-Json pressureJson(const Subject &subject) {
+void writePressure(const Subject &subject, JsonWriter &out) {
   const Pressure &pressure = subject.view.pressure();
-  const Limits limits = limitsOf(subject.view.function().subtarget);
-  const auto orNull = [](std::optional<unsigned> limit) { return limit ? Json(*limit) : Json(); };
-  Json out = placeJson(subject);
-  out["peak"] = banksJson(pressure.peak);
-  out["limit"] = {{"sgpr", orNull(limits.sgpr)},
-                  {"vgpr", orNull(limits.vgpr)},
-                  {"agpr", orNull(limits.agpr)},
-                  {"av", orNull(limits.av)}};
-  out["virtual_only"] = pressure.scope == PressureScope::VirtualOnly;
-  out["joint_peak"] = pressure.load.av;
-  out["av_at_peak"] = pressure.avAtPeak();
-  out["split_unknown"] = pressure.splitUnknown;
-  out["uncounted"] = pressure.uncounted;
-  Json &rows = out["rows"] = Json::array();
-  for (const PerBank<unsigned> &live : pressure.rows)
-    rows.push_back(banksJson(live));
-  return out;
+  out.object([&] {
+    writePlace(out, subject).key("peak").object([&] { writeBanks(out, pressure.peak); });
+    out.key("limit").object([&] { writeBanks(out, limitsOf(subject.view.function().subtarget)); });
+    out.field("virtual_only", pressure.scope == PressureScope::VirtualOnly)
+        .field("joint_peak", pressure.load.av)
+        .field("av_at_peak", pressure.avAtPeak())
+        .field("split_unknown", pressure.splitUnknown)
+        .field("uncounted", pressure.uncounted)
+        .key("rows")
+        .objectsOf(pressure.rows, [&](const PerBank<unsigned> &live) { writeBanks(out, live); });
+  });
 }
 
 } // namespace mirscope::report

@@ -3,6 +3,15 @@
 #include <nlohmann/json.hpp>
 
 namespace mirscope::report {
+namespace {
+
+template <class Fill> Json objectOf(Fill fill) {
+  JsonWriter out;
+  out.object([&] { fill(out); });
+  return Json::parse(out.text());
+}
+
+} // namespace
 
 std::string indentedText(const Listing &listing, Row row, TextStyle style) {
   const Instr *instr = listing.instr(row);
@@ -11,15 +20,32 @@ std::string indentedText(const Listing &listing, Row row, TextStyle style) {
   return (instr->insideBundle() ? "    " : "  ") + rowText(listing, row, style);
 }
 
-Json rowJson(const Listing &listing, Row row) {
+JsonWriter &writeRow(JsonWriter &out, const Listing &listing, Row row) {
   const Instr *instr = listing.instr(row);
-  Json json{{"row", row},
-            {"block", listing.block(listing.blockOf(row)).name()},
-            {"id", instr != nullptr ? Json(instr->id()) : Json()},
-            {"text", rowText(listing, row, TextStyle::Exact)}};
-  if (instr != nullptr && !instr->variable().empty())
-    json["variable"] = instr->variable();
-  return json;
+  out.field("row", row)
+      .field("block", listing.block(listing.blockOf(row)).name())
+      .field("id", instr != nullptr ? std::optional(instr->id()) : std::nullopt)
+      .field("text", rowText(listing, row, TextStyle::Exact));
+  return instr != nullptr ? out.fieldUnlessEmpty("variable", instr->variable()) : out;
+}
+
+JsonWriter &writePlace(JsonWriter &out, const Subject &subject) {
+  const PassName &name =
+      subject.function().pass(subject.beforePass.value_or(subject.passIndex)).name;
+  return out.field("function", subject.function().info.name)
+      .field("pass", name.argument)
+      .field("instance", name.instance)
+      .field("side", subject.beforePass ? "before" : "after");
+}
+
+JsonWriter &writeSource(JsonWriter &out, const SourceName &name) {
+  return out.field("file", name.line != 0 ? std::optional(name.file) : std::nullopt)
+      .field("line", name.line != 0 ? std::optional(name.line) : std::nullopt)
+      .field("variable", name.variable.empty() ? std::nullopt : std::optional(name.variable));
+}
+
+Json rowJson(const Listing &listing, Row row) {
+  return objectOf([&](JsonWriter &out) { writeRow(out, listing, row); });
 }
 
 Json optionalRowJson(const Listing &listing, std::optional<Row> row) {
@@ -27,22 +53,15 @@ Json optionalRowJson(const Listing &listing, std::optional<Row> row) {
 }
 
 Json placeJson(const Subject &subject) {
-  const PassName &name =
-      subject.function().pass(subject.beforePass.value_or(subject.passIndex)).name;
-  return {{"function", subject.function().info.name},
-          {"pass", name.argument},
-          {"instance", name.instance},
-          {"side", subject.beforePass ? "before" : "after"}};
+  return objectOf([&](JsonWriter &out) { writePlace(out, subject); });
 }
 
 Json banksJson(const PerBank<unsigned> &dwords) {
-  return {{"sgpr", dwords.sgpr}, {"vgpr", dwords.vgpr}, {"agpr", dwords.agpr}, {"av", dwords.av}};
+  return objectOf([&](JsonWriter &out) { writeBanks(out, dwords); });
 }
 
 Json sourceJson(const SourceName &name) {
-  return {{"file", name.line != 0 ? Json(name.file) : Json()},
-          {"line", name.line != 0 ? Json(name.line) : Json()},
-          {"variable", name.variable.empty() ? Json() : Json(name.variable)}};
+  return objectOf([&](JsonWriter &out) { writeSource(out, name); });
 }
 
 Json costsJson(const Costs &costs) {

@@ -1,9 +1,10 @@
 #include "analysis/decisions/allocation.h"
 #include "report/rows.h"
 #include "report/table.h"
+#include "report/written_views.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
+#include <ranges>
 
 namespace mirscope::report {
 
@@ -29,21 +30,21 @@ std::string stepsText(const Subject &subject) {
   return steps.size() == 0 ? out : out + table.text();
 }
 
-Json stepsJson(const Subject &subject) {
+void writeSteps(const Subject &subject, JsonWriter &out) {
   const PassSteps &steps = subject.view.steps();
-  Json out = Json::array();
-  for (std::size_t i = 1; i <= steps.size(); ++i) {
-    const Step step = steps.step(idAt<StepCount>(i));
-    out.push_back(
-        {{"step", i},
-         {"text", step.sentence},
-         {"looks_at", step.looksAt},
-         {"order_known", step.orderKnown},
-         {"source",
-          step.source ? Json{{"file", step.source->file}, {"line", step.source->line}} : Json()},
-         {"made_by", step.stack ? *step.stack : CallStack()}});
-  }
-  return out;
+  out.objectsOf(std::views::iota(std::size_t{1}, steps.size() + 1), [&](std::size_t number) {
+    const Step step = steps.step(idAt<StepCount>(number));
+    out.field("step", number)
+        .field("text", step.sentence)
+        .field("looks_at", step.looksAt)
+        .field("order_known", step.orderKnown)
+        .key("source");
+    if (step.source)
+      out.object([&] { out.field("file", step.source->file).field("line", step.source->line); });
+    else
+      out.null();
+    out.field("made_by", step.stack ? std::span(*step.stack) : std::span<const std::string>());
+  });
 }
 
 } // namespace mirscope::report

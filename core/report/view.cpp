@@ -1,6 +1,7 @@
 #include "report/view.h"
 
 #include "report/rows.h"
+#include "report/written_views.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -15,16 +16,9 @@ namespace mirscope::report {
 
 MIRSCOPE_DECLARE_VIEW(functions);
 MIRSCOPE_DECLARE_VIEW(passes);
-MIRSCOPE_DECLARE_VIEW(mir);
 MIRSCOPE_DECLARE_VIEW(diff);
-MIRSCOPE_DECLARE_VIEW(steps);
 MIRSCOPE_DECLARE_VIEW(decisions);
 MIRSCOPE_DECLARE_VIEW(schedule);
-MIRSCOPE_DECLARE_VIEW(intervals);
-MIRSCOPE_DECLARE_VIEW(pressure);
-MIRSCOPE_DECLARE_VIEW(exec);
-MIRSCOPE_DECLARE_VIEW(copies);
-MIRSCOPE_DECLARE_VIEW(inserted);
 MIRSCOPE_DECLARE_VIEW(waits);
 MIRSCOPE_DECLARE_VIEW(history);
 MIRSCOPE_DECLARE_VIEW(metrics);
@@ -32,28 +26,43 @@ MIRSCOPE_DECLARE_VIEW(peak);
 MIRSCOPE_DECLARE_VIEW(loops);
 MIRSCOPE_DECLARE_VIEW(cfg);
 
+std::string mirText(const Subject &subject);
+std::string stepsText(const Subject &subject);
+std::string intervalsText(const Subject &subject);
+std::string pressureText(const Subject &subject);
+std::string execText(const Subject &subject);
+std::string copiesText(const Subject &subject);
+std::string insertedText(const Subject &subject);
+
 std::optional<PassIndex> lastAllocator(const FunctionTrace &function);
 std::optional<PassIndex> firstScheduler(const FunctionTrace &function);
 std::string decisionsLack(const Subject &subject);
 std::string scheduleLack(const Subject &subject);
+
+template <void (*Write)(const Subject &, JsonWriter &)> Json parsed(const Subject &subject) {
+  JsonWriter out;
+  Write(subject, out);
+  return Json::parse(out.text());
+}
 
 std::span<const View> views() {
   using enum ViewInput;
   static constexpr std::array table{
       View{"functions", "what each function costs in the end", Any, functionsText, functionsJson},
       View{"passes", "every pass, and what it changed", Any, passesText, passesJson},
-      View{"mir", "the function after the pass", Any, mirText, mirJson, true},
+      View{"mir", "the function after the pass", Any, mirText, parsed<writeMir>, true},
       View{"diff", "before and after, paired by instruction", Any, diffText, diffJson},
-      View{"steps", "the edits or decisions inside the pass", Mir, stepsText, stepsJson},
+      View{"steps", "the edits or decisions inside the pass", Mir, stepsText, parsed<writeSteps>},
       View{"decisions", "what the register allocator decided, and why", Mir, decisionsText,
            decisionsJson, false, lastAllocator, decisionsLack},
       View{"schedule", "what the scheduler did with each region", Mir, scheduleText, scheduleJson,
            false, firstScheduler, scheduleLack},
-      View{"intervals", "live intervals", WholeMir, intervalsText, intervalsJson, true},
-      View{"pressure", "live dwords by bank", WholeMir, pressureText, pressureJson, true},
-      View{"exec", "EXEC regions", Mir, execText, execJson, true},
-      View{"copies", "copy chains, the costliest first", WholeMir, copiesText, copiesJson, true},
-      View{"inserted", "the copies that the pass added", Mir, insertedText, insertedJson},
+      View{"intervals", "live intervals", WholeMir, intervalsText, parsed<writeIntervals>, true},
+      View{"pressure", "live dwords by bank", WholeMir, pressureText, parsed<writePressure>, true},
+      View{"exec", "EXEC regions", Mir, execText, parsed<writeExec>, true},
+      View{"copies", "copy chains, the costliest first", WholeMir, copiesText, parsed<writeCopies>,
+           true},
+      View{"inserted", "the copies that the pass added", Mir, insertedText, parsed<writeInserted>},
       View{"waits", "why each wait and nop is there", Mir, waitsText, waitsJson, true},
       View{"history", "where an instruction came from", Mir, historyText, historyJson},
       View{"metrics", "pressure, occupancy and copies across passes", Any, metricsText,

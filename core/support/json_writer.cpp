@@ -17,6 +17,8 @@ char *JsonWriter::makeRoom(std::size_t bytes) {
   return text_.end() - bytes;
 }
 
+void JsonWriter::writeReal(double number) { put(nlohmann::json(number).dump()); }
+
 void JsonWriter::writeString(std::string_view text) {
   // With no early exit, the compiler tests sixteen bytes at a time.
   std::uint8_t needsEscapes = 0;

@@ -33,6 +33,18 @@ public:
     list([&] { (value(items), ...); });
   }
 
+  /// A list with one `write(item)` for each.
+  template <class Items, class Write> void listOf(const Items &items, Write write) {
+    list([&] {
+      for (const auto &item : items)
+        write(item);
+    });
+  }
+  /// The same, with an object for each, whose fields `write` gives.
+  template <class Items, class Write> void objectsOf(const Items &items, Write write) {
+    listOf(items, [&](const auto &item) { object([&] { write(item); }); });
+  }
+
   /// The names of fields are ours, and need no escapes.
   JsonWriter &key(std::string_view name) {
     put("\"", name, "\":");
@@ -57,6 +69,8 @@ public:
       put(content ? "true" : "false");
     else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>)
       writeNumber(content);
+    else if constexpr (std::is_floating_point_v<Value>)
+      writeReal(content);
     else if constexpr (requires { typename Value::mapped_type; })
       object([&] {
         for (const auto &[name, item] : content) {
@@ -81,6 +95,11 @@ public:
   }
   template <class Items> void value(const Shared<Items> &content) { value(*content); }
   void null() { put("null"); }
+  /// Values or fields that are JSON already.
+  void raw(std::string_view json) {
+    if (!json.empty())
+      put(json);
+  }
 
 private:
   /// One token, after a comma where that is due. Inlined, the short pieces are single stores.
@@ -105,6 +124,7 @@ private:
       put({digits.data(), digits.size()});
     }
   }
+  void writeReal(double number);
   void writeString(std::string_view text);
 
   fmt::memory_buffer text_;

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
+#include <functional>
 #include <future>
 #include <thread>
 #include <vector>
@@ -26,5 +28,33 @@ template <class Work> void forEachInParallel(std::size_t count, unsigned threads
   for (std::future<void> &other : others)
     other.get();
 }
+
+/// Runs tasks on other threads, and hands their results to `take` in order, on this one.
+template <class Result> class InOrder {
+public:
+  InOrder(std::size_t mostAtOnce, std::function<void(Result)> take)
+      : mostAtOnce_(mostAtOnce), take_(std::move(take)) {}
+
+  template <class Task> void add(Task task) {
+    if (running_.size() >= mostAtOnce_)
+      takeOne();
+    running_.push_back(std::async(std::launch::async, std::move(task)));
+  }
+  void finish() {
+    while (!running_.empty())
+      takeOne();
+  }
+
+private:
+  void takeOne() {
+    std::future<Result> first = std::move(running_.front());
+    running_.pop_front();
+    take_(first.get());
+  }
+
+  std::size_t mostAtOnce_;
+  std::function<void(Result)> take_;
+  std::deque<std::future<Result>> running_;
+};
 
 } // namespace mirscope

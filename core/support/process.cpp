@@ -86,9 +86,6 @@ public:
     std::vector<char *> argv(words.size() + 1);
     std::ranges::transform(words, argv.begin(), [](std::string &word) { return word.data(); });
     std::vector<std::string> settings = process.environment;
-    // LLVM chases pointers all over its heap, which is quicker in huge pages.
-    if (process.isWorker)
-      settings.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
     std::vector<char *> environment(settings.size());
     std::ranges::transform(settings, environment.begin(),
                            [](std::string &it) { return it.data(); });

@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
-"""Measures mirscope beside llc-22 in one run, and prints the table of docs/performance.md."""
+"""Measures mirscope beside llc-22 in one run, and prints the tables of docs/performance.md."""
 import argparse
 import json
-import math
 import shutil
 import sys
 import tempfile
@@ -12,26 +11,38 @@ from statistics import median
 from typing import Callable
 
 from gen_kernel import kernel
-from measure import Command, Runs, cpu_ratio, in_turns, run_once
+from gen_shapes import SHAPES, module
+from measure import Command, Runs, in_turns, run_once
 
 LLC = "llc-22"
-FLAGS = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx908"]
+TARGET = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx908"]
 MB = 1e6
+SHORT = ["gemm:20000", "nested:100", "switch:1000", "branches:3000", "branches:3000:O0",
+         "functions:2000"]
+FULL = ["gemm:2000", "gemm:20000", "gemm:200000", "ockl.bc", "nested:100", "switch:100",
+        "switch:1000", "branches:300", "branches:3000", "branches:3000:O0", "functions:500",
+        "functions:5000"]
 
 
 @dataclass(frozen=True)
-class Figures:
+class Commands:
     llc: Runs
     unverified: Runs
     verified: Runs
     check: Runs
-    check_on_one_thread: Runs
-    # Of record --no-verify with its worker, against llc.
-    cpu_ratio: float
+    html: Runs
+    json: Runs
+
+    def cell(self, runs: Runs) -> str:
+        return f"{runs.against(self.llc):.2f}x, {runs.peak_bytes / MB:.0f} MB"
+
+
+@dataclass(frozen=True)
+class Reading:
+    window: Runs
+    read_log: Runs
     trace_bytes: int
     log_bytes: int
-    read_log: Runs
-    window: Runs
 
     def of_window(self, name: str) -> float:
         return median(float(json.loads(cost.output)[name]) for cost in self.window.costs)
@@ -41,115 +52,112 @@ class Figures:
         return f"{usual:.{digits}f} / {worst:.{digits}f} ms"
 
 
-def spread(ratios: list[float]) -> str:
-    return f"{median(ratios):.2f}x ({min(ratios):.1f} to {max(ratios):.1f})"
-
-
-ROWS: list[tuple[str, Callable[[Figures], str]]] = [
-    ("Plain `llc`", lambda f: f"{f.llc.seconds:.2f} s, {f.llc.peak_bytes / MB:.0f} MB"),
-    ("`record --no-verify` against `llc`", lambda f: spread(f.unverified.against(f.llc))),
-    ("The same in CPU time", lambda f: f"{f.cpu_ratio:.2f}x"),
-    ("`record` against `llc`", lambda f: spread(f.verified.against(f.llc))),
-    ("Memory of `record` against `llc`",
-     lambda f: f"{f.verified.peak_bytes / f.llc.peak_bytes:.2f}x"),
-    ("Trace against the `-print-changed` log",
-     lambda f: f"1/{f.log_bytes / f.trace_bytes:.0f} of {f.log_bytes / MB:.0f} MB"),
-    ("First frame against recording",
-     lambda f: f"1/{f.verified.seconds / f.of_window('first_frame'):.0f}"),
-    ("Whole trace open against recording",
-     lambda f: f"1/{f.verified.seconds / f.of_window('opened'):.0f}"),
-    ("Step to a pass: listing (median / worst)", lambda f: f.milliseconds("listing")),
-    ("Step to a pass: all columns", lambda f: f.milliseconds("step")),
-    ("Building a frame", lambda f: f.milliseconds("frame", 2)),
-    ("Window memory after every pass", lambda f: f"{f.window.peak_bytes / MB:.0f} MB"),
-    ("`check` against `llc`", lambda f: spread(f.check.against(f.llc))),
-    ("The same with `-j 1`", lambda f: spread(f.check_on_one_thread.against(f.llc))),
-    ("Importing that log", lambda f: f"{f.log_bytes / MB / f.read_log.seconds:.0f} MB/s, "
-                                     f"{f.read_log.peak_bytes / MB:.0f} MB"),
+COMMANDS: list[tuple[str, Callable[[Commands], Runs]]] = [
+    ("`record --no-verify`", lambda c: c.unverified),
+    ("`record`", lambda c: c.verified),
+    ("`check`", lambda c: c.check),
+    ("HTML", lambda c: c.html),
+    ("JSON", lambda c: c.json),
 ]
 
-GROWTH: list[tuple[str, Callable[[Figures], float]]] = [
-    ("plain llc, time", lambda f: f.llc.seconds),
-    ("record --no-verify, time", lambda f: f.unverified.seconds),
-    ("what that adds to llc, CPU time", lambda f: (f.cpu_ratio - 1) * f.llc.seconds),
-    ("record, time", lambda f: f.verified.seconds),
-    ("opening, time", lambda f: f.of_window("opened")),
-    ("median step, time", lambda f: f.of_window("step_median")),
-    ("check, time", lambda f: f.check.seconds),
-    ("record, memory", lambda f: f.verified.peak_bytes),
-    ("window, memory", lambda f: f.window.peak_bytes),
-    ("check, memory", lambda f: f.check.peak_bytes),
+READING: list[tuple[str, Callable[[Reading], str]]] = [
+    ("First frame", lambda r: f"{1000 * r.of_window('first_frame'):.0f} ms"),
+    ("Whole trace", lambda r: f"{r.of_window('opened'):.2f} s"),
+    ("Step: listing", lambda r: r.milliseconds("listing")),
+    ("Step: all columns", lambda r: r.milliseconds("step")),
+    ("Frame", lambda r: r.milliseconds("frame", 2)),
+    ("Window's memory", lambda r: f"{r.window.peak_bytes / MB:.0f} MB"),
+    ("Trace against log", lambda r: f"1/{r.log_bytes / r.trace_bytes:.0f}"),
+    ("Importing the log", lambda r: f"{r.log_bytes / MB / r.read_log.seconds:.0f} MB/s"),
 ]
 
 
-def measure_input(source: Path, programs: Path, work: Path) -> Figures:
-    mirscope, trace, log = programs / "mirscope", work / "t.mirtrace", work / "changed.log"
-    llc: Command = [LLC, *FLAGS, source, "-o", "/dev/null"]
-    record: Command = [mirscope, "record", source, "-o", trace]
-    unverified: Command = [*record, "--no-verify", "--", *FLAGS]
-    cpu = median(cpu_ratio(unverified, llc) for _ in range(3))
-    checking: Command = [mirscope, "check", trace]
-    plain, fast, verified, check, alone = in_turns(
-        llc, unverified, [*record, "--", *FLAGS], checking, [*checking, "-j", "1"],
-        budget_seconds=120)
-    run_once([*llc, "-print-changed"], stderr=log)
-    show: Command = [mirscope, "show", log, "--view", "passes", "--json", "--", *FLAGS]
-    return Figures(plain, fast, verified, check, alone, cpu,
-                   trace.stat().st_size, log.stat().st_size,
-                   read_log=in_turns(show, budget_seconds=5)[0],
-                   window=in_turns([programs / "bench_window", trace], budget_seconds=20)[0])
+@dataclass(frozen=True)
+class Bench:
+    programs: Path
+    work: Path
+    source: Path
+    flags: list[str]
+    rounds: int
+
+    @property
+    def llc(self) -> Command:
+        return [LLC, *self.flags, self.source, "-o", "/dev/null"]
+
+    @property
+    def trace(self) -> Path:
+        return self.work / "t.mirtrace"
+
+    def commands(self) -> Commands:
+        mirscope = self.programs / "mirscope"
+        export: Command = [mirscope, "export", self.trace, "-o", "/dev/null", "--format"]
+        return Commands(*in_turns(
+            self.llc,
+            [mirscope, "record", self.source, "-o", "/dev/null", "--no-verify", "--", *self.flags],
+            [mirscope, "record", self.source, "-o", self.trace, "--", *self.flags],
+            [mirscope, "check", self.source, "--", *self.flags],
+            [*export, "html"], [*export, "json"], rounds=self.rounds))
+
+    def reading(self) -> Reading:
+        log = self.work / "changed.log"
+        run_once([*self.llc, "-print-changed"], stderr=log)
+        window, read_log = in_turns(
+            [self.programs / "bench_window", self.trace],
+            [self.programs / "mirscope", "show", log, "--view", "passes", "--", *self.flags],
+            rounds=self.rounds)
+        return Reading(window, read_log, self.trace.stat().st_size, log.stat().st_size)
 
 
-def measure_long_log(programs: Path, work: Path) -> str:
-    """One kernel's -print-after-all log, repeated under new names up to 500 MB."""
-    log = work / "long.log"
-    run_once([LLC, *FLAGS, find_input("2000", work), "-o", "/dev/null", "-print-after-all"], log)
-    text = log.read_text()
-    with log.open("w") as out:
-        for copy in range(math.ceil(500 * MB / len(text))):
-            out.write(text.replace("gemm", f"gemm{copy}"))
-    size = log.stat().st_size / MB
-    [cost] = in_turns([programs / "mirscope", "show", log, "--view", "pressure", "--", *FLAGS],
-                      budget_seconds=5)
-    return (f"Importing a -print-after-all log of {size:.0f} MB: {size / cost.seconds:.0f} MB/s, "
-            f"{cost.peak_bytes / MB:.0f} MB")
+def find_input(name: str, work: Path) -> tuple[Path, list[str]]:
+    shape, *rest = name.split(":")
+    if shape not in ("gemm", *SHAPES) or not rest:
+        return next(Path("/usr/lib").glob(f"*/amdgcn/bitcode/{name}"), Path(name)), TARGET
+    size = int(rest[0])
+    source = work / "input.ll"
+    source.write_text(kernel(size, seed=1) if shape == "gemm" else module(shape, size))
+    return source, [*TARGET, *(f"-{level}" for level in rest[1:])]
 
 
-def find_input(name: str, work: Path) -> Path:
-    if name.isdigit():
-        source = work / f"gemm-{name}.ll"
-        source.write_text(kernel(int(name), seed=1))
-        return source
-    return next(Path("/usr/lib").glob(f"*/amdgcn/bitcode/{name}"), Path(name))
+def print_table(titles: list[str], rows: dict[str, list[str]]) -> None:
+    if rows:
+        print("\n| Input |", " | ".join(titles), "|\n|---|" + "---|" * len(titles))
+    for name, cells in rows.items():
+        print(f"| `{name}` |", " | ".join(cells), "|")
 
 
-def print_tables(results: dict[str, Figures]) -> None:
-    print("| |", " | ".join(results), "|\n|---|" + "---|" * len(results))
-    for title, cell in ROWS:
-        print(f"| {title} |", " | ".join(cell(figures) for figures in results.values()), "|")
-    for name, small in results.items():
-        if large := results.get(name + "0"):
-            print(f"\nFrom {name} to {name}0:")
-            for title, value in GROWTH:
-                print(f"- {title}: {value(large) / value(small):.1f}x")
+def print_tables(commands: dict[str, Commands], readings: dict[str, Reading]) -> None:
+    titles = ["`llc`", *(title for title, _ in COMMANDS)]
+    print_table(titles, {name: [f"{it.llc.seconds:.2f} s, {it.llc.peak_bytes / MB:.0f} MB",
+                                *(it.cell(runs(it)) for _, runs in COMMANDS)]
+                         for name, it in commands.items()})
+    print_table(titles, {f"{name}` to `{name}0": [
+        f"{runs(large).seconds / runs(small).seconds:.1f}x"
+        for runs in (lambda c: c.llc, *(runs for _, runs in COMMANDS))]
+        for name, small in commands.items() if (large := commands.get(name + "0"))})
+    print_table([title for title, _ in READING],
+                {name: [cell(it) for _, cell in READING] for name, it in readings.items()})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of mirscope and bench_window")
-    parser.add_argument("inputs", nargs="*", default=["2000", "20000", "200000", "ockl.bc"],
-                        help="sizes of generated kernels, ROCm device libraries, or files")
-    arguments = parser.parse_args()
+    parser.add_argument("inputs", nargs="*",
+                        help="SHAPE:SIZE[:O0], a ROCm device library, or a file")
+    parser.add_argument("--short", action="store_true", help="one round, and no window")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_intermixed_args()
     if not shutil.which(LLC):
         parser.error(f"{LLC} is not on PATH")
-    results = {}
-    with tempfile.TemporaryDirectory() as work:
-        for name in arguments.inputs:
-            print(f"measuring {name}", file=sys.stderr)
-            results[name] = measure_input(find_input(name, Path(work)), arguments.programs,
-                                          Path(work))
-        print_tables(results)
-        print("\n" + measure_long_log(arguments.programs, Path(work)))
+    commands, readings = {}, {}
+    for name in arguments.inputs or (SHORT if arguments.short else FULL):
+        print(f"measuring {name}", file=sys.stderr)
+        with tempfile.TemporaryDirectory() as work:
+            bench = Bench(arguments.programs, Path(work), *find_input(name, Path(work)),
+                          rounds=1 if arguments.short else arguments.rounds)
+            commands[name] = bench.commands()
+            if not arguments.short and not name.startswith("functions:"):
+                readings[name] = bench.reading()
+    print_tables(commands, readings)
 
 
 if __name__ == "__main__":

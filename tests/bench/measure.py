@@ -1,5 +1,4 @@
 """Runs a program and measures its time and memory, with those of the programs that it starts."""
-import os
 import subprocess
 import tempfile
 import threading
@@ -15,34 +14,33 @@ Command = Sequence[str | Path]
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    # The sum of each process's own peak, which is at least the peak of their sum.
+    # The most that the peaks of the processes add up to, of those that ran at one time.
     peak_bytes: int
     output: str
 
 
-def note_peaks(pid: int, peaks: dict[int, int]) -> None:
+def sum_of_peaks(pid: int) -> int:
     try:
-        for line in Path(f"/proc/{pid}/status").read_text().splitlines():
-            if line.startswith("VmHWM:"):
-                peaks[pid] = int(line.split()[1]) * 1024
-        for task in Path(f"/proc/{pid}/task").iterdir():
-            for child in (task / "children").read_text().split():
-                note_peaks(int(child), peaks)
+        own = sum(int(line.split()[1]) * 1024
+                  for line in Path(f"/proc/{pid}/status").read_text().splitlines()
+                  if line.startswith("VmHWM:"))
+        return own + sum(sum_of_peaks(int(child)) for task in Path(f"/proc/{pid}/task").iterdir()
+                         for child in (task / "children").read_text().split())
     except (FileNotFoundError, ProcessLookupError):
-        pass  # It has ended since it was listed.
+        return 0  # It has ended since it was listed.
 
 
 def run_once(command: Command, stderr: Path | None = None) -> Cost:
     """Standard error goes to `stderr` where given. Exit status 1 is a finding, not a failure."""
-    peaks: dict[int, int] = {}
+    peaks = [0]
     ended = threading.Event()
     with tempfile.TemporaryFile("w+") as out, open(stderr or "/dev/null", "w") as err:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=out, stderr=err)
 
         def watch() -> None:
-            while not ended.wait(0.01):
-                note_peaks(process.pid, peaks)
+            while not ended.wait(0.02):
+                peaks.append(sum_of_peaks(process.pid))
 
         watcher = threading.Thread(target=watch)
         watcher.start()
@@ -53,7 +51,7 @@ def run_once(command: Command, stderr: Path | None = None) -> Cost:
         if status not in (0, 1):
             raise subprocess.CalledProcessError(status, command)
         out.seek(0)
-        return Cost(seconds, sum(peaks.values()), out.read())
+        return Cost(seconds, max(peaks), out.read())
 
 
 @dataclass(frozen=True)
@@ -69,29 +67,11 @@ class Runs:
     def peak_bytes(self) -> int:
         return max(cost.peak_bytes for cost in self.costs)
 
-    def against(self, other: "Runs") -> list[float]:
-        return [a.seconds / b.seconds for a, b in zip(self.costs, other.costs, strict=True)]
+    def against(self, other: "Runs") -> float:
+        return median(a.seconds / b.seconds for a, b in zip(self.costs, other.costs, strict=True))
 
 
-def in_turns(*commands: Command, budget_seconds: float) -> list[Runs]:
-    """Five rounds, or up to fifteen in the budget. The commands of a round share a slow spell."""
-    rounds: list[list[Cost]] = []
-    end = time.perf_counter() + budget_seconds
-    while len(rounds) < 5 or (len(rounds) < 15 and time.perf_counter() < end):
-        rounds.append([run_once(command) for command in commands])
-    return [Runs(costs) for costs in zip(*rounds)]
-
-
-def cpu_ratio(command: Command, other: Command) -> float:
-    """Runs both at once on one core, where whatever slows one slows the other."""
-    on_one_core: Command = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
-    seconds = []
-    for process in [subprocess.Popen([*on_one_core, *words], stdout=subprocess.DEVNULL,
-                                     stderr=subprocess.DEVNULL) for words in (command, other)]:
-        before = os.times()
-        if process.wait() != 0:
-            raise subprocess.CalledProcessError(process.returncode, process.args)
-        after = os.times()
-        seconds.append(after.children_user + after.children_system
-                       - before.children_user - before.children_system)
-    return seconds[0] / seconds[1]
+def in_turns(*commands: Command, rounds: int) -> list[Runs]:
+    """The commands of a round share a slow spell of the machine."""
+    costs = [[run_once(command) for command in commands] for _ in range(rounds)]
+    return [Runs(column) for column in zip(*costs)]

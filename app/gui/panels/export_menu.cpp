@@ -60,8 +60,7 @@ private:
         [this, &format, path, trace = app_.document.withStops(), checks = finishedChecks(),
          scope = format.ofOnePass ? thisPass() : exports::Scope()](JobContext &job) {
           const exports::Subject subject{trace, scope, checks, job.stop()};
-          const exports::Exported exported = format.write(subject);
-          writeFile(path, exported.bytes);
+          const exports::Exported exported = exports::writeToFile(format, subject, path);
           std::string message =
               "Exported " + path.string() + ". " + describeEmbedded(subject, exported.embedded);
           for (const std::string &note : exported.notes)

@@ -1,6 +1,7 @@
 #include "analysis/exec/mask_flow.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 namespace mirscope {
@@ -17,7 +18,38 @@ struct Value {
   bool fits(Dword wanted) const { return dword == wanted || dword == Dword::Either; }
   bool isEmpty() const { return known() && mask == Mask::NoLanes; }
 };
-using State = std::vector<Value>;
+
+/// A value for each cell. A block changes few of them, so copies share the rest, a chunk at a time.
+class State {
+public:
+  State() = default;
+  explicit State(std::size_t cells)
+      : chunks_((cells + chunkSize - 1) / chunkSize, std::make_shared<Chunk>()), size_(cells) {}
+
+  std::size_t size() const { return size_; }
+  const Value &operator[](std::size_t cell) const {
+    return (*chunks_[cell / chunkSize])[cell % chunkSize];
+  }
+  Value &edit(std::size_t cell) {
+    std::shared_ptr<Chunk> &chunk = chunks_[cell / chunkSize];
+    if (chunk.use_count() > 1)
+      chunk = std::make_shared<Chunk>(*chunk);
+    return (*chunk)[cell % chunkSize];
+  }
+  template <class Merge> void mergeWith(const State &other, Merge merge) {
+    for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk)
+      if (chunks_[chunk] != other.chunks_[chunk])
+        for (std::size_t cell = chunk * chunkSize; cell < (chunk + 1) * chunkSize; ++cell)
+          merge(edit(cell), other[cell]);
+  }
+
+private:
+  static constexpr std::size_t chunkSize = 64;
+  using Chunk = std::array<Value, chunkSize>;
+
+  std::vector<std::shared_ptr<Chunk>> chunks_;
+  std::size_t size_ = 0;
+};
 
 Value::Dword dwordAt(unsigned index) { return index == 0 ? Value::Dword::Low : Value::Dword::High; }
 
@@ -90,7 +122,7 @@ private:
     const bool uniform = mask == Mask::NoLanes || mask == Mask::AllLanes;
     for (unsigned i = 0; i < reg.dwords(); ++i)
       if (const auto cell = program_.cellOf({reg.part(i)}))
-        state[indexOf(*cell)] = {mask, uniform ? Value::Dword::Either : dwordAt(i), origin};
+        state.edit(indexOf(*cell)) = {mask, uniform ? Value::Dword::Either : dwordAt(i), origin};
   }
 
   /// Where the dwords are not those of one known mask, they become a new unknown.
@@ -146,7 +178,7 @@ private:
       if (!move.edge || move.edge == edge)
         results.emplace_back(move.to, move.from ? state[indexOf(*move.from)] : Value{});
     for (const auto &[cell, value] : results)
-      state[indexOf(cell)] = value;
+      state.edit(indexOf(cell)) = value;
   }
 
   void runBlock(BlockIndex index) {
@@ -195,8 +227,8 @@ private:
     State state = std::move(arrivals.front().state);
     for (std::size_t i = 1; i < arrivals.size(); ++i) {
       const Mask choice = algebra().fresh();
-      for (std::size_t cell = 0; cell < state.size(); ++cell)
-        merge(state[cell], arrivals[i].state[cell], choice);
+      state.mergeWith(arrivals[i].state,
+                      [&](Value &value, const Value &other) { merge(value, other, choice); });
     }
     return state;
   }
@@ -223,9 +255,9 @@ private:
     const Mask left = algebra().apply(Logic::AAndNotB, arrived, looping);
     std::map<std::size_t, Mask> groups;
     for (const auto &[cell, assumption] : assumed) {
-      Value &value = state[indexOf(cell)];
       if (assumption.claim == Claim::Unchanged)
         continue;
+      Value &value = state.edit(indexOf(cell));
       if (assumption.claim == Claim::Anything || !value.isEmpty())
         value = {};
       else if (assumption.claim == Claim::LanesThatLeft)

@@ -8,8 +8,7 @@
 #include "trace/format/record_fields.h"
 
 #include <fmt/format.h>
-
-#include <deque>
+#include <utility>
 
 namespace mirscope {
 namespace {
@@ -219,7 +218,9 @@ void extendTarget(Run &run, const Json &record) {
 struct Decoder::RunState {
   std::vector<std::string> frames;
   std::vector<CallStackRef> stacks;
-  std::deque<FunctionDecoder> functions;
+  /// Null once a function is finished.
+  std::vector<std::unique_ptr<FunctionDecoder>> functions;
+  FunctionTaker taker;
   /// Stands in until a function's first pass is read, so that no reader meets one without passes.
   PassRef placeholder =
       std::make_shared<const PassRun>(PassRun{.name = {"input"}, .kind = PassKind::Input});
@@ -229,7 +230,7 @@ struct Decoder::RunState {
     const auto index = record.at("function").get<std::size_t>();
     if (index == run.functions.size()) {
       run.functions.push_back({.passes = {placeholder}});
-      functions.emplace_back();
+      functions.push_back(std::make_unique<FunctionDecoder>());
     }
     run.functions.at(index).info = std::move(info);
   }
@@ -244,11 +245,32 @@ struct Decoder::RunState {
       stacks.push_back(std::make_shared<const CallStack>(std::move(stack)));
     }
     const auto index = record.at("function").get<std::size_t>();
-    PassRef pass = functions.at(index).decode(record, stacks);
+    if (!functions.at(index))
+      throw std::out_of_range("the function is finished");
+    PassRef pass = functions[index]->decode(record, stacks);
+    if (taker && pass->kind == PassKind::Ir && !pass->changed && pass->error.empty())
+      return;
     std::vector<PassRef> &passes = run.functions.at(index).passes;
     if (passes.front() == placeholder)
       passes.clear();
     passes.push_back(std::move(pass));
+  }
+
+  void finishFunction(Run &run, const Json &record) {
+    const auto index = record.at("function").get<std::size_t>();
+    functions.at(index).reset();
+    FunctionTrace &function = run.functions.at(index);
+    if (!taker || std::ranges::any_of(function.passes, [](auto &it) { return !it->error.empty(); }))
+      return;
+    const RunHeader &header = run.header;
+    Run alone{.header = {header.compiler,
+                         {header.input.name, header.input.kind},
+                         header.flags,
+                         header.fix},
+              .target = run.target};
+    const FunctionTrace stub{{function.info.name}, {placeholder}};
+    alone.functions.push_back(std::exchange(function, stub));
+    taker(run, std::move(alone), idAt<FunctionIndex>(index));
   }
 
   void read(Run &run, const std::string &kind, const Json &record) {
@@ -256,6 +278,8 @@ struct Decoder::RunState {
       readPass(run, record);
     else if (kind == "function")
       readFunction(run, record);
+    else if (kind == "finished")
+      finishFunction(run, record);
     else if (kind == "target")
       extendTarget(run, record);
     else if (kind == "note")
@@ -271,7 +295,7 @@ struct Decoder::RunState {
   }
 };
 
-Decoder::Decoder() = default;
+Decoder::Decoder(FunctionTaker taker) : taker_(std::move(taker)) {}
 
 Decoder::~Decoder() = default;
 
@@ -286,6 +310,7 @@ void Decoder::read(std::string_view record) {
     if (kind == "run") {
       trace_.runs.push_back({.header = fields.get<RunHeader>()});
       run_ = std::make_unique<RunState>();
+      run_->taker = std::exchange(taker_, {});
     } else if (kind == "walkthrough") {
       trace_.walkthrough = fields.at("stops").get<std::vector<Stop>>();
     } else if (run_) {

@@ -3,11 +3,18 @@
 
 #include "trace/trace.h"
 
+#include <functional>
+
 namespace mirscope {
+
+/// `alone` has that function of `whole`, and neither input nor output.
+using FunctionTaker = std::function<void(const Run &whole, Run alone, FunctionIndex index)>;
 
 class Decoder {
 public:
-  Decoder();
+  /// With `taker`, each function of the first run goes there once it is whole, and only its name
+  /// stays. One with an error stays whole. IR passes that changed nothing are left out.
+  explicit Decoder(FunctionTaker taker = {});
   Decoder(const Decoder &) = delete;
   Decoder &operator=(const Decoder &) = delete;
   ~Decoder();
@@ -21,6 +28,7 @@ public:
 
 private:
   struct RunState;
+  FunctionTaker taker_;
   Trace trace_;
   std::size_t records_ = 0;
   std::unique_ptr<RunState> run_;

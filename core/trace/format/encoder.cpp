@@ -50,7 +50,10 @@ void Encoder::addPass(FunctionIndex function, const PassRun &pass) {
   sink_(out.text());
 }
 
-void Encoder::finishFunction(FunctionIndex function) { passes_->finishFunction(function); }
+void Encoder::finishFunction(FunctionIndex function) {
+  passes_->finishFunction(function);
+  sink_(dump("finished", {{"function", function}}));
+}
 
 void Encoder::addNote(std::string_view note) { sink_(dump("note", {{"text", note}})); }
 

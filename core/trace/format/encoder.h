@@ -35,7 +35,7 @@ public:
   void updateFunction(FunctionIndex function, const FunctionInfo &info);
   /// The instructions of a function must stay alive until `finishFunction`.
   void addPass(FunctionIndex function, const PassRun &pass);
-  /// Frees what was kept to encode further passes of `function`.
+  /// Says that `function` has no further pass.
   void finishFunction(FunctionIndex function);
   void addNote(std::string_view note);
   /// Marks a note as `Run::gap`.

@@ -1,7 +1,6 @@
 #include "trace/format/trace_file.h"
 
 #include "support/error.h"
-#include "trace/format/decoder.h"
 #include "trace/format/encoder.h"
 
 #include <fmt/format.h>
@@ -128,8 +127,9 @@ bool holdsWalkthrough(const std::filesystem::path &path) {
   return found;
 }
 
-Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress) {
-  Decoder decoder;
+Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress,
+                const FunctionTaker &taker) {
+  Decoder decoder(taker);
   std::string fault;
   try {
     readRecords(in, [&](std::string_view record, std::size_t bytesRead) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/files.h"
+#include "trace/format/decoder.h"
 #include "trace/trace.h"
 
 #include <functional>
@@ -46,7 +47,8 @@ using ReadProgress = std::function<bool(const Trace &partial, std::size_t bytesR
 
 /// A file that is cut off or damaged gives all that precedes the fault, with a `Run::gap`.
 /// Throws `UserError` where nothing precedes it, and for a newer format. `name` is for messages.
-Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress = {});
+Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress = {},
+                const FunctionTaker &taker = {});
 Trace readTrace(const std::filesystem::path &path, const ReadProgress &progress = {});
 
 } // namespace mirscope
