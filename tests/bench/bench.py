@@ -90,11 +90,12 @@ class Bench:
 
     def commands(self) -> Commands:
         mirscope = self.programs / "mirscope"
+        record: Command = [mirscope, "record", self.source, "-o"]
         export: Command = [mirscope, "export", self.trace, "-o", "/dev/null", "--format"]
         return Commands(*in_turns(
             self.llc,
-            [mirscope, "record", self.source, "-o", "/dev/null", "--no-verify", "--", *self.flags],
-            [mirscope, "record", self.source, "-o", self.trace, "--", *self.flags],
+            [*record, self.work / "unverified.mirtrace", "--no-verify", "--", *self.flags],
+            [*record, self.trace, "--", *self.flags],
             [mirscope, "check", self.source, "--", *self.flags],
             [*export, "html"], [*export, "json"], rounds=self.rounds))
 
