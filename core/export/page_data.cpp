@@ -194,8 +194,9 @@ private:
       const SidesRef sides = next;
       if (std::next(held) != end)
         next = Sides::ofPass(trace_, {*std::next(held)}, sides.get());
-      const auto ahead = std::async(launch, [next] { analyseAhead(*next); });
+      auto ahead = std::async(launch, [next] { analyseAhead(*next); });
       passes.push_back(pass(*held, sides));
+      ahead.get();
     }
     const Subtarget &target = function.info.subtarget;
     const Metrics metrics = measuring.get();

@@ -114,7 +114,7 @@ void writePageRow(JsonWriter &out, const ReviewEntry &entry) {
   out.key("cells").list([&] {
     for (const CostRow &row : costTable) {
       const std::int64_t change = function.worsening(row.cost);
-      out.row(costCell(function, row.cost), change,
+      out.row(costCell(function, row.cost), change > 0 || function.gains(row.cost) ? change : 0,
               change == 0 ? "" : sinceText(function, row.cost));
     }
   });

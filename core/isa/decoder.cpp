@@ -251,7 +251,21 @@ bool onlyMarksLiveness(const Instr &instr, const Operand &operand) {
   return form != Form::IndexedRead && form != Form::IndexedWrite;
 }
 
-std::optional<LaunchValue> findLaunchValue(const FunctionState &state, std::string_view name) {
+std::array<LaunchValue, 3> architectedGroupIds() {
+  const Reg shared = Reg::physical(RegFile::Ttmp, 7);
+  return {{{Reg::physical(RegFile::Ttmp, 9)}, {shared, 0xFFFFU}, {shared, 0xFFFF0000U}}};
+}
+
+std::optional<LaunchValue> findLaunchValue(const Listing &listing, std::string_view name) {
+  const Subtarget &subtarget = listing.subtarget();
+  if (name.starts_with("workGroupID") &&
+      (findGeneration(subtarget.cpu) >= 12U ||
+       std::ranges::count(subtarget.features, "architected-sgprs") != 0))
+    // With clusters, those registers hold the id of the cluster.
+    return subtarget.cpu.starts_with("gfx125")
+               ? std::nullopt
+               : std::optional(architectedGroupIds().at(name.back() - 'X'));
+  const FunctionState &state = listing.snapshot().state;
   const auto entry = state.info->find("argumentInfo." + std::string(name));
   if (entry == state.info->end())
     return std::nullopt;

@@ -11,6 +11,7 @@
 #include "isa/opcode.h"
 #include "isa/real/frame.h"
 
+#include <array>
 #include <unordered_set>
 
 namespace mirscope::isa {
@@ -74,7 +75,9 @@ struct LaunchValue {
   /// The bits of it that hold the value.
   std::uint32_t mask = ~0U;
 };
-std::optional<LaunchValue> findLaunchValue(const FunctionState &state, std::string_view name);
+std::optional<LaunchValue> findLaunchValue(const Listing &listing, std::string_view name);
+/// Where the hardware leaves the id of the work-group along each axis, from gfx12 on.
+std::array<LaunchValue, 3> architectedGroupIds();
 
 bool hasFastMath(const Syntax &syntax);
 bool maySetRounding(const Instr &instr);

@@ -1,6 +1,7 @@
 #include "reduce/definedness.h"
 
 #include "driver/ir_reference.h"
+#include "isa/opcode.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -26,9 +27,11 @@ Doubts doubtsInText(std::string_view code) {
     const std::string_view operation = operationIn(line);
     const std::vector<std::string_view> operands = split(line, ',');
     for (std::size_t i = 0; i < operands.size(); ++i)
-      for (const std::string_view word : {"undef", "poison", "null", "unreachable", "IMPLICIT_DEF"})
+      for (const std::string_view word : {"undef", "poison", "null", "unreachable"})
         if (containsName(operands[i], word))
           doubts.insert(fmt::format("{} {} {}", operation, i, word));
+    if (isa::isImplicitDef(operation))
+      doubts.emplace(operation);
     if (isOneOf(operation, {"udiv", "sdiv", "urem", "srem"}) && operands.size() > 1 &&
         isOneOf(trim(operands[1]), {"0", "zeroinitializer"}))
       doubts.insert(fmt::format("{} by 0", operation));

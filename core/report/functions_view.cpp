@@ -10,6 +10,7 @@ namespace mirscope::report {
 
 std::string functionsText(const Subject &subject) {
   std::vector<std::string> headings;
+  headings.reserve(costTable.size() + 1);
   for (const CostRow &row : costTable)
     headings.push_back(fmt::format(">{}", row.title));
   headings.emplace_back("function");
@@ -18,6 +19,7 @@ std::string functionsText(const Subject &subject) {
   for (const FunctionIndex function : emittedFunctions(subject.run)) {
     const Costs costs = findFinalCosts(subject.run, function, inAssembly);
     std::vector<std::string> cells;
+    cells.reserve(costTable.size() + 1);
     for (const std::optional<unsigned> value : costs.values)
       cells.push_back(value ? std::to_string(*value) : "-");
     cells.push_back(demangled(subject.run.function(function).info.name) +

@@ -1,5 +1,6 @@
 #include "analysis/history/history.h"
 #include "analysis/tokens.h"
+#include "report/rows.h"
 #include "report/view.h"
 #include "support/error.h"
 #include "support/text.h"

@@ -91,7 +91,7 @@ std::string scheduleText(const Subject &subject) {
                std::string(schedulerStageNames.at(indexOf(it.stage))), it.block,
                std::to_string(it.instrs), orDash(it.aim), orDash(it.waves),
                it.isKept ? "kept" : "reverted", it.describePressure()});
-  const std::string heading =
+  std::string heading =
       fmt::format("{}: {}\n", subject.heading(), counted(regions.size(), "region"));
   if (regions.empty())
     return heading;

@@ -82,9 +82,10 @@ std::vector<CostTotal> findTotals(const Review &review) {
           change != 0 && function->differs) {
         total.a += *(*function->a)[row.cost];
         total.b += *(*function->b)[row.cost];
-        ++(change > 0 ? total.worse : total.better);
+        total.worse += change > 0 ? 1 : 0;
+        total.better += function->gains(row.cost) ? 1 : 0;
       }
-    if (total.worse + total.better > 0)
+    if (total.a + total.b > 0)
       totals.push_back(total);
   }
   return totals;

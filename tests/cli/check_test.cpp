@@ -143,6 +143,26 @@ TEST(CheckCommand, IrPassesAreCountedApart) {
   EXPECT_GT(counts.at("ir_passes").at("checked"), 0);
 }
 
+/// clang marks every kernel `amdgpu-no-workitem-id-x`, and llc gives it that value all the same.
+TEST(CheckCommand, TheIrOfAKernelFromClangIsRun) {
+  const Json result = runCheck({sourceFile("samples/mfma_split.real.ll")}).json;
+  EXPECT_THAT(result.at("findings"), testing::IsEmpty());
+  EXPECT_EQ(result.at("not_checked"), 0);
+  EXPECT_EQ(result.at("ir_passes").at("not_checked"), 0);
+}
+
+/// On gfx12, llc does not mask off a z that the kernel does not ask for.
+TEST(CheckCommand, AFunctionGetsTheIdsOfItsWorkGroup) {
+  for (const char *cpu : {"-mcpu=gfx900", "-mcpu=gfx1200"})
+    for (const char *selector : {"-global-isel=0", "-global-isel=1"}) {
+      SCOPED_TRACE(std::string(cpu) + " " + selector);
+      const Json result =
+          runCheck({sourceFile("tests/check/work_groups.ll"), "--", cpu, selector}).json;
+      EXPECT_THAT(result.at("findings"), testing::IsEmpty());
+      EXPECT_EQ(result.at("not_checked"), 0);
+    }
+}
+
 TEST(CheckCommand, TheWrongLanesOfASpillAreThoseThatWereOffAtIt) {
   const Json masks =
       checkCase("spill_above_restore", "bad").json.at("findings").at(0).at("witness").at("masks");

@@ -33,8 +33,10 @@ std::string describeEntry(const ReviewEntry &entry) {
 }
 
 ImU32 colourOfCell(const ReviewedFunction &function, Cost cost, std::string_view text) {
+  if (function.gains(cost))
+    return palette().good;
   if (const std::int64_t change = function.worsening(cost); change != 0)
-    return change > 0 ? palette().error : palette().good;
+    return change > 0 ? palette().error : palette().text;
   return function.b || text == "0" ? palette().dim : palette().text;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/decisions/allocation.h"
 
 #include "passes/passes.h"
+#include "support/flat_map.h"
 #include "support/text.h"
 
 #include <fmt/format.h>

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "capture/function_tracker.h"
+#include "trace/allocation.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/CodeGen/Register.h>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "capture/function_tracker.h"
+#include "trace/schedule.h"
 
 namespace llvm {
 class GenericScheduler;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/function_tracker.h"
+#include "trace/pass.h"
 
 namespace llvm {
 class Pass;

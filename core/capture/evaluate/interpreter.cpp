@@ -287,9 +287,11 @@ private:
         const std::string attribute =
             std::string(id == items[axis] ? "amdgpu-no-workitem-id-" : "amdgpu-no-workgroup-id-") +
             "xyz"[axis];
-        const bool isGiven = !function_.hasFnAttribute(attribute) &&
-                             (function_.hasKernelCallingConv() ||
-                              function_.getCallingConv() == llvm::CallingConv::C);
+        // A kernel always gets x, so clang leaves that attribute on kernels that read it.
+        const bool isGiven = function_.hasKernelCallingConv()
+                                 ? axis == 0 || !function_.hasFnAttribute(attribute)
+                                 : function_.getCallingConv() == llvm::CallingConv::C &&
+                                       !function_.hasFnAttribute(attribute);
         return Datum{
             {llvm::ConstantInt::get(call.getType(), id == items[axis] ? world_.workItem(axis, lane_)
                                                                       : world_.workGroup(axis)),

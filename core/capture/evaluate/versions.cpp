@@ -194,8 +194,8 @@ void IrVersions::start(const llvm::Function &function) {
 }
 
 void IrVersions::add(const PassName &pass, const llvm::Function &function) {
-  IrPassResult &result = passes_.emplace_back(
-      IrPassResult{pass, Outcome::NothingObserved, "no store or returned value"});
+  IrPassResult &result = passes_.emplace_back(IrPassResult{
+      pass, Outcome::NothingObserved, "no store to a known address, and no returned value"});
   if (function.getFunctionType() != type_ || hasHugeValue(function)) {
     result.text = "the pass changes the function's type";
     return start(function);

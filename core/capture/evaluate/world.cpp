@@ -46,6 +46,11 @@ Setting::Setting(const llvm::Function &function) {
     }
   constants.assign(found.begin(), found.end());
 
+  // From gfx12 on, y and z share a register, and the hardware clears z for a kernel that does not
+  // ask for it.
+  if (function.hasFnAttribute("amdgpu-no-workgroup-id-z"))
+    workGroups[2] = 1;
+
   // A wave's lanes may be taken to share the bits of an id from 32 up.
   unsigned most = 32;
   if (const llvm::StringRef sizes =
@@ -133,7 +138,7 @@ std::uint32_t World::workItem(unsigned axis, unsigned lane) const {
 }
 
 std::uint32_t World::workGroup(unsigned axis) const {
-  return seed_ % 3 == 0 ? 0 : mix(seed_, axis) % 4;
+  return seed_ % 3 == 0 ? 0 : mix(seed_, axis) % setting_.workGroups.at(axis);
 }
 
 void World::fill(isa::Location at, const llvm::APInt &bits) {

@@ -27,6 +27,7 @@ struct Setting {
   std::vector<std::uint64_t> thresholds;
   /// How many ids there may be along each axis.
   std::array<unsigned, 3> workItems{};
+  std::array<unsigned, 3> workGroups{4, 4, 4};
 };
 
 /// The offset of each argument of a kernel.

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace mirscope::check {
 namespace {
@@ -50,11 +51,13 @@ std::string_view IrTrial::obstacle() const {
     return reference_.obstacle;
   const FunctionState &state = program_.listing->snapshot().state;
   std::vector<Reg> known{program_.frame.descriptor, program_.frame.stackPointer};
+  for (const isa::LaunchValue &id : isa::architectedGroupIds())
+    known.push_back(id.reg);
   for (const auto &entry : *state.info)
-    if (const auto place =
-            entry.first.starts_with("argumentInfo.")
-                ? isa::findLaunchValue(state, entry.first.substr(entry.first.find('.') + 1))
-                : std::nullopt)
+    if (const auto place = entry.first.starts_with("argumentInfo.")
+                               ? isa::findLaunchValue(*program_.listing,
+                                                      entry.first.substr(entry.first.find('.') + 1))
+                               : std::nullopt)
       known.push_back(place->reg);
   std::ranges::transform(reference_.arguments, std::back_inserter(known), registerAt);
   const bool isExplained = std::ranges::all_of(
@@ -94,10 +97,9 @@ ChosenInputs IrTrial::choose() const {
     chooseLaunchValue(program_, name, value, allLanes, chosen);
   if (isKernel)
     chooseLaunchValue(program_, "kernargSegmentPtr", isa::kernelArguments, allLanes, chosen);
-  // From gfx12 on, the hardware leaves the ids of the work-group here.
-  chosen.registers.push_back({Reg::physical(RegFile::Ttmp, 9), wave.workGroup[0]});
-  chosen.registers.push_back(
-      {Reg::physical(RegFile::Ttmp, 7), wave.workGroup[1] | (wave.workGroup[2] << 16U)});
+  for (std::size_t axis = 0; const isa::LaunchValue &id : isa::architectedGroupIds())
+    chosen.registers.push_back(
+        {id.reg, wave.workGroup.at(axis++) << std::countr_zero(id.mask), allLanes, id.mask});
   for (std::size_t index = 0; index < wave.lanes.size(); ++index) {
     const LaneMask lanes = lanesOf(index);
     for (std::size_t i = 0; i < reference_.arguments.size() && lanes != 0; ++i)

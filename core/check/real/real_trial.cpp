@@ -70,7 +70,7 @@ isa::FloatRules floatRulesOf(const Program &first, const Program &second, const 
 
 void chooseLaunchValue(const Program &program, std::string_view name, std::uint64_t value,
                        LaneMask lanes, ChosenInputs &chosen) {
-  const auto place = isa::findLaunchValue(program.listing->snapshot().state, name);
+  const auto place = isa::findLaunchValue(*program.listing, name);
   for (unsigned i = 0; place && i < std::min(place->reg.dwords(), 2U); ++i) {
     // The ids share a register, whose other bits are 0.
     if (name == "workItemIDX")
@@ -103,6 +103,9 @@ ChosenInputs RealTrial::choose(const WaveChoice &wave) const {
     for (const char *name : {"workGroupIDX", "workGroupIDY", "workGroupIDZ"})
       chooseLaunchValue(program, name, mix(launch_->salt, hashText(name)) % 4, allLanes, chosen);
   }
+  // The hardware clears z for an entry function that does not ask for it, and llc relies on that.
+  if (const isa::LaunchValue z = isa::architectedGroupIds().back(); program.frame.isEntry)
+    chosen.registers.push_back({z.reg, 0, allLanes, z.mask});
   for (const LaneMask group : launch_->groups)
     chooseLaunchValue(program, "workItemIDX", firstLane(group) % rules_.workItems, group, chosen);
   for (const char *name : {"workItemIDY", "workItemIDZ"})

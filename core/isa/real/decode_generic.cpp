@@ -259,7 +259,7 @@ constexpr Table<std::string_view> launchIntrinsics{
     {"workGroupIDZ", "amdgcn.workgroup.id.z"}};
 
 bool launchValue(Reader &reader, std::string_view name) {
-  const auto place = findLaunchValue(reader.listing().snapshot().state, name);
+  const auto place = findLaunchValue(reader.listing(), name);
   const auto to = typedOperand(reader, 0);
   if (!place || !to || to->term.dwords != place->reg.dwords() || to->term.dwords > 2)
     return false;
