@@ -25,11 +25,12 @@ std::size_t lineInInput(const Run &run, const Position &at, std::optional<InstrI
 }
 
 /// The variables hold a command with its options, so a shell reads them. The editor outlives us.
+/// The shell's process group is killed at its end, so the first `setsid` leaves it before that.
 void openEditor(const std::filesystem::path &file, std::size_t line) {
   constexpr std::string_view script = R"(
     if [ -n "$VISUAL" ]; then set -- $VISUAL "$@"; else set -- x-terminal-emulator -e $EDITOR "$@"; fi
     command -v "$1" >/dev/null || { printf %s "$1"; exit 1; }
-    setsid -f "$@" </dev/null >/dev/null 2>&1)";
+    setsid -w setsid -f "$@" </dev/null >/dev/null 2>&1)";
   const std::string place = fmt::format("{}:{}", file.string(), line);
   if (std::getenv("VISUAL") == nullptr && std::getenv("EDITOR") == nullptr)
     throw UserError("set VISUAL or EDITOR to open " + place);
