@@ -42,6 +42,17 @@ TEST(Review, TheFirstLineIsTheMiscompileThatLooksLikeAWin) {
   EXPECT_THAT(result.out, HasSubstr("It has a new finding, above.\n"));
 }
 
+TEST(Review, WhatAMiscompileSavesIsNoGain) {
+  const Json totals =
+      Json::parse(compareAgprCopy({"--llc-a", "llc-22", "--llc-b", "llc-16", "--json"}).out)
+          .at("totals");
+  ASSERT_FALSE(totals.empty());
+  for (const Json &total : totals) {
+    EXPECT_LT(total.at("b"), total.at("a"));
+    EXPECT_EQ(total.at("better"), 0);
+  }
+}
+
 TEST(Review, AFixMakesFindingsGoAndTheyAreShapedAsThoseOfCheck) {
   const Json review =
       Json::parse(compareAgprCopy({"--llc-a", "llc-16", "--llc-b", "llc-22", "--json"}).out);
