@@ -75,7 +75,7 @@ std::size_t SchedulerLog::countEdits() {
 /// LLVM also mends the flags of the instructions that stay in place.
 std::size_t SchedulerLog::countEditsOfRegion() {
   tracker_.settleEdits();
-  const CallStackRef stack = currentCallStack();
+  const CallStackRef &stack = currentCallStack();
   for (const Pick &pick : picks_)
     tracker_.reread(pick.instr, stack);
   return tracker_.edits().size();
