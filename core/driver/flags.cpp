@@ -211,6 +211,11 @@ std::optional<std::string> flagValue(const Flags &flags, std::string_view name) 
   return value;
 }
 
+Flags withFlags(Flags flags, const Flags &more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+  return flags;
+}
+
 Flags withoutFlags(const Flags &flags, FlagNames switches, FlagNames valued) {
   Flags kept;
   for (std::size_t i = 0; i < flags.size(); ++i) {

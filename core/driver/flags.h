@@ -42,6 +42,9 @@ void dropUnsafeFlags(LlcFlags &flags, const std::function<bool(const std::string
 /// The value of the last `-name=value` or `-name value`, with one dash or two.
 std::optional<std::string> flagValue(const std::vector<std::string> &flags, std::string_view name);
 
+std::vector<std::string> withFlags(std::vector<std::string> flags,
+                                   const std::vector<std::string> &more);
+
 using FlagNames = std::initializer_list<std::string_view>;
 
 /// Drops the `switches`, and the `valued` flags with their values.

@@ -65,11 +65,6 @@ Flags withoutPrefixed(Flags flags, std::initializer_list<std::string_view> prefi
   return flags;
 }
 
-Flags withFlags(Flags flags, const Flags &more) {
-  flags.insert(flags.end(), more.begin(), more.end());
-  return flags;
-}
-
 class Search {
 public:
   Search(const Subject &subject, const Position &at, KillFlags killFlags)

@@ -31,11 +31,6 @@ Flags withoutPrinting(const Flags &flags) {
        "print-regmask-num-regs"});
 }
 
-Flags joined(Flags flags, const Flags &more) {
-  flags.insert(flags.end(), more.begin(), more.end());
-  return flags;
-}
-
 /// The passes of `pipeline` that a `-start-before` or `-start-after` leaves out.
 PassCounts skippedPasses(const std::vector<std::string> &pipeline, const Flags &flags) {
   const auto after = flagValue(flags, "start-after");
@@ -142,10 +137,10 @@ private:
     options.skipped = skippedPasses(pipeline, flags_);
     const std::string firstDumps = learnFunctions(options.known);
     const Flags printing =
-        joined(joined(flags_, printingFlags(pipeline)), filterFlags(options.known));
+        withFlags(withFlags(flags_, printingFlags(pipeline)), filterFlags(options.known));
     const bool verifies =
         request_.verify && withoutFlags(flags_, {"verify-machineinstrs"}, {}) == flags_;
-    Trace trace = compile(joined(verifies ? Flags{"-verify-machineinstrs"} : Flags(), printing),
+    Trace trace = compile(withFlags(verifies ? Flags{"-verify-machineinstrs"} : Flags(), printing),
                           options, header, firstDumps);
     if (verifies && contains(trace.run().outcome.message, "machine code errors")) {
       const Run rejected = trace.run();
@@ -210,9 +205,9 @@ private:
                        readFile(request_.input) == input_.content;
     const std::string path = request_.input.string();
     const bool likeFlag = path.starts_with('-') || path.starts_with('@');
-    Process process = command(joined(withoutFlags(arguments, {}, {"x"}),
-                                     {input_.kind == InputKind::Mir ? "-x=mir" : "-x=ir", "-o", "-",
-                                      named ? (likeFlag ? "./" : "") + path : "-"}));
+    Process process = command(withFlags(withoutFlags(arguments, {}, {"x"}),
+                                        {input_.kind == InputKind::Mir ? "-x=mir" : "-x=ir", "-o",
+                                         "-", named ? (likeFlag ? "./" : "") + path : "-"}));
     process.input = named ? std::string_view() : input_.content;
     return process;
   }
@@ -232,8 +227,9 @@ private:
       const Answer answer = ask(command(arguments));
       return digest(answer.out + answer.err);
     };
-    return request_.memo ? request_.memo->get(shellWords(joined({*request_.llc}, arguments)), find)
-                         : find();
+    return request_.memo
+               ? request_.memo->get(shellWords(withFlags({*request_.llc}, arguments)), find)
+               : find();
   }
 
   /// This llc may have options that LLVM 22 lacks, and only its help tells which of them take text.
@@ -270,9 +266,9 @@ private:
       return {};
     const Flags target{"-mtriple=" + (triple_.empty() ? "amdgcn-amd-amdhsa" : triple_)};
     const Flags flags =
-        joined(flagValue(flags_, "mtriple") ? Flags() : target,
-               withoutFlags(withoutPassChoice(flags_), {}, {"x", "mcpu", "mattr", "filetype"}));
-    const std::string answer = askOnce(joined(flags, {"-debug-pass=Arguments", "-o", "-", "-"}));
+        withFlags(flagValue(flags_, "mtriple") ? Flags() : target,
+                  withoutFlags(withoutPassChoice(flags_), {}, {"x", "mcpu", "mattr", "filetype"}));
+    const std::string answer = askOnce(withFlags(flags, {"-debug-pass=Arguments", "-o", "-", "-"}));
     std::vector<std::string> passes;
     for (std::string_view line : split(answer, '\n'))
       if (passes.empty() && consume(line, "Pass Arguments:"))
@@ -291,8 +287,8 @@ private:
     if (input_.kind != InputKind::Mir)
       return {};
     const Answer answer =
-        ask(onInput(joined(withoutFlags(withoutPassChoice(flags_), {"enable-new-pm"}, {}),
-                           {"-run-pass=machineinstr-printer", maskFlag()})));
+        ask(onInput(withFlags(withoutFlags(withoutPassChoice(flags_), {"enable-new-pm"}, {}),
+                              {"-run-pass=machineinstr-printer", maskFlag()})));
     for (MirFunction &function : readMirFile(answer.out)) {
       // The other entries change as passes run, and a dump would not tell.
       TargetInfo info = *function.state.info;

@@ -34,11 +34,6 @@ std::size_t linesOfCode(std::string_view text) {
   return std::ranges::count_if(split(code, '\n'), [](auto line) { return !trim(line).empty(); });
 }
 
-Flags withAdded(Flags flags, const Flags &more) {
-  flags.insert(flags.end(), more.begin(), more.end());
-  return flags;
-}
-
 class Reducer {
 public:
   Reducer(const Reduction &reduction, const Observer &observer)
@@ -139,7 +134,7 @@ private:
     const Flags stopping = withoutFlags(header_.flags, {}, {"stop-before", "stop-after"});
     if (!flagValue(header_.flags, "run-pass")) {
       const Trace before = load({.content = header_.input,
-                                 .flags = withAdded(stopping, {"-stop-before=" + instanceOf(pass)}),
+                                 .flags = withFlags(stopping, {"-stop-before=" + instanceOf(pass)}),
                                  .flagsFromFile = true,
                                  .llc = reduction_.request.llc,
                                  .likeLlc = true,
@@ -150,7 +145,7 @@ private:
     }
     for (const Flags &passes : {Flags{"-run-pass=" + pass.argument},
                                 Flags{from, "-stop-after=" + instanceOf(pass)}, Flags{from}}) {
-      goal_.flags = withAdded(common, passes);
+      goal_.flags = withFlags(common, passes);
       if (start())
         return;
     }

@@ -23,8 +23,7 @@ void takeInput(Request &request, const std::vector<std::string> &more) {
   const Request plain{.input = request.input, .content = request.content};
   // The flags may pick one module of a bundle.
   Request picking = plain;
-  picking.flags = request.flags.value_or(std::vector<std::string>());
-  picking.flags->insert(picking.flags->end(), more.begin(), more.end());
+  picking.flags = withFlags(request.flags.value_or(std::vector<std::string>()), more);
   Source source(picking);
   if (source.kind() == FileKind::Log)
     throw UserError(source.name() +
@@ -44,8 +43,7 @@ void takeInput(Request &request, const std::vector<std::string> &more) {
   }
   request.content = asRunLineFeedsIt(request, *request.content);
   const LlcFlags own = resolveFlags(request, *request.content);
-  request.flags = own.flags;
-  request.flags->insert(request.flags->end(), more.begin(), more.end());
+  request.flags = withFlags(own.flags, more);
   request.typedFlags = more;
   request.flagsFromFile = request.flagsFromFile || own.fromRunLine;
   request.likeLlc = own.fromRunLine;

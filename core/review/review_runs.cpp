@@ -19,8 +19,7 @@ Run summaryOf(const Run &run) {
           .outcome = run.outcome};
 }
 
-std::vector<ReviewedFunction> functionsInOutput(const Run &run) {
-  PrintedCosts printed = readPrintedCosts(run);
+std::vector<ReviewedFunction> functionsInOutput(const Run &run, PrintedCosts printed) {
   std::vector<ReviewedFunction> functions;
   for (const FinalCode &code : findFinalCode(run, run))
     functions.push_back({.name = code.name, .a = printed[code.name]});
@@ -254,9 +253,9 @@ ReviewedCompile reviewRuns(const Run &a, const Run &b, const ReviewDetail &detai
 
 ReviewedCompile surveyRun(const Run &run, const std::stop_token &stop) {
   ReviewedCompile result{.a = summaryOf(run)};
-  if (run.functions.empty())
-    result.functions = functionsInOutput(run);
   const PrintedCosts printed = readPrintedCosts(run);
+  if (run.functions.empty())
+    result.functions = functionsInOutput(run, printed);
   for (const FunctionIndex function : emittedFunctions(run))
     if (!stop.stop_requested())
       result.functions.push_back(
