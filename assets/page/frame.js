@@ -21,9 +21,12 @@ function remembered(make) {
   };
 }
 
+/** @param {number} index */
+const stateAt = (index) => /** @type {PackedState} */ (page.pieces[index]);
+
 /** @param {PackedFrame} packed @returns {Line[]} */
 function unpackLines(packed) {
-  const states = packed.states.map((index) => page.states[index]);
+  const states = packed.states.map(stateAt);
   const ids = states.map(({kinds, ids: differences}) => {
     const all = sums(differences).values();
     return [...kinds].map((kind) => ("iba".includes(kind) ? all.next().value : null));
@@ -59,7 +62,7 @@ function unpackIntervals(packed) {
 /** @type {(state: number) => Views} */
 const viewsAt = remembered((state) => {
   const {halfDone, exec, intervals, pressure, chains, waits} =
-    /** @type {NonNullable<PackedState["analyses"]>} */ (page.states[state].analyses);
+    /** @type {NonNullable<PackedState["analyses"]>} */ (stateAt(state).analyses);
   return {
     halfDone,
     regions: exec.regions,
@@ -96,7 +99,7 @@ function unpackContrast({states, contrast}) {
     changed: changed === "1",
   }));
   for (const [lane, ...place] of contrast.lanes.gone) lanes[lane].gonePlace = place;
-  const twins = [new Array(page.states[states[0]].kinds.length).fill(-1), sums(contrast.twins)];
+  const twins = [new Array(stateAt(states[0]).kinds.length).fill(-1), sums(contrast.twins)];
   twins[1].forEach((twin, row) => twin >= 0 && (twins[0][twin] = row));
   return {
     ...contrast,
@@ -114,8 +117,10 @@ function unpackContrast({states, contrast}) {
 }
 
 /** @type {(index: number) => Frame} */
-const frameAt = remembered((index) => (
-  {lines: unpackLines(page.frames[index]), contrast: unpackContrast(page.frames[index])}));
+const frameAt = remembered((index) => {
+  const packed = /** @type {PackedFrame} */ (page.pieces[index]);
+  return {lines: unpackLines(packed), contrast: unpackContrast(packed)};
+});
 
 /** In more than names and flags.
  * @param {Line} line */

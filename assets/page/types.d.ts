@@ -29,8 +29,8 @@ interface Page {
   } | null;
   /** Number, text, sign as in a patch, and the modes that the line is for. */
   sources: { file: string; lines: [number, string, string, string][] }[];
-  frames: PackedFrame[];
-  states: PackedState[];
+  /** Frames and states, which are named by their positions here. */
+  pieces: (PackedFrame | PackedState)[];
   /** Name, bank, register file, and the 16-bit halves that it covers, half open. */
   registers: [string, string, string, number, number][];
   /** Text, CSS classes, and a position in `registers` or -1. */

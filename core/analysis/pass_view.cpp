@@ -29,16 +29,20 @@ struct SnapshotResults {
   Lazy<Listing> listing;
   Lazy<Liveness> liveness;
   Lazy<ExecRegions> exec;
-  Lazy<Waits> waits;
 
   BankedResults &bankedFor(const BankedResults::Key &key) {
     const std::scoped_lock lock(mutex_);
     return banked_[key];
   }
+  Lazy<Waits> &waitsAt(const waits::Insertion &insertion) {
+    const std::scoped_lock lock(mutex_);
+    return waits_[insertion];
+  }
 
 private:
   std::mutex mutex_;
   std::map<BankedResults::Key, BankedResults> banked_;
+  std::map<waits::Insertion, Lazy<Waits>> waits_;
 };
 
 SnapshotRef withoutDebugInstrs(const SnapshotRef &snapshot) {
@@ -58,13 +62,13 @@ SnapshotRef withoutDebugInstrs(const SnapshotRef &snapshot) {
 
 bool allocationHasBegun(const FunctionTrace &function, PassIndex upTo) {
   return std::any_of(function.passes.data(), function.passes.data() + indexOf(upTo) + 1,
-                     [](const PassRef &pass) { return allocatesRegisters(pass->name.argument); });
+                     [](const PassRef &pass) { return pass->mir && allocatesRegisters(pass->name.argument); });
 }
 
 /// From the last allocator on, a register that is still virtual has its place.
 bool allocationIsOver(const FunctionTrace &function, PassIndex upTo) {
   const auto assigns = [](const PassRef &pass) {
-    return hasRole(pass->name.argument, PassRole::Assigns);
+    return pass->mir && hasRole(pass->name.argument, PassRole::Assigns);
   };
   const std::span passes(function.passes);
   return std::ranges::any_of(passes.first(indexOf(upTo) + 1), assigns) &&
@@ -78,7 +82,7 @@ struct PassView::Results {
       : target(run.target), debug(wanted), function(trace.info),
         pass(trace.passes.at(indexOf(index))),
         previous(index == PassIndex{} ? nullptr : trace.passes[indexOf(index) - 1]),
-        demanding(waits::findDemandingCode(trace, index)),
+        waitInsertion(waits::findInsertion(trace, index)),
         allocating(allocationHasBegun(trace, index)), allocated(allocationIsOver(trace, index)) {}
 
   const Listing &listing(SnapshotResults &stage) const {
@@ -163,7 +167,7 @@ struct PassView::Results {
   FunctionInfo function;
   PassRef pass;
   PassRef previous;
-  SnapshotRef demanding;
+  waits::Insertion waitInsertion;
   bool allocating;
   bool allocated;
   std::optional<StepCount> step;
@@ -275,7 +279,8 @@ const ExecRegions &PassView::exec() const {
 }
 
 const Waits &PassView::waits() const {
-  return results_->after().waits.get([&] { return explainWaits(after(), results_->demanding); });
+  const waits::Insertion &insertion = results_->waitInsertion;
+  return results_->after().waitsAt(insertion).get([&] { return explainWaits(after(), insertion); });
 }
 
 const Picks &PassView::picks() const {

@@ -108,7 +108,7 @@ EnumSet<Duty> WaitChecker::establishedBefore(PassIndex pass) const {
 }
 
 const waits::Demands &WaitChecker::demandsAt(PassIndex pass, const Listing &listing) {
-  if (SnapshotRef code = waits::findDemandingCode(function_, pass); code != demanding_) {
+  if (SnapshotRef code = waits::findInsertion(function_, pass).demanding; code != demanding_) {
     demanding_ = std::move(code);
     demands_ = waits::findDemands(listing.withSnapshot(demanding_));
   }

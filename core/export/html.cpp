@@ -86,8 +86,7 @@ std::string fillPage(std::string_view name, const std::function<void(JsonWriter 
 }
 
 Exported writeHtml(const Subject &subject) {
-  const Story story = findStory(subject);
-  return {fillPage("page.html", [&](JsonWriter &out) { writePageData(out, subject, story); })};
+  return {fillPage("page.html", [&](JsonWriter &out) { writePageData(out, subject); })};
 }
 
 } // namespace mirscope::exports

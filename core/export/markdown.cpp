@@ -68,7 +68,7 @@ std::vector<Section> sectionsOf(const Subject &subject, const Story &story) {
         {std::move(words),
          {trace, stop.position, looks ? step.looksAt.front() : stop.selection.instr}});
   }
-  for (const Position &at : story.stops.empty() ? story.passes : std::set<Position>()) {
+  for (const Position &at : story.stops.empty() ? passesToShow(subject) : std::set<Position>()) {
     subject.throwIfStopped();
     const PassRun &pass = functionAt(trace, at).pass(at.pass);
     if (subject.scope.pass || (pass.kind != PassKind::Input && pass.kind != PassKind::Assembly))

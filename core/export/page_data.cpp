@@ -11,8 +11,11 @@
 #include "walkthrough/anchor.h"
 #include "walkthrough/opening.h"
 
+#include <tbb/parallel_for_each.h>
+#include <tbb/parallel_invoke.h>
+#include <tbb/parallel_pipeline.h>
+
 #include <algorithm>
-#include <future>
 
 namespace mirscope::exports {
 namespace {
@@ -48,10 +51,23 @@ Json markedSourceJson(std::string_view file, std::string_view text) {
 
 class PageBuilder {
 public:
-  PageBuilder(const Subject &subject, const Story &story)
-      : subject_(subject), trace_(subject.trace), story_(story) {}
+  PageBuilder(JsonWriter &out, const Subject &subject)
+      : out_(out), subject_(subject), trace_(subject.trace), shown_(passesToShow(subject)) {
+    for (const Position &at : shown_)
+      functions_[{at.run, at.function}];
+  }
 
-  void write(JsonWriter &out) {
+  void write() {
+    JsonWriter &out = out_;
+    out.key("pieces").list([&] {
+      tbb::parallel_invoke(
+          [&] { story_ = findStory(subject_); },
+          [&] { tbb::parallel_for_each(functions_, [&](auto &it) { measure(it.first, it.second); }); },
+          [&] { drawPasses(); });
+      // Which steps are drawn depends on the stops.
+      for (auto &[start, function] : functions_)
+        function.passes = passesText(start);
+    });
     out.field("title", titleOf(trace_))
         .field("writer", "mirscope " MIRSCOPE_VERSION)
         .field("narrowed", subject_.scope.pass || subject_.scope.function)
@@ -62,11 +78,22 @@ public:
     });
     writeFieldsOf(out, {{"stops", stops()}, {"opening", opening()}});
     sources_.moveInto(out.key("sources"));
-    frames_.moveInto(out);
     tables_.moveInto(out);
   }
 
 private:
+  /// The fields of a function, as JSON.
+  struct FunctionFields {
+    std::string figures;
+    std::string passes;
+  };
+  struct DrawnPass {
+    int frame = 0;
+    std::size_t stepCount = 0;
+    std::string summary;
+    Json beside;
+  };
+
   /// A fix's story rests on the verdicts of all its passes.
   Json opening() {
     const std::optional<FixModes> modes =
@@ -135,15 +162,13 @@ private:
 
   void writeRun(JsonWriter &out, RunIndex index) {
     const Run &run = trace_.run(index);
-    out.key("functions").list([&] {
-      for (std::size_t i = 0; i < run.functions.size(); ++i) {
-        const Position start{index, idAt<FunctionIndex>(i)};
-        const auto first = story_.passes.lower_bound(start);
-        if (first != story_.passes.end() && first->run == index &&
-            first->function == start.function)
-          out.raw(jsonText(function(start)));
-      }
-    });
+    out.key("functions").objectsOf(
+        std::ranges::subrange(functions_.lower_bound({index}),
+                              functions_.lower_bound({idAt<RunIndex>(indexOf(index) + 1)})),
+        [&](const auto &it) {
+          out.raw(it.second.figures);
+          out.raw(it.second.passes);
+        });
     const Input &input = run.header.input;
     const bool repeated = index != RunIndex{} && input.content == trace_.run().header.input.content;
     writeFieldsOf(
@@ -162,7 +187,7 @@ private:
     Json points = Json::array();
     for (std::size_t i = 0; i < metrics.passes.size(); ++i) {
       const PassMetrics &figures = metrics.passes[i];
-      const bool held = story_.passes.contains({start.run, start.function, idAt<PassIndex>(i)});
+      const bool held = shown_.contains({start.run, start.function, idAt<PassIndex>(i)});
       if (figures.load && figures[Metric::Copies] &&
           function.passes[i]->kind != PassKind::Assembly && (function.passes[i]->changed || held))
         points.push_back({{"pass", i},
@@ -173,47 +198,69 @@ private:
     return points;
   }
 
-  Json function(const Position &at) {
-    const FunctionTrace &function = functionAt(trace_, at);
-    const std::optional<RunIndex> partner = partnerOf(trace_, at.run);
-    parting_ = partner ? findParting(trace_, at, *partner) : std::nullopt;
-    sides_ = besideSides_ = nullptr;
-    // A thread of its own pays only for a large function.
-    constexpr std::size_t manyInstrs = 300;
-    const SnapshotRef &last = function.passes.back()->mir;
-    const std::launch launch =
-        last && last->instrCount() > manyInstrs ? std::launch::async : std::launch::deferred;
-    auto measuring = std::async(launch, [&, at] {
-      return findMetrics(trace_.run(at.run), at.function, {}, subject_.stop);
-    });
-    Json passes = Json::array();
-    const auto end =
-        story_.passes.lower_bound({at.run, idAt<FunctionIndex>(indexOf(at.function) + 1)});
-    auto held = story_.passes.lower_bound(at);
-    for (SidesRef next = Sides::ofPass(trace_, {*held}); held != end; ++held) {
-      const SidesRef sides = next;
-      if (std::next(held) != end)
-        next = Sides::ofPass(trace_, {*std::next(held)}, sides.get());
-      auto ahead = std::async(launch, [next] { analyseAhead(*next); });
-      passes.push_back(pass(*held, sides));
-      ahead.get();
-    }
-    const Subtarget &target = function.info.subtarget;
-    const Metrics metrics = measuring.get();
+  void measure(const Position &start, FunctionFields &fields) const {
+    const Run &run = trace_.run(start.run);
+    const FunctionTrace &function = run.function(start.function);
+    const Metrics metrics = findMetrics(run, start.function, {}, subject_.stop);
     subject_.throwIfStopped();
-    return {{"index", at.function},
-            {"name", function.info.name},
-            {"cpu", target.cpu},
-            {"waveSize", orNull(target.waveSize)},
-            {"passCount", function.passes.size()},
-            {"parting", partingJson()},
-            {"chart", chart(at, metrics)},
-            {"answer", diagnose(trace_.run(at.run), at.function, metrics).sentence},
-            {"passes", std::move(passes)}};
+    JsonWriter out;
+    writeFieldsOf(out, {{"index", start.function},
+                        {"name", function.info.name},
+                        {"cpu", function.info.subtarget.cpu},
+                        {"waveSize", orNull(function.info.subtarget.waveSize)},
+                        {"passCount", function.passes.size()},
+                        {"chart", chart(start, metrics)},
+                        {"answer", diagnose(run, start.function, metrics).sentence}});
+    fields.figures = out.text();
+  }
+
+  /// Passes are analysed on any core, and drawn in order. Each holds much, so only a few are ahead.
+  void drawPasses() {
+    using Pass = std::pair<Position, SidesRef>;
+    constexpr std::size_t mostAhead = 3;
+    auto next = shown_.begin();
+    Pass last;
+    const auto take = [&](tbb::flow_control &control) {
+      if (next == shown_.end()) {
+        control.stop();
+        return Pass();
+      }
+      const Position at = *next++;
+      const bool isNear = last.first.run == at.run && last.first.function == at.function;
+      return last = {at, Sides::ofPass(trace_, {at}, isNear ? last.second.get() : nullptr)};
+    };
+    const auto analyse = [](Pass pass) {
+      analyseAhead(*pass.second);
+      return pass;
+    };
+    const auto draw = [&](const Pass &pass) {
+      const auto &[at, sides] = pass;
+      drawn_[at] = {frame(at, sides), sides->view(Side::After)->steps().size(),
+                    changeSummary(functionAt(trace_, at), at.pass, *sides), beside(at)};
+    };
+    constexpr auto inOrder = tbb::filter_mode::serial_in_order;
+    tbb::parallel_pipeline(mostAhead,
+                           tbb::make_filter<void, Pass>(inOrder, take) &
+                               tbb::make_filter<Pass, Pass>(tbb::filter_mode::parallel, analyse) &
+                               tbb::make_filter<Pass, void>(inOrder, draw));
+  }
+
+  std::string passesText(const Position &start) {
+    const std::optional<RunIndex> partner = partnerOf(trace_, start.run);
+    parting_ = partner ? findParting(trace_, start, *partner) : std::nullopt;
+    sides_ = besideSides_ = nullptr;
+    JsonWriter out;
+    out.key("parting").raw(jsonText(partingJson()));
+    out.key("passes").objectsOf(
+        std::ranges::subrange(
+            drawn_.lower_bound(start),
+            drawn_.lower_bound({start.run, idAt<FunctionIndex>(indexOf(start.function) + 1)})),
+        [&](const auto &it) { writePass(out, it.first, it.second); });
+    return std::string(out.text());
   }
 
   Json partingJson() {
-    if (!parting_ || !story_.passes.contains(wholePass(*parting_)))
+    if (!parting_ || !shown_.contains(wholePass(*parting_)))
       return {};
     const Decision &decision = functionAt(trace_, *parting_)
                                    .pass(parting_->pass)
@@ -243,7 +290,7 @@ private:
     const std::optional<Position> other =
         partner ? counterpart(trace_, at, *partner) : std::nullopt;
     if (!other || at.step == StepCount{} || !isMachineCode(at) || !isMachineCode(*other) ||
-        !story_.passes.contains(wholePass(*other)))
+        !shown_.contains(wholePass(*other)))
       return {};
     const bool isLeft = standsLeftOf(trace_, at.run, *partner);
     const auto [pair, isNew] =
@@ -298,32 +345,35 @@ private:
     return out;
   }
 
-  Json pass(const Position &at, const SidesRef &sides) {
+  void writePass(JsonWriter &out, const Position &at, const DrawnPass &drawn) {
     const FunctionTrace &function = functionAt(trace_, at);
     const PassRun &pass = function.pass(at.pass);
     const PassCheck *check = story_.checks[indexOf(at.run)].find(at);
-    const int whole = frame(at, sides);
-    const std::size_t count = sides_->view(Side::After)->steps().size();
-    return {{"index", at.pass},
-            {"label", function.label(at.pass)},
-            {"title", pass.title},
-            {"kind", passKindName(pass.kind)},
-            {"summary", changeSummary(function, at.pass, *sides)},
-            {"inferred", pass.identity == Provenance::Inferred && pass.kind != PassKind::Input},
-            {"notes", pass.notes},
-            {"verdict", check != nullptr ? verdictName(check->verdict) : ""},
-            {"reason", check != nullptr ? check->reason : ""},
-            {"frame", whole},
-            {"beside", beside(at)},
-            {"stepCount", count},
-            {"steps", steps(at, count)}};
+    out.field("index", at.pass)
+        .field("label", function.label(at.pass))
+        .field("title", pass.title)
+        .field("kind", passKindName(pass.kind))
+        .field("summary", drawn.summary)
+        .field("inferred", pass.identity == Provenance::Inferred && pass.kind != PassKind::Input)
+        .field("notes", pass.notes)
+        .field("verdict", check != nullptr ? verdictName(check->verdict) : "")
+        .field("reason", check != nullptr ? check->reason : "")
+        .field("frame", drawn.frame)
+        .field("stepCount", drawn.stepCount);
+    out.key("beside").raw(jsonText(drawn.beside));
+    out.key("steps").raw(jsonText(steps(at, drawn.stepCount)));
   }
 
+  JsonWriter &out_;
   const Subject &subject_;
   const Trace &trace_;
-  const Story &story_;
+  std::set<Position> shown_;
+  Story story_;
+  /// By the position of its first pass.
+  std::map<Position, FunctionFields> functions_;
+  std::map<Position, DrawnPass> drawn_;
   PageTables tables_;
-  PageFrames frames_{tables_};
+  PageFrames frames_{out_, tables_};
   Interned sources_;
   std::map<const std::string *, int> sourcePositions_;
   /// Off beside on is on beside off.
@@ -336,8 +386,8 @@ private:
 
 } // namespace
 
-void writePageData(JsonWriter &out, const Subject &subject, const Story &story) {
-  out.object([&] { PageBuilder(subject, story).write(out); });
+void writePageData(JsonWriter &out, const Subject &subject) {
+  out.object([&] { PageBuilder(out, subject).write(); });
 }
 
 } // namespace mirscope::exports

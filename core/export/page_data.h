@@ -10,6 +10,6 @@
 namespace mirscope::exports {
 
 /// As JSON.
-void writePageData(JsonWriter &out, const Subject &subject, const Story &story);
+void writePageData(JsonWriter &out, const Subject &subject);
 
 } // namespace mirscope::exports

@@ -31,17 +31,6 @@ struct SharedLines {
   }
 };
 
-int addPlainState(Interned &states, const std::string &kinds, const Numbers &ids = {}) {
-  return states.add([&](JsonWriter &out) {
-    out.object([&] { out.field("kinds", kinds).field("ids", differences(ids)); });
-  });
-}
-
-int addPlainFrame(Interned &frames, const SharedLines &lines, int earlier, int later) {
-  return frames.add(
-      [&](JsonWriter &out) { out.object([&] { lines.write(out, earlier, later); }); });
-}
-
 SharedLines linesOf(const Sides &sides, PageTables &tables) {
   SharedLines lines;
   for (const DiffLine &line : sides.diff().lines) {
@@ -135,6 +124,22 @@ void analyseAhead(const Sides &sides) {
   sides.maskChanges();
 }
 
+int PageFrames::addPiece(const std::function<void(JsonWriter &)> &writeFields) {
+  JsonWriter piece;
+  piece.object([&] { writeFields(piece); });
+  const std::string_view text = piece.text();
+  const auto [known, isNew] = positions_.try_emplace(
+      {std::hash<std::string_view>()(text), text.size()}, static_cast<int>(positions_.size()));
+  if (isNew)
+    out_.raw(text);
+  return known->second;
+}
+
+int PageFrames::addPlainState(const std::string &kinds, const Numbers &ids) {
+  return addPiece(
+      [&](JsonWriter &out) { out.field("kinds", kinds).field("ids", differences(ids)); });
+}
+
 int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
   SharedLines lines;
   if (function.pass(pass).kind == PassKind::Assembly) {
@@ -147,8 +152,8 @@ int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
       if (line.instr)
         ids.push_back(static_cast<int>(*line.instr));
     }
-    const int state = addPlainState(states_, kinds, ids);
-    return addPlainFrame(frames_, lines, state, state);
+    const int state = addPlainState(kinds, ids);
+    return addPiece([&](JsonWriter &out) { lines.write(out, state, state); });
   }
   const TextDiff diff = findIrDiff(function.irBefore(pass), function.pass(pass).ir);
   for (const TextPair &line : diff.lines) {
@@ -158,9 +163,9 @@ int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
               line.after ? std::optional(tables_.plainText(diff.after[*line.after]))
                          : std::nullopt);
   }
-  const int earlier = addPlainState(states_, std::string(diff.before.size(), 't'));
-  return addPlainFrame(frames_, lines, earlier,
-                       addPlainState(states_, std::string(diff.after.size(), 't')));
+  const int earlier = addPlainState(std::string(diff.before.size(), 't'));
+  const int later = addPlainState(std::string(diff.after.size(), 't'));
+  return addPiece([&](JsonWriter &out) { lines.write(out, earlier, later); });
 }
 
 int PageFrames::addState(const Sides &sides, Side side) {
@@ -169,7 +174,7 @@ int PageFrames::addState(const Sides &sides, Side side) {
   const auto known = std::ranges::find_if(recent_, [&](const auto &it) {
     return &it.first->after() == &view->after() && &it.first->liveness() == &view->liveness();
   });
-  const int state = known != recent_.end() ? known->second : states_.add([&](JsonWriter &out) {
+  const int state = known != recent_.end() ? known->second : addPiece([&](JsonWriter &out) {
     writeState(out, sides, side, tables_);
   });
   recent_.emplace_front(view, state);
@@ -180,17 +185,10 @@ int PageFrames::addState(const Sides &sides, Side side) {
 int PageFrames::add(const Sides &sides) {
   const int earlier = addState(sides, Side::Before);
   const int later = addState(sides, Side::After);
-  return frames_.add([&](JsonWriter &out) {
-    out.object([&] {
-      linesOf(sides, tables_).write(out, earlier, later);
-      out.key("contrast").object([&] { writeContrast(out, sides); });
-    });
+  return addPiece([&](JsonWriter &out) {
+    linesOf(sides, tables_).write(out, earlier, later);
+    out.key("contrast").object([&] { writeContrast(out, sides); });
   });
-}
-
-void PageFrames::moveInto(JsonWriter &page) {
-  frames_.moveInto(page.key("frames"));
-  states_.moveInto(page.key("states"));
 }
 
 } // namespace mirscope::exports

@@ -13,21 +13,23 @@ void analyseAhead(const Sides &sides);
 
 class PageFrames {
 public:
-  explicit PageFrames(PageTables &tables) : tables_(tables) {}
+  /// Each frame and state goes to the open list of `out` at once, as together they are large.
+  PageFrames(JsonWriter &out, PageTables &tables) : out_(out), tables_(tables) {}
 
   /// These return the frame's position. The first is for a pass of IR or assembly, which has only
   /// text.
   int addText(const FunctionTrace &function, PassIndex pass);
   int add(const Sides &sides);
 
-  void moveInto(JsonWriter &page);
-
 private:
+  int addPiece(const std::function<void(JsonWriter &)> &writeFields);
   int addState(const Sides &sides, Side side);
+  int addPlainState(const std::string &kinds, const Numbers &ids = {});
 
+  JsonWriter &out_;
   PageTables &tables_;
-  Interned frames_;
-  Interned states_;
+  /// By the hash and the size of each piece.
+  std::map<std::pair<std::size_t, std::size_t>, int> positions_;
   /// The views whose states were added last.
   std::deque<std::pair<PassViewRef, int>> recent_;
 };

@@ -165,7 +165,7 @@ Numbers differences(Numbers values) {
 }
 
 void writeState(JsonWriter &out, const Sides &sides, Side side, PageTables &tables) {
-  out.object([&] { StateWriter(out, sides, side, tables).write(); });
+  StateWriter(out, sides, side, tables).write();
 }
 
 } // namespace mirscope::exports

@@ -13,6 +13,7 @@ using Numbers = std::vector<int>;
 
 Numbers differences(Numbers values);
 
+/// Its fields.
 void writeState(JsonWriter &out, const Sides &sides, Side side, PageTables &tables);
 
 } // namespace mirscope::exports

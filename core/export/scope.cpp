@@ -41,13 +41,13 @@ std::vector<Stop> keepStopsIn(const std::vector<Position> &passes, std::vector<S
 
 /// A mode of a fix brings the pass that it stands beside.
 void addPass(const Trace &trace, const std::vector<Position> &allowed, const Position &at,
-             Story &story) {
-  story.passes.insert(at);
+             std::set<Position> &shown) {
+  shown.insert(at);
   const std::optional<RunIndex> partner =
       trace.run(at.run).header.fix ? partnerOf(trace, at.run) : std::nullopt;
   if (const auto other = partner ? counterpart(trace, at, *partner) : std::nullopt;
       other && std::ranges::binary_search(allowed, *other))
-    story.passes.insert(*other);
+    shown.insert(*other);
 }
 
 void addChecks(const Subject &subject, const std::vector<Position> &passes, Story &story) {
@@ -107,21 +107,30 @@ Story findStory(const Subject &subject) {
   const std::vector<Position> passes = passesInScope(subject);
   Story story{.stops = keepStopsIn(passes, trace.walkthrough)};
   addChecks(subject, passes, story);
-  for (const Stop &stop : story.stops)
-    addPass(trace, passes, wholePass(stop.position), story);
   if (!story.stops.empty())
     return story;
   // A fix's story rests on verdicts of other passes than the one that is asked for.
   if (!subject.scope.pass || !trace.run().header.fix)
     story.stops = keepStopsIn(passes, generateWalkthrough(trace, story.checks));
   story.generated = !story.stops.empty();
+  return story;
+}
+
+std::set<Position> passesToShow(const Subject &subject) {
+  const Trace &trace = subject.trace;
+  const std::vector<Position> passes = passesInScope(subject);
+  std::set<Position> shown;
+  for (const Stop &stop : keepStopsIn(passes, trace.walkthrough))
+    addPass(trace, passes, wholePass(stop.position), shown);
+  if (!shown.empty())
+    return shown;
   for (const Position &at : passes) {
     const PassRun &pass = functionAt(trace, at).pass(at.pass);
     if (subject.scope.pass || pass.changed || pass.kind == PassKind::Input ||
         pass.kind == PassKind::Fix || pass.kind == PassKind::Assembly)
-      addPass(trace, passes, at, story);
+      addPass(trace, passes, at, shown);
   }
-  return story;
+  return shown;
 }
 
 std::vector<Unchecked> findUnchecked(const CheckReport &report) {

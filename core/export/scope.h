@@ -46,11 +46,12 @@ struct Story {
   /// The trace's own stops in scope; where it has none, the generated ones.
   std::vector<Stop> stops;
   bool generated = false;
-  /// Those that the trace's own stops need; else the input and all that changed anything.
-  std::set<Position> passes;
 };
 
 Story findStory(const Subject &subject);
+
+/// Those that the trace's own stops need; else the input and all that changed anything.
+std::set<Position> passesToShow(const Subject &subject);
 
 /// The passes that share a verdict short of "checked", and its reason.
 struct Unchecked {

@@ -19,12 +19,16 @@ class Cost:
     output: str
 
 
-def sum_of_peaks(pid: int) -> int:
+def sum_of_peaks(pid: int, parent_program: Path | None = None) -> int:
     try:
+        program = Path(f"/proc/{pid}/exe").readlink()
+        if program == parent_program:
+            return 0  # It is just being started, and still shows its parent's memory.
         own = sum(int(line.split()[1]) * 1024
                   for line in Path(f"/proc/{pid}/status").read_text().splitlines()
                   if line.startswith("VmHWM:"))
-        return own + sum(sum_of_peaks(int(child)) for task in Path(f"/proc/{pid}/task").iterdir()
+        return own + sum(sum_of_peaks(int(child), program)
+                         for task in Path(f"/proc/{pid}/task").iterdir()
                          for child in (task / "children").read_text().split())
     except (FileNotFoundError, ProcessLookupError):
         return 0  # It has ended since it was listed.

@@ -176,7 +176,7 @@ void WaitCampaign::tryOn(const Run &run, FunctionIndex index, std::size_t mostIn
   if (!chip || listing.hasVirtualRegisters())
     return;
   const auto demands =
-      waits::findDemands(listing.withSnapshot(waits::findDemandingCode(function, last)));
+      waits::findDemands(listing.withSnapshot(waits::findInsertion(function, last).demanding));
   const auto breachesIn = [&](const Listing &code) {
     return waits::findBreaches(isa::Timeline(code, *chip), demands, isa::everyDuty).size();
   };

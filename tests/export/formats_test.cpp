@@ -102,14 +102,15 @@ TEST(Markdown, FitsACommentHoweverMuchWasWrittenAndSaysWhatIsLeftOut) {
 
 TEST(Scope, IsWhatTheStopsNeedOrElseEveryChangedPass) {
   const Trace &trace = hostileTrace();
-  EXPECT_EQ(exports::findStory({trace}).passes, std::set{trace.walkthrough[0].position});
-  const exports::Story other = exports::findStory({trace, {.function = "bystander"}});
-  EXPECT_TRUE(other.stops.empty());
+  EXPECT_EQ(exports::passesToShow({trace}), std::set{trace.walkthrough[0].position});
+  const exports::Subject other{trace, {.function = "bystander"}};
+  EXPECT_TRUE(exports::findStory(other).stops.empty());
+  const std::set<Position> shown = exports::passesToShow(other);
   const auto &passes = trace.run().functions[1].passes;
   for (std::size_t i = 0; i < passes.size(); ++i)
     EXPECT_TRUE(!passes[i]->changed ||
-                other.passes.contains({{}, FunctionIndex{1}, idAt<PassIndex>(i)}));
-  EXPECT_EQ(other.passes.begin()->function, FunctionIndex{1});
+                shown.contains({{}, FunctionIndex{1}, idAt<PassIndex>(i)}));
+  EXPECT_EQ(shown.begin()->function, FunctionIndex{1});
 }
 
 TEST(Text, InBase64AndInACommandIsReadBackUnchanged) {

@@ -273,7 +273,7 @@ TEST(Page, OfAllChangedPassesOfABigKernelIsUnder3MBAndItsMarkdownFitsAComment) {
   const Trace trace = load({.input = generateKernel(scratch, 2000),
                             .flags = {{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx908"}}});
   const exports::Subject subject{trace, {}, std::vector<CheckReport>(1)};
-  EXPECT_GT(exports::findStory(subject).passes.size(), 20U);
+  EXPECT_GT(exports::passesToShow(subject).size(), 20U);
   EXPECT_LT(exports::writeHtml(subject).bytes.size(), 3'000'000U);
   EXPECT_LT(exports::writeMarkdown(subject).bytes.size(), 65'536U);
 }

@@ -72,9 +72,16 @@ private:
     walkBack(start);
     std::ranges::sort(found_);
     found_.erase(std::unique(found_.begin(), found_.end()), found_.end());
-    block.answered = place_;
-    block.firstAnswer = static_cast<std::uint32_t>(answers_.size());
-    block.answerCount = static_cast<std::uint32_t>(found_.size());
+    // One write on every path back is also the one that reaches each block on the way.
+    if (found_.size() != 1 || hasEmptyPath_)
+      walked_.resize(1);
+    for (const BlockIndex index : walked_)
+      if (BlockState &same = blocks_[indexOf(index)];
+          index == start || listing_.block(index).reachable) {
+        same.answered = place_;
+        same.firstAnswer = static_cast<std::uint32_t>(answers_.size());
+        same.answerCount = static_cast<std::uint32_t>(found_.size());
+      }
     answers_.insert(answers_.end(), found_.begin(), found_.end());
     return answerOf(block);
   }
@@ -82,31 +89,35 @@ private:
   /// From the top of `start` to the writes, or to blocks whose answer is known.
   void walkBack(BlockIndex start) {
     found_.clear();
-    work_.assign(1, start);
+    walked_.assign(1, start);
+    hasEmptyPath_ = false;
     ++walk_;
-    while (!work_.empty()) {
-      const BlockIndex index = work_.back();
-      work_.pop_back();
+    for (std::size_t next = 0; next < walked_.size(); ++next) {
+      const BlockIndex index = walked_[next];
       if (index == BlockIndex{})
         addLiveIn();
       for (const BlockIndex from : listing_.block(index).predecessors) {
         BlockState &block = blocks_[indexOf(from)];
         if (std::exchange(block.lastWalk, walk_) == walk_)
           continue;
-        if (block.writes == place_)
+        if (block.writes == place_) {
           found_.push_back(block.lastWrite);
-        else if (block.answered == place_)
+        } else if (block.answered == place_) {
           std::ranges::copy(answerOf(block), std::back_inserter(found_));
-        else
-          work_.push_back(from);
+          hasEmptyPath_ |= block.answerCount == 0;
+        } else {
+          walked_.push_back(from);
+        }
       }
     }
   }
 
   void addLiveIn() {
     const Reg reg = flow_.places[indexOf(place_)].reg;
-    if (!reg.isPhysical() || (liveIns_ && std::ranges::count(*liveIns_, reg) == 0))
+    if (!reg.isPhysical() || (liveIns_ && std::ranges::count(*liveIns_, reg) == 0)) {
+      hasEmptyPath_ = true;
       return;
+    }
     if (!liveIn_) {
       liveIn_ = static_cast<NodeIndex>(flow_.nodes.size());
       flow_.nodes.push_back({Row{}, place_, ChainNode::Role::Def, false});
@@ -124,7 +135,9 @@ private:
   std::optional<NodeIndex> liveIn_;
   std::vector<NodeIndex> answers_;
   std::vector<NodeIndex> found_;
-  std::vector<BlockIndex> work_;
+  std::vector<BlockIndex> walked_;
+  /// Some path of the last walk met no write.
+  bool hasEmptyPath_ = false;
   std::uint32_t walk_ = 0;
 };
 

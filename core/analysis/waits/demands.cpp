@@ -4,13 +4,16 @@
 
 namespace mirscope::waits {
 
-SnapshotRef findDemandingCode(const FunctionTrace &function, PassIndex pass) {
+Insertion findInsertion(const FunctionTrace &function, PassIndex pass) {
+  const auto inserts = [](const std::string &name) { return hasRole(name, PassRole::InsertsWaits); };
+  const auto insertsWaits = [&](const PassRef &it) {
+    return it->mir && (inserts(it->name.argument) || std::ranges::any_of(it->standsFor, inserts));
+  };
   for (std::size_t i = indexOf(pass) + 1; i-- > 0;)
-    if (std::ranges::any_of(function.passes[i]->names(), [](const std::string &name) {
-          return hasRole(name, PassRole::InsertsWaits);
-        }))
-      return function.mirBefore(idAt<PassIndex>(i));
-  return nullptr;
+    if (insertsWaits(function.passes[i]))
+      return {function.mirBefore(idAt<PassIndex>(i))};
+  return {.isPending =
+              std::ranges::any_of(std::span(function.passes).subspan(indexOf(pass)), insertsWaits)};
 }
 
 Demands findDemands(const Listing &listing) {

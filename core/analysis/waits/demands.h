@@ -10,8 +10,17 @@ namespace mirscope::waits {
 /// By the instruction that follows the waits. Those at the end of a block go by their own.
 using Demands = std::unordered_map<InstrId, isa::Demand>;
 
-/// What the last run of that pass up to `pass` was given; null where there is none.
-SnapshotRef findDemandingCode(const FunctionTrace &function, PassIndex pass);
+/// Where the code after a pass stands to `si-insert-waitcnts`.
+struct Insertion {
+  /// What the last run of that pass was given; null where there was none.
+  SnapshotRef demanding;
+  /// Its first run is still to come.
+  bool isPending = false;
+
+  auto operator<=>(const Insertion &) const = default;
+};
+
+Insertion findInsertion(const FunctionTrace &function, PassIndex pass);
 
 Demands findDemands(const Listing &listing);
 

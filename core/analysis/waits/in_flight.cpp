@@ -55,6 +55,16 @@ bool InFlight::isQueuedBehind(const isa::Issued &issued, const Flight &flight) {
          });
 }
 
+bool InFlight::outlasts(const isa::Issued &issued, Flight &flight) const {
+  if (!isQueuedBehind(issued, flight))
+    return !isa::endsFlight(issued, flight);
+  constexpr unsigned oldest = 0xFF;
+  flight.younger = std::min(flight.younger + 1U, oldest);
+  const bool holdsRegister = flight.holds != Flight::Holds::Nothing;
+  return flight.younger <
+         (holdsRegister ? oldest : isa::capacityOf(flight.counter, timeline_.chip()));
+}
+
 bool InFlight::merge(const State &from, State &into) {
   bool changed = false;
   for (const Flight &flight : from) {
@@ -87,12 +97,7 @@ void InFlight::step(Row row, State &state, const Listener &listener) const {
         listener.missed(row, flight, *need);
       return true;
     }
-    if (!isQueuedBehind(issued, flight))
-      return isa::endsFlight(issued, flight);
-    flight.younger = older(flight);
-    const bool holdsRegister = flight.holds != Flight::Holds::Nothing;
-    return flight.younger >=
-           (holdsRegister ? 0xFF : isa::capacityOf(flight.counter, timeline_.chip()));
+    return !outlasts(issued, flight);
   };
   auto kept = state.begin();
   for (Flight &flight : state)

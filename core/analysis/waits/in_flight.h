@@ -28,7 +28,8 @@ public:
   };
 
   /// What becomes of an operation that is used too early. It ends there if one lost wait is to be
-  /// one finding, and goes on if a later wait is to show all that it retires.
+  /// one finding, or if its wait is still to be inserted. It goes on if a later wait is to show all
+  /// that it retires.
   enum class Missed : std::uint8_t { Ends, GoesOn };
 
   /// `timeline` and `demands` must outlive this.
@@ -47,8 +48,9 @@ public:
       const Onward onward = visit(row, std::as_const(flight));
       if (onward != Onward::Go)
         return onward;
-      progress.distance = isQueuedBehind(timeline_[row], flight) ? older(flight) : flight.younger;
-      return isa::endsFlight(timeline_[row], flight) ? Onward::LeavePath : Onward::Go;
+      const bool goesOn = outlasts(timeline_[row], flight);
+      progress.distance = flight.younger;
+      return goesOn ? Onward::Go : Onward::LeavePath;
     });
   }
 
@@ -56,7 +58,8 @@ private:
   using State = std::vector<Flight>;
 
   static bool isQueuedBehind(const isa::Issued &issued, const Flight &flight);
-  static std::uint8_t older(const Flight &flight) { return std::min(flight.younger + 1, 0xFF); }
+  /// Takes `flight` past an instruction that does not wait for it. False where it ends there.
+  bool outlasts(const isa::Issued &issued, Flight &flight) const;
   static bool merge(const State &from, State &into);
   void step(Row row, State &state, const Listener &listener) const;
 

@@ -22,11 +22,11 @@ struct FirstNeed {
 
 class Explainer {
 public:
-  Explainer(const Listing &listing, const SnapshotRef &demanding, Waits &result)
+  Explainer(const Listing &listing, const Insertion &insertion, Waits &result)
       : listing_(listing), timeline_(listing, *result.chip),
-        demands_(demanding != nullptr ? findDemands(listing.withSnapshot(demanding)) : Demands()),
-        knowsDemands_(demanding != nullptr),
-        inFlight_(timeline_, demands_, InFlight::Missed::GoesOn), walker_(listing),
+        demands_(insertion.demanding ? findDemands(listing.withSnapshot(insertion.demanding)) : Demands()),
+        knowsDemands_(insertion.demanding != nullptr),
+        inFlight_(timeline_, demands_, insertion.isPending ? InFlight::Missed::Ends : InFlight::Missed::GoesOn), walker_(listing),
         result_(result) {}
 
   void run() {
@@ -268,7 +268,7 @@ const Wait *Waits::at(Row row) const {
   return found != list.end() && found->row == row ? &*found : nullptr;
 }
 
-Waits explainWaits(const Listing &listing, const SnapshotRef &demanding) {
+Waits explainWaits(const Listing &listing, const waits::Insertion &insertion) {
   Waits result{.chip = isa::findChip(listing.subtarget())};
   if (listing.hasVirtualRegisters())
     return result;
@@ -278,7 +278,7 @@ Waits explainWaits(const Listing &listing, const SnapshotRef &demanding) {
   });
   if (result.chip && !result.list.empty()) {
     result.list.clear();
-    waits::Explainer(listing, demanding, result).run();
+    waits::Explainer(listing, insertion, result).run();
   }
   return result;
 }

@@ -60,7 +60,6 @@ struct Waits {
   const Wait *at(Row row) const;
 };
 
-/// `demanding` is the function before `si-insert-waitcnts`, or null where that is not at hand.
-Waits explainWaits(const Listing &listing, const SnapshotRef &demanding);
+Waits explainWaits(const Listing &listing, const waits::Insertion &insertion);
 
 } // namespace mirscope

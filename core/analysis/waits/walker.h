@@ -28,12 +28,14 @@ enum class Onward : std::uint8_t { Go, LeavePath, Stop };
 
 class Walker {
 public:
-  explicit Walker(const Listing &listing) : listing_(listing) {}
+  explicit Walker(const Listing &listing) : listing_(listing), lastSeen_(listing.blocks().size()) {}
 
   /// Calls `visit(row, progress)` for the instructions after `start`, which may be a label. False
   /// where it gave up after `mostRows`.
   template <class Visit> bool walk(Row start, Progress progress, unsigned mostRows, Visit visit) {
     trail_.clear();
+    for (const Arrival &arrival : seen_)
+      lastSeen_[indexOf(arrival.block)] = 0;
     seen_.clear();
     forks_.assign(1, {start, progress, 0});
     while (!forks_.empty()) {
@@ -79,19 +81,34 @@ private:
     std::size_t trailLength;
   };
 
+  struct Arrival {
+    BlockIndex block;
+    Progress progress;
+    /// The one before it at this block, as in `lastSeen_`.
+    std::uint32_t earlier;
+  };
+
+  bool isCovered(BlockIndex block, const Progress &progress) const {
+    for (std::uint32_t at = lastSeen_[indexOf(block)]; at > 0; at = seen_[at - 1].earlier)
+      if (seen_[at - 1].progress.covers(progress))
+        return true;
+    return false;
+  }
+
   void branch(const ListedBlock &block, const Progress &progress) {
     for (const BlockIndex next : std::views::reverse(block.successors))
-      if (std::ranges::none_of(seen_, [&](const auto &it) {
-            return it.first == next && it.second.covers(progress);
-          })) {
-        seen_.emplace_back(next, progress);
+      if (!isCovered(next, progress)) {
+        seen_.push_back({next, progress, lastSeen_[indexOf(next)]});
+        lastSeen_[indexOf(next)] = seen_.size();
         forks_.push_back({listing_.block(next).label, progress, trail_.size()});
       }
   }
 
   const Listing &listing_;
   std::vector<Row> trail_;
-  std::vector<std::pair<BlockIndex, Progress>> seen_;
+  std::vector<Arrival> seen_;
+  /// By block: a position in `seen_` from 1, or 0.
+  std::vector<std::uint32_t> lastSeen_;
   std::vector<Fork> forks_;
 };
 

@@ -8,6 +8,8 @@
 #include "trace/format/record_fields.h"
 
 #include <fmt/format.h>
+
+#include <list>
 #include <utility>
 
 namespace mirscope {
@@ -32,8 +34,27 @@ template <class Id> std::optional<Id> optionalId(std::uint32_t number) {
                                                       : std::optional(idAt<Id>(number));
 }
 
+/// Functions and their passes have few different ones, which would outweigh the code of a small one.
+class RecentInfos {
+public:
+  Shared<TargetInfo> share(const Shared<TargetInfo> &info) {
+    constexpr std::size_t remembered = 64;
+    if (const auto known = std::ranges::find(infos_, info); known != infos_.end())
+      infos_.splice(infos_.begin(), infos_, known);
+    else
+      infos_.push_front(info);
+    infos_.resize(std::min(infos_.size(), remembered));
+    return infos_.front();
+  }
+
+private:
+  std::list<Shared<TargetInfo>> infos_;
+};
+
 class FunctionDecoder {
 public:
+  explicit FunctionDecoder(RecentInfos &infos) : infos_(infos) {}
+
   PassRef decode(const Json &record, const std::vector<CallStackRef> &stacks) {
     auto pass = std::make_shared<PassRun>(record.get<PassRun>());
     if (const auto versions = record.find("versions"); versions != record.end())
@@ -101,8 +122,10 @@ private:
       mir->blocks.push_back(std::move(blocks.at(id)));
       blocks.erase(id);
     }
-    if (const auto state = in.find("state"); state != in.end())
+    if (const auto state = in.find("state"); state != in.end()) {
       mir->state = state->get<FunctionState>();
+      mir->state.info = infos_.share(mir->state.info);
+    }
     mir_ = std::move(mir);
   }
 
@@ -180,6 +203,7 @@ private:
     return liveness_ = std::make_shared<const CapturedLiveness>(std::move(liveness));
   }
 
+  RecentInfos &infos_;
   std::shared_ptr<InstrPool> pool_ = std::make_shared<InstrPool>();
   std::vector<const Instr *> versions_;
   std::uint32_t lastId_ = 0;
@@ -218,6 +242,7 @@ void extendTarget(Run &run, const Json &record) {
 struct Decoder::RunState {
   std::vector<std::string> frames;
   std::vector<CallStackRef> stacks;
+  RecentInfos infos;
   /// Null once a function is finished.
   std::vector<std::unique_ptr<FunctionDecoder>> functions;
   FunctionTaker taker;
@@ -230,7 +255,7 @@ struct Decoder::RunState {
     const auto index = record.at("function").get<std::size_t>();
     if (index == run.functions.size()) {
       run.functions.push_back({.passes = {placeholder}});
-      functions.push_back(std::make_unique<FunctionDecoder>());
+      functions.push_back(std::make_unique<FunctionDecoder>(infos));
     }
     run.functions.at(index).info = std::move(info);
   }
