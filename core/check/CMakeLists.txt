@@ -1,3 +1,2 @@
 mirscope_library(check mirscope_analysis mirscope_driver nlohmann_json::nlohmann_json)
-set_source_files_properties(summary_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 mirscope_build_as_one(mirscope_check)

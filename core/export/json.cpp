@@ -4,10 +4,14 @@
 #include "export/formats.h"
 #include "export/json_text.h"
 #include "report/written_views.h"
+#include "support/lazy.h"
 #include "support/parallel.h"
+
+#include <tbb/parallel_pipeline.h>
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <utility>
 
 namespace mirscope::exports {
@@ -22,60 +26,56 @@ std::string opening(const Json &object, std::string_view key) {
   return text.append("\"").append(key).append("\":[");
 }
 
-void writeViews(JsonWriter &out, const report::Subject &subject) {
-  using namespace report;
-  for (const auto &[name, write] : {std::pair("mir", &writeMir),
-                                    {"steps", writeSteps},
-                                    {"intervals", writeIntervals},
-                                    {"pressure", writePressure},
-                                    {"exec", writeExec},
-                                    {"copies", writeCopies},
-                                    {"inserted", writeInserted}})
-    write(subject, out.key(name));
-}
+using ViewWriter = void (*)(const report::Subject &, JsonWriter &);
+constexpr std::array<std::pair<std::string_view, ViewWriter>, 7> viewWriters{
+    {{"mir", report::writeMir},
+     {"steps", report::writeSteps},
+     {"intervals", report::writeIntervals},
+     {"pressure", report::writePressure},
+     {"exec", report::writeExec},
+     {"copies", report::writeCopies},
+     {"inserted", report::writeInserted}}};
 
-Json figuresJson(const PassMetrics &figures) {
-  Json out{{"instructions", figures.instrs}, {"phis", figures.phis}};
+void writeFigures(JsonWriter &out, const PassMetrics &figures) {
+  out.field("instructions", figures.instrs).field("phis", figures.phis);
   for (const Metric metric : allMetrics)
-    out[std::string(metricKey(metric))] = orNull(figures[metric]);
-  out["joint"] = figures.load ? Json(figures.load->av) : Json();
-  out["occupancy_estimated"] = figures.occupancy && figures.occupancy->estimated;
-  out["occupancy_upper_bound"] = figures.isUpperBound();
-  return out;
+    out.field(metricKey(metric), figures[metric]);
+  out.field("joint", figures.load ? std::optional(figures.load->av) : std::nullopt)
+      .field("occupancy_estimated", figures.occupancy && figures.occupancy->estimated)
+      .field("occupancy_upper_bound", figures.isUpperBound());
 }
 
-Json complaintsJson(const PassRun &pass) {
+void writeComplaints(JsonWriter &out, const PassRun &pass) {
   if (!pass.complaints)
-    return {};
-  Json out = Json::array();
-  for (const Complaint &it : *pass.complaints)
-    out.push_back({{"message", it.message}, {"detail", it.detail}, {"id", orNull(it.instr)}});
-  return out;
+    return out.null();
+  out.objectsOf(*pass.complaints, [&](const Complaint &it) {
+    out.field("message", it.message).field("detail", it.detail).field("id", it.instr);
+  });
 }
 
-Json verdictJson(const PassCheck *check) {
+void writeVerdict(JsonWriter &out, const PassCheck *check) {
   if (check == nullptr)
-    return {};
-  Json findings = Json::array();
-  for (const Finding &finding : check->findings)
-    findings.push_back(findingJson(finding));
-  return {{"verdict", verdictName(check->verdict)},
-          {"reason", check->reason},
-          {"findings", std::move(findings)}};
+    return out.null();
+  out.object([&] {
+    out.field("verdict", verdictName(check->verdict)).field("reason", check->reason);
+    out.key("findings").listOf(check->findings,
+                               [&](const Finding &it) { out.raw(jsonText(findingJson(it))); });
+  });
 }
 
-Json passFacts(const PassRun &pass, PassIndex index) {
-  return {{"index", index},
-          {"pass", pass.name.argument},
-          {"instance", pass.name.instance},
-          {"title", pass.title},
-          {"kind", passKindName(pass.kind)},
-          {"changed", pass.changed},
-          {"identity", provenanceName(pass.identity)},
-          {"start_seconds", pass.time ? Json(pass.time->startSeconds) : Json()},
-          {"seconds", pass.time ? Json(pass.time->seconds) : Json()},
-          {"notes", pass.notes},
-          {"complaints", complaintsJson(pass)}};
+void writePassFacts(JsonWriter &out, const PassRun &pass, PassIndex index) {
+  const std::optional<PassTime> &time = pass.time;
+  out.field("index", index)
+      .field("pass", pass.name.argument)
+      .field("instance", pass.name.instance)
+      .field("title", pass.title)
+      .field("kind", passKindName(pass.kind))
+      .field("changed", pass.changed)
+      .field("identity", provenanceName(pass.identity))
+      .field("start_seconds", time ? std::optional(time->startSeconds) : std::nullopt)
+      .field("seconds", time ? std::optional(time->seconds) : std::nullopt)
+      .field("notes", pass.notes);
+  writeComplaints(out.key("complaints"), pass);
 }
 
 Json functionFacts(const FunctionInfo &info, FunctionIndex index) {
@@ -120,127 +120,173 @@ Json walkthroughJson(const Story &story) {
   return out;
 }
 
-/// `view` is null for a pass that has nothing new to show.
-std::string passText(const Run &run, const Position &at, const Json &facts, const PassViewRef &view,
-                     bool hasNews) {
-  const PassRun &pass = run.function(at.function).pass(at.pass);
-  JsonWriter out;
-  out.object([&] {
-    writeFieldsOf(out, facts);
-    if (pass.kind == PassKind::Assembly)
-      out.key("assembly").objectsOf(pass.assembly, [&](const AssemblyLine &line) {
-        out.field("text", line.text).field("id", line.instr);
-      });
-    if (view)
-      out.key("views").object(
-          [&] { writeViews(out, {run, true, at.function, at.pass, *view, {}}); });
-    if (pass.ir && hasNews)
-      out.field("ir", pass.ir->text);
-  });
-  return std::string(out.text());
-}
-
 /// The text is far larger than the trace. It is made on all cores, and leaves as it is made.
 class JsonExport {
 public:
-  explicit JsonExport(const Subject &subject) : subject_(subject), story_(findStory(subject)) {}
+  explicit JsonExport(const Subject &subject)
+      : subject_(subject), passes_(passesInScope(subject)), rest_(passes_) {}
 
   std::string write() {
-    const std::vector<Position> passes = passesInScope(subject_);
-    add(opening({{"format", "mirscope-export"},
-                 {"version", jsonVersion},
-                 {"walkthrough_generated", story_.generated},
-                 {"walkthrough", walkthroughJson(story_)}},
-                "runs"));
-    auto next = passes.begin();
-    for (std::size_t run = 0; run < subject_.trace.runs.size(); ++run) {
-      Json facts = runFacts(subject_.trace.runs[run]);
-      Json &outside = facts["findings_outside"] = Json::array();
-      for (const Finding *finding : story_.outside[run].findings())
-        outside.push_back(findingJson(*finding));
-      add((run == 0 ? "\n" : ",\n") + opening(facts, "functions"));
-      for (const auto first = next; next != passes.end() && indexOf(next->run) == run;) {
-        const auto end = std::find_if(next, passes.end(), [&](const Position &at) {
-          return at.run != next->run || at.function != next->function;
-        });
-        add(next == first ? "\n" : ",\n");
-        addFunction({next, end});
-        next = end;
-      }
-      add("]}");
-    }
-    add("]}\n");
-    flush();
-    parts_.finish();
-    return std::move(rest_);
+    add("", [&](JsonWriter &out) {
+      out.raw(opening({{"format", "mirscope-export"},
+                       {"version", jsonVersion},
+                       {"walkthrough_generated", story().generated},
+                       {"walkthrough", walkthroughJson(story())}},
+                      "runs"));
+    });
+    addMore();
+    // Each batch holds the analyses and the text of a pass, so only a few are under way.
+    constexpr auto inOrder = tbb::filter_mode::serial_in_order;
+    tbb::parallel_pipeline(
+        std::min(coreCount(), 4U) + 2,
+        tbb::make_filter<void, Batch>(inOrder, [&](tbb::flow_control &it) { return next(it); }) &
+            tbb::make_filter<Batch, Text>(tbb::filter_mode::parallel, &textOf) &
+            tbb::make_filter<Text, void>(inOrder, [&](const Text &text) { take(text); }));
+    return std::move(end_);
   }
 
 private:
-  using Part = std::function<std::string()>;
+  using Write = std::function<void(JsonWriter &)>;
+  /// Punctuation, and what follows it.
+  using Part = std::pair<std::string_view, Write>;
+  struct Batch {
+    std::vector<Part> parts;
+    std::size_t rows = 0;
+  };
+  /// In pieces, as one view can have tens of megabytes.
+  using Text = std::vector<std::string>;
 
-  void add(std::string text) {
-    batch_.emplace_back([text = std::move(text)] { return text; });
+  const Story &story() {
+    return story_.get([&] { return findStory(subject_); });
   }
 
-  void flush() {
-    weight_ = 0;
-    parts_.add([batch = std::exchange(batch_, {})]() mutable {
-      std::vector<std::string> texts(batch.size());
-      std::ranges::transform(batch, texts.begin(),
-                             [](Part &part) { return std::exchange(part, {})(); });
-      return texts;
-    });
+  void add(std::string_view punctuation, Write write = {}, std::size_t rows = 0) {
+    constexpr std::size_t rowsInABatch = 5000;
+    if (batches_.empty() || batches_.back().rows > rowsInABatch)
+      batches_.emplace_back();
+    batches_.back().parts.emplace_back(punctuation, std::move(write));
+    batches_.back().rows += rows;
   }
 
-  void take(const std::vector<std::string> &texts) {
-    constexpr std::size_t longText = 1 << 20;
-    for (const std::string &text : texts)
-      if (rest_.append(text).size() > longText && subject_.leadingParts) {
-        subject_.leadingParts(rest_);
-        rest_.clear();
-      }
+  Batch next(tbb::flow_control &control) {
+    if (batches_.empty())
+      addMore();
+    if (batches_.empty()) {
+      control.stop();
+      return {};
+    }
+    Batch batch = std::move(batches_.front());
+    batches_.pop_front();
+    return batch;
+  }
+
+  static Text textOf(const Batch &batch) {
+    Text text(1);
+    const JsonWriter::Overflow overflow = [&](std::string_view piece) {
+      text.back() += piece;
+      text.emplace_back();
+    };
+    for (const auto &[punctuation, write] : batch.parts) {
+      text.back() += punctuation;
+      JsonWriter out(overflow);
+      if (write)
+        write(out);
+      text.back() += out.text();
+    }
+    return text;
+  }
+
+  void take(const Text &text) {
+    subject_.throwIfStopped();
+    for (const std::string &piece : text)
+      if (subject_.leadingParts)
+        subject_.leadingParts(piece);
+      else
+        end_ += piece;
+  }
+
+  /// The next function, or else what stands between two runs.
+  void addMore() {
+    const std::size_t runs = subject_.trace.runs.size();
+    if (!rest_.empty() && indexOf(rest_.front().run) < begunRuns_) {
+      const auto end = std::ranges::find_if(rest_, [&](const Position &at) {
+        return at.run != rest_.front().run || at.function != rest_.front().function;
+      });
+      add(std::exchange(beforeFunction_, ",\n"));
+      addFunction({rest_.begin(), end});
+      rest_ = {end, rest_.end()};
+    } else if (begunRuns_ < runs) {
+      add(begunRuns_ == 0 ? "\n" : "]},\n", [this, run = begunRuns_](JsonWriter &out) {
+        Json facts = runFacts(subject_.trace.runs[run]);
+        Json &outside = facts["findings_outside"] = Json::array();
+        for (const Finding *finding : story().outside[run].findings())
+          outside.push_back(findingJson(*finding));
+        out.raw(opening(facts, "functions"));
+      });
+      beforeFunction_ = "\n";
+      ++begunRuns_;
+    } else if (!std::exchange(isClosed_, true)) {
+      add("]}]}\n");
+    }
   }
 
   /// `passes` are of one function.
   void addFunction(std::span<const Position> passes) {
-    constexpr std::size_t rowsInABatch = 2000;
     const Run &run = subject_.trace.run(passes.front().run);
     const FunctionIndex index = passes.front().function;
-    add(opening(functionFacts(run.function(index).info, index), "passes"));
-    const Metrics metrics = findMetrics(run, index, {}, subject_.stop);
+    add("", [&run, index](JsonWriter &out) {
+      out.raw(opening(functionFacts(run.function(index).info, index), "passes"));
+    });
+    const auto metrics =
+        std::make_shared<const Metrics>(findMetrics(run, index, {}, subject_.stop));
+    subject_.throwIfStopped();
     PassViewRef view;
     for (const Position &at : passes) {
-      subject_.throwIfStopped();
       const PassRun &pass = run.function(index).pass(at.pass);
       const bool hasNews = pass.changed || pass.decisionCount() > 0 || &at == passes.data();
-      const bool hasViews =
-          pass.givesMir() && (hasNews || !view || pass.liveness != view->pass().liveness);
-      if (hasViews)
-        view = std::make_shared<const PassView>(run, index, at.pass, std::nullopt, view.get());
-      add(&at == passes.data() ? "\n" : ",\n");
-      batch_.emplace_back([&run, &pass, at, hasNews, shown = hasViews ? view : nullptr,
-                           figures = metrics.passes.at(indexOf(at.pass)),
-                           check = story_.checks[indexOf(at.run)].find(at)] {
-        Json facts = passFacts(pass, at.pass);
-        facts["metrics"] = figuresJson(figures);
-        facts["check"] = verdictJson(check);
-        return passText(run, at, facts, shown, hasNews);
+      add(&at == passes.data() ? "\n{" : ",\n{", [this, &pass, &at, metrics](JsonWriter &out) {
+        writePassFacts(out, pass, at.pass);
+        out.key("metrics").object([&] { writeFigures(out, metrics->passes.at(indexOf(at.pass))); });
+        writeVerdict(out.key("check"), story().checks[indexOf(at.run)].find(at));
+        if (pass.kind == PassKind::Assembly)
+          out.key("assembly").objectsOf(pass.assembly, [&](const AssemblyLine &line) {
+            out.field("text", line.text).field("id", line.instr);
+          });
       });
-      weight_ += 1 + (hasViews ? pass.mir->instrCount() : 0);
-      if (weight_ > rowsInABatch)
-        flush();
+      if (pass.givesMir() && (hasNews || !view || pass.liveness != view->pass().liveness)) {
+        view = std::make_shared<const PassView>(run, index, at.pass, std::nullopt, view.get());
+        addViews(run, at, view);
+      }
+      if (pass.ir && hasNews)
+        add(",", [&pass](JsonWriter &out) { out.field("ir", pass.ir->text); }, pass.ir->instrs);
+      add("}");
     }
     add("]}");
   }
 
+  void addViews(const Run &run, const Position &at, const PassViewRef &view) {
+    const std::size_t rows = view->pass().mir->instrCount();
+    for (const auto &it : viewWriters)
+      add(
+          &it == viewWriters.data() ? R"(,"views":{)" : ",",
+          [&run, &at, &it, view](JsonWriter &out) {
+            it.second({run, true, at.function, at.pass, *view, {}}, out.key(it.first));
+          },
+          rows);
+    add("}");
+  }
+
   const Subject &subject_;
-  Story story_;
-  std::string rest_;
-  std::vector<Part> batch_;
-  std::size_t weight_ = 0;
-  /// Each holds the analyses and the text of a pass, so there are only a few.
-  InOrder<std::vector<std::string>> parts_{std::min(coreCount(), 4U),
-                                           std::bind_front(&JsonExport::take, this)};
+  /// The check takes long, and the first figures are worked out beside it.
+  Lazy<Story> story_;
+  std::vector<Position> passes_;
+  /// Those that are in no batch yet.
+  std::span<const Position> rest_;
+  std::size_t begunRuns_ = 0;
+  std::string_view beforeFunction_;
+  bool isClosed_ = false;
+  std::deque<Batch> batches_;
+  std::string end_;
 };
 
 } // namespace

@@ -34,6 +34,8 @@ public:
     }
     for (const auto &[place, cell] : program_.cells)
       cellsOf(place.reg).emplace_back(place, cell);
+    for (Cells &cells : cells_)
+      std::ranges::stable_sort(cells, {}, firstHalfOf);
     listing_.forEachInstr([&](Row row, const Instr &instr) {
       if (!isa::isBundleHeader(instr.opcode()))
         addSteps(row, instr);
@@ -43,6 +45,8 @@ public:
 
 private:
   using Cells = std::vector<std::pair<Place, Cell>>;
+
+  static unsigned firstHalfOf(const Cells::value_type &cell) { return cell.first.reg.firstHalf; }
 
   Cells &cellsOf(Reg reg) {
     Cells *&cells = cellsByRegister_[reg];
@@ -123,10 +127,13 @@ private:
   }
 
   template <class Visit> void forCellsIn(Reg reg, Visit visit) const {
-    if (const Cells *cells = cellsByRegister_.get(reg))
-      for (const auto &[place, cell] : *cells)
-        if (place.reg.overlaps(reg))
-          visit(place, cell);
+    const Cells *cells = cellsByRegister_.get(reg);
+    if (cells == nullptr)
+      return;
+    // At -O0, thousands of lanes hold masks.
+    for (auto it = std::ranges::lower_bound(*cells, reg.firstHalf & ~1U, {}, firstHalfOf);
+         it != cells->end() && it->first.reg.overlaps(reg); ++it)
+      visit(it->first, it->second);
   }
 
   void addOps(Row row, const std::vector<MaskOp> &ops, MaskBlock &block) const {
