@@ -77,8 +77,7 @@ public:
         out.object([&] { writeRun(out, idAt<RunIndex>(i)); });
     });
     writeFieldsOf(out, {{"stops", stops()}, {"opening", opening()}});
-    sources_.moveInto(out.key("sources"));
-    tables_.moveInto(out);
+    tables_.write(out.field("sources", sourceList_));
   }
 
 private:
@@ -374,7 +373,8 @@ private:
   std::map<Position, DrawnPass> drawn_;
   PageTables tables_;
   PageFrames frames_{out_, tables_};
-  Interned sources_;
+  JsonWriter sourceList_;
+  Interned sources_{sourceList_};
   std::map<const std::string *, int> sourcePositions_;
   /// Off beside on is on beside off.
   std::map<std::pair<Position, Position>, int> pairFrames_;

@@ -125,14 +125,7 @@ void analyseAhead(const Sides &sides) {
 }
 
 int PageFrames::addPiece(const std::function<void(JsonWriter &)> &writeFields) {
-  JsonWriter piece;
-  piece.object([&] { writeFields(piece); });
-  const std::string_view text = piece.text();
-  const auto [known, isNew] = positions_.try_emplace(
-      {std::hash<std::string_view>()(text), text.size()}, static_cast<int>(positions_.size()));
-  if (isNew)
-    out_.raw(text);
-  return known->second;
+  return pieces_.add([&](JsonWriter &out) { out.object([&] { writeFields(out); }); });
 }
 
 int PageFrames::addPlainState(const std::string &kinds, const Numbers &ids) {
@@ -169,7 +162,7 @@ int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
 }
 
 int PageFrames::addState(const Sides &sides, Side side) {
-  constexpr std::size_t remembered = 4;
+  constexpr std::size_t remembered = 2;
   const PassViewRef &view = sides.view(side);
   const auto known = std::ranges::find_if(recent_, [&](const auto &it) {
     return &it.first->after() == &view->after() && &it.first->liveness() == &view->liveness();
@@ -177,6 +170,8 @@ int PageFrames::addState(const Sides &sides, Side side) {
   const int state = known != recent_.end() ? known->second : addPiece([&](JsonWriter &out) {
     writeState(out, sides, side, tables_);
   });
+  if (known != recent_.end())
+    recent_.erase(known);
   recent_.emplace_front(view, state);
   recent_.resize(std::min(recent_.size(), remembered));
   return state;

@@ -14,7 +14,7 @@ void analyseAhead(const Sides &sides);
 class PageFrames {
 public:
   /// Each frame and state goes to the open list of `out` at once, as together they are large.
-  PageFrames(JsonWriter &out, PageTables &tables) : out_(out), tables_(tables) {}
+  PageFrames(JsonWriter &out, PageTables &tables) : pieces_(out), tables_(tables) {}
 
   /// These return the frame's position. The first is for a pass of IR or assembly, which has only
   /// text.
@@ -26,10 +26,8 @@ private:
   int addState(const Sides &sides, Side side);
   int addPlainState(const std::string &kinds, const Numbers &ids = {});
 
-  JsonWriter &out_;
+  Interned pieces_;
   PageTables &tables_;
-  /// By the hash and the size of each piece.
-  std::map<std::pair<std::size_t, std::size_t>, int> positions_;
   /// The views whose states were added last.
   std::deque<std::pair<PassViewRef, int>> recent_;
 };

@@ -3,9 +3,22 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
 #include <utility>
 
 namespace mirscope::exports {
+namespace {
+
+std::size_t hashOf(std::string_view text, std::size_t seed) {
+  constexpr std::size_t odd = 0x9E3779B97F4A7C15U;
+  return std::hash<std::string_view>()(text) + std::rotl(seed * odd, 29);
+}
+
+std::string_view bytesOf(const std::vector<int> &numbers) {
+  return {reinterpret_cast<const char *>(numbers.data()), numbers.size() * sizeof(int)};
+}
+
+} // namespace
 
 std::string_view bankStyle(Bank bank) {
   constexpr std::array<std::string_view, 8> styles{"sgpr", "vgpr",  "agpr", "vgpr",
@@ -30,14 +43,17 @@ int PageTables::reg(Reg reg, Bank bank) {
 }
 
 int PageTables::token(std::string_view text, std::string_view style, int reg) {
-  return tokens_.add([&](JsonWriter &out) { out.row(text, style, reg); });
+  return tokens_.add(hashOf(text, hashOf(style, reg)),
+                     [&](JsonWriter &out) { out.row(text, style, reg); });
 }
 
 std::vector<int> PageTables::tokens(const Listing &listing, Row row, TextStyle style,
                                     const std::vector<Edited> &edits) {
   const std::vector<bool> spelt = speltOperands(listing.instr(row), edits);
+  const std::vector<Token> all = tokenize(listing, row, style, spelt);
   std::vector<int> positions;
-  for (const Token &it : tokenize(listing, row, style, spelt)) {
+  positions.reserve(all.size());
+  for (const Token &it : all) {
     const bool isReg = it.reg && it.reg->file != RegFile::None;
     std::string look =
         it.kind == TokenKind::Opcode ? "op" : (it.kind == TokenKind::Value ? "" : "dim");
@@ -52,7 +68,7 @@ std::vector<int> PageTables::tokens(const Listing &listing, Row row, TextStyle s
 }
 
 int PageTables::pair(const std::vector<int> &compact, const std::vector<int> &exact) {
-  return texts_.add([&](JsonWriter &out) { out.row(compact, exact); });
+  return texts_.add(hashOf(bytesOf(compact), hashOf(bytesOf(exact), 0)), [&](JsonWriter &out) { out.row(compact, exact); });
 }
 
 int PageTables::text(const Listing &listing, Row row, const std::vector<Edited> &edits) {
@@ -68,7 +84,7 @@ int PageTables::text(const Listing &listing, Row row, const std::vector<Edited> 
     if (operand.isReg() && operand.reg().isVirtual())
       banks += static_cast<char>(listing.regInfo(operand.reg()).bank);
   auto &[knownBanks, position] = plainLines_[instr];
-  if (std::exchange(knownBanks, banks) != banks)
+  if (const std::size_t hash = hashOf(banks, 0); std::exchange(knownBanks, hash) != hash)
     position = make();
   return position;
 }
@@ -78,10 +94,8 @@ int PageTables::plainText(const std::string &line) {
   return pair(only, only);
 }
 
-void PageTables::moveInto(JsonWriter &page) {
-  registers_.moveInto(page.key("registers"));
-  tokens_.moveInto(page.key("tokens"));
-  texts_.moveInto(page.key("texts"));
+void PageTables::write(JsonWriter &page) const {
+  page.field("registers", registerList_).field("tokens", tokenList_).field("texts", textList_);
 }
 
 } // namespace mirscope::exports

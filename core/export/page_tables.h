@@ -11,34 +11,32 @@
 #include "export/json_text.h"
 #include "support/flat_map.h"
 
-#include <deque>
-
 namespace mirscope::exports {
 
-/// A JSON array without repeats, as text.
+/// Adds values to a JSON array, and none twice. It knows them by hashes of 64 bits.
 class Interned {
 public:
+  explicit Interned(JsonWriter &list) : list_(list) {}
+
   /// `write` is given a writer for one value. Returns the position of that.
   template <class Write> int add(Write write) {
-    JsonWriter out;
-    write(out);
-    if (const auto known = positions_.find(out.text()); known != positions_.end())
-      return known->second;
-    const auto position = static_cast<int>(values_.size());
-    positions_.emplace(values_.emplace_back(out.text()), position);
-    return position;
+    JsonWriter value;
+    write(value);
+    return add(std::hash<std::string_view>()(value.text()),
+               [&](JsonWriter &list) { list.raw(value.text()); });
   }
-  void moveInto(JsonWriter &out) {
-    positions_.clear();
-    out.list([&] {
-      for (; !values_.empty(); values_.pop_front())
-        out.raw(values_.front());
-    });
+  /// `write` is called only for a new hash.
+  template <class Write> int add(std::size_t hash, Write write) {
+    const auto position = static_cast<int>(positions_.size());
+    const auto [known, isNew] = positions_.try_emplace(hash, position);
+    if (isNew)
+      write(list_);
+    return known->second;
   }
 
 private:
-  std::deque<std::string> values_;
-  FlatMap<std::string_view, int> positions_;
+  JsonWriter &list_;
+  FlatMap<std::size_t, int> positions_;
 };
 
 /// The name of a bank's colour in the page's style sheet.
@@ -51,7 +49,7 @@ public:
   int text(const Listing &listing, Row row, const std::vector<Edited> &edits);
   int plainText(const std::string &line);
 
-  void moveInto(JsonWriter &page);
+  void write(JsonWriter &page) const;
 
 private:
   int token(std::string_view text, std::string_view style, int reg);
@@ -59,12 +57,15 @@ private:
                           const std::vector<Edited> &edits);
   int pair(const std::vector<int> &compact, const std::vector<int> &exact);
 
-  Interned registers_;
-  Interned tokens_;
-  Interned texts_;
+  JsonWriter registerList_;
+  JsonWriter tokenList_;
+  JsonWriter textList_;
+  Interned registers_{registerList_};
+  Interned tokens_{tokenList_};
+  Interned texts_{textList_};
   /// Most lines come again after every pass. One looks the same while its registers keep their
   /// banks.
-  FlatMap<const Instr *, std::pair<std::string, int>> plainLines_;
+  FlatMap<const Instr *, std::pair<std::size_t, int>> plainLines_;
   std::array<FlatMap<Reg, int>, indexOf(Bank::Unknown) + 1> knownRegisters_;
 };
 

@@ -10,6 +10,7 @@ bool isRegister(const MaskOperand &operand) { return operand.kind == MaskOperand
 
 /// What one instruction does to masks: operations, moves, or neither.
 struct Effect {
+  Row row{};
   std::vector<MaskOp> ops;
   std::vector<DwordMove> moves;
 };
@@ -36,9 +37,12 @@ public:
       cellsOf(place.reg).emplace_back(place, cell);
     for (Cells &cells : cells_)
       std::ranges::stable_sort(cells, {}, firstHalfOf);
+    const Effect none;
+    auto next = effects_.begin();
     listing_.forEachInstr([&](Row row, const Instr &instr) {
+      const Effect &effect = next != effects_.end() && next->row == row ? *next++ : none;
       if (!isa::isBundleHeader(instr.opcode()))
-        addSteps(row, instr);
+        addSteps(row, instr, effect);
     });
     return std::move(program_);
   }
@@ -77,18 +81,18 @@ private:
   }
 
   void readEffect(Row row, const Instr &instr) {
-    Effect effect{findMaskOps(decoder_, row)};
+    Effect effect{row, findMaskOps(decoder_, row)};
     if (effect.ops.empty() && (hasLaneMoves_ || !startsWithVector(instr)))
       if (findMoves(listing_, row, found_) && mayCarryMask(found_))
         effect.moves = found_.dwords;
     for (const MaskOp &op : effect.ops)
       if (isRegister(op.result) && !op.result.isTemporary())
         for (unsigned i = 0; i < op.result.reg.dwords(); ++i)
-          writers_[op.result.reg.part(i)].push_back(row);
+          writers_[op.result.reg.part(i)].push_back(effects_.size());
     for (const DwordMove &move : effect.moves)
-      writers_[move.to.reg].push_back(row);
+      writers_[move.to.reg].push_back(effects_.size());
     if (!effect.ops.empty() || !effect.moves.empty())
-      effects_.emplace(row, std::move(effect));
+      effects_.push_back(std::move(effect));
   }
 
   void need(const Place &place) {
@@ -114,8 +118,8 @@ private:
     const auto writers = writers_.find(place.reg);
     if (writers == writers_.end())
       return;
-    for (const Row row : writers->second) {
-      const Effect &effect = effects_.at(row);
+    for (const std::size_t writer : writers->second) {
+      const Effect &effect = effects_[writer];
       for (const MaskOp &op : effect.ops)
         for (const MaskOperand *operand : {&op.result, &op.a, &op.b})
           if (isRegister(*operand))
@@ -178,10 +182,7 @@ private:
            });
   }
 
-  void addSteps(Row row, const Instr &instr) {
-    static const Effect none;
-    const auto found = effects_.find(row);
-    const Effect &effect = found == effects_.end() ? none : found->second;
+  void addSteps(Row row, const Instr &instr, const Effect &effect) {
     MaskBlock &block = program_.blocks[indexOf(listing_.blockOf(row))];
     addOps(row, effect.ops, block);
     CellMoves moves;
@@ -206,8 +207,9 @@ private:
   isa::Decoder decoder_;
   MaskProgram program_;
   bool hasLaneMoves_ = false;
-  FlatMap<Row, Effect> effects_;
-  FlatMap<Reg, std::vector<Row>> writers_;
+  std::vector<Effect> effects_;
+  /// Positions in `effects_`.
+  FlatMap<Reg, std::vector<std::size_t>> writers_;
   std::deque<Cells> cells_;
   RegisterMap<Cells *> cellsByRegister_;
   Moves found_;
