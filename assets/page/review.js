@@ -12,8 +12,8 @@ function functionRow(row) {
   const line = el("tr", "function",
     el("td", "words", button("plain code", () => {}, row.name),
        row.isFaulty && el("span", "wrong", " new finding"), el("div", "small dim", row.input)),
-    ...row.cells.map(([text, change, since]) =>
-      el("td", change > 0 ? "wrong" : change < 0 ? "better" : "dim", text,
+    ...row.cells.map(([text, change, since, isGain]) =>
+      el("td", change > 0 ? "wrong" : isGain ? "better" : "dim", text,
          el("div", "small dim", since))),
     el("td", "words", row.partsAt));
   const detail = fill(el("td", "words"), {colspan: row.cells.length + 2}, []);

@@ -343,8 +343,8 @@ interface ReviewRow {
   partsAt: string;
   isFaulty: boolean;
   diff: string;
-  /** The text, how much worse B is, and from which pass. */
-  cells: [string, number, string][];
+  /** The text, how much worse B is, from which pass, and whether that counts as a gain. */
+  cells: [string, number, string, boolean][];
 }
 
 interface Comparison {

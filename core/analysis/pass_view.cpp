@@ -61,8 +61,9 @@ SnapshotRef withoutDebugInstrs(const SnapshotRef &snapshot) {
 }
 
 bool allocationHasBegun(const FunctionTrace &function, PassIndex upTo) {
-  return std::any_of(function.passes.data(), function.passes.data() + indexOf(upTo) + 1,
-                     [](const PassRef &pass) { return pass->mir && allocatesRegisters(pass->name.argument); });
+  return std::any_of(
+      function.passes.data(), function.passes.data() + indexOf(upTo) + 1,
+      [](const PassRef &pass) { return pass->mir && allocatesRegisters(pass->name.argument); });
 }
 
 /// From the last allocator on, a register that is still virtual has its place.

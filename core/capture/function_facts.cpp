@@ -105,7 +105,7 @@ Subtarget describeSubtarget(const llvm::MachineFunction &function) {
     result.features.emplace_back(feature.Key);
   if (!subtarget.getTargetTriple().isAMDGCN())
     return result;
-  result.waveSize = llvm::is_contained(result.features, "wavefrontsize32") ? 32 : 64;
+  result.waveSize = result.has("wavefrontsize32") ? 32 : 64;
   const llvm::TargetRegisterInfo &registers = *subtarget.getRegisterInfo();
   const llvm::BitVector reserved = registers.getReservedRegs(function);
   result.sgprLimit = countUnreserved(registers, reserved, "SGPR_32");

@@ -58,8 +58,9 @@ void writeVerdict(JsonWriter &out, const PassCheck *check) {
     return out.null();
   out.object([&] {
     out.field("verdict", verdictName(check->verdict)).field("reason", check->reason);
-    out.key("findings").listOf(check->findings,
-                               [&](const Finding &it) { out.raw(jsonText(findingJson(it))); });
+    out.key("findings").listOf(check->findings, [&](const Finding &it) {
+      out.raw(jsonText(findingJson(it)));
+    });
   });
 }
 

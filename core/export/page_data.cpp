@@ -60,10 +60,12 @@ public:
   void write() {
     JsonWriter &out = out_;
     out.key("pieces").list([&] {
-      tbb::parallel_invoke(
-          [&] { story_ = findStory(subject_); },
-          [&] { tbb::parallel_for_each(functions_, [&](auto &it) { measure(it.first, it.second); }); },
-          [&] { drawPasses(); });
+      tbb::parallel_invoke([&] { story_ = findStory(subject_); },
+                           [&] {
+                             tbb::parallel_for_each(
+                                 functions_, [&](auto &it) { measure(it.first, it.second); });
+                           },
+                           [&] { drawPasses(); });
       // Which steps are drawn depends on the stops.
       for (auto &[start, function] : functions_)
         function.passes = passesText(start);
@@ -161,13 +163,14 @@ private:
 
   void writeRun(JsonWriter &out, RunIndex index) {
     const Run &run = trace_.run(index);
-    out.key("functions").objectsOf(
-        std::ranges::subrange(functions_.lower_bound({index}),
-                              functions_.lower_bound({idAt<RunIndex>(indexOf(index) + 1)})),
-        [&](const auto &it) {
-          out.raw(it.second.figures);
-          out.raw(it.second.passes);
-        });
+    out.key("functions")
+        .objectsOf(
+            std::ranges::subrange(functions_.lower_bound({index}),
+                                  functions_.lower_bound({idAt<RunIndex>(indexOf(index) + 1)})),
+            [&](const auto &it) {
+              out.raw(it.second.figures);
+              out.raw(it.second.passes);
+            });
     const Input &input = run.header.input;
     const bool repeated = index != RunIndex{} && input.content == trace_.run().header.input.content;
     writeFieldsOf(

@@ -167,9 +167,9 @@ int PageFrames::addState(const Sides &sides, Side side) {
   const auto known = std::ranges::find_if(recent_, [&](const auto &it) {
     return &it.first->after() == &view->after() && &it.first->liveness() == &view->liveness();
   });
-  const int state = known != recent_.end() ? known->second : addPiece([&](JsonWriter &out) {
-    writeState(out, sides, side, tables_);
-  });
+  const int state = known != recent_.end()
+                        ? known->second
+                        : addPiece([&](JsonWriter &out) { writeState(out, sides, side, tables_); });
   if (known != recent_.end())
     recent_.erase(known);
   recent_.emplace_front(view, state);

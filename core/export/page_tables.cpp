@@ -68,7 +68,8 @@ std::vector<int> PageTables::tokens(const Listing &listing, Row row, TextStyle s
 }
 
 int PageTables::pair(const std::vector<int> &compact, const std::vector<int> &exact) {
-  return texts_.add(hashOf(bytesOf(compact), hashOf(bytesOf(exact), 0)), [&](JsonWriter &out) { out.row(compact, exact); });
+  return texts_.add(hashOf(bytesOf(compact), hashOf(bytesOf(exact), 0)),
+                    [&](JsonWriter &out) { out.row(compact, exact); });
 }
 
 int PageTables::text(const Listing &listing, Row row, const std::vector<Edited> &edits) {

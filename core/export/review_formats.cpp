@@ -114,15 +114,13 @@ void writePageRow(JsonWriter &out, const ReviewEntry &entry) {
   out.key("cells").list([&] {
     for (const CostRow &row : costTable) {
       const std::int64_t change = function.worsening(row.cost);
-      out.row(costCell(function, row.cost), change > 0 || function.gains(row.cost) ? change : 0,
-              change == 0 ? "" : sinceText(function, row.cost));
+      out.row(costCell(function, row.cost), change,
+              change == 0 ? "" : sinceText(function, row.cost), function.gains(row.cost));
     }
   });
 }
 
-std::string reviewAsPage(const Review &whole) {
-  const Review review = publicPart(whole);
-  JsonWriter out;
+void writePage(JsonWriter &out, const Review &review) {
   out.object([&] {
     out.field("title", reviewTitle(review))
         .field("summary", summaryOf(review))
@@ -150,7 +148,10 @@ std::string reviewAsPage(const Review &whole) {
         out.row(compile->origin.describe(), reason);
     });
   });
-  return fillPage("review.html", [&](JsonWriter &data) { data.raw(out.text()); });
+}
+
+std::string reviewAsPage(const Review &whole) {
+  return fillPage("review.html", [&](JsonWriter &out) { writePage(out, publicPart(whole)); });
 }
 
 } // namespace

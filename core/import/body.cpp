@@ -17,8 +17,8 @@ std::optional<std::uint32_t> leadingNumber(std::string_view text) {
 
 bool isOpcode(std::string_view word) {
   const auto isCapital = [](char c) { return c >= 'A' && c <= 'Z'; };
-  return word.size() > 1 && isCapital(word[0]) && (isCapital(word[1]) || word[1] == '_') &&
-         word.back() != ':';
+  return word.size() > 1 && isCapital(word[0]) &&
+         (isCapital(word[1]) || word[1] == '_' || word.starts_with("R600_")) && word.back() != ':';
 }
 
 bool looksLikeInstr(std::string_view line, const Syntax &syntax) {

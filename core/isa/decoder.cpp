@@ -259,8 +259,7 @@ std::array<LaunchValue, 3> architectedGroupIds() {
 std::optional<LaunchValue> findLaunchValue(const Listing &listing, std::string_view name) {
   const Subtarget &subtarget = listing.subtarget();
   if (name.starts_with("workGroupID") &&
-      (findGeneration(subtarget.cpu) >= 12U ||
-       std::ranges::count(subtarget.features, "architected-sgprs") != 0))
+      (findGeneration(subtarget.cpu) >= 12U || subtarget.has("architected-sgprs")))
     // With clusters, those registers hold the id of the cluster.
     return subtarget.cpu.starts_with("gfx125")
                ? std::nullopt

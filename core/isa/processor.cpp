@@ -49,17 +49,14 @@ const Family *findFamily(const std::string &cpu) {
 }
 
 void applyModes(const Subtarget &subtarget, Processor &processor) {
-  const auto hasFeature = [&](std::string_view name) {
-    return std::ranges::find(subtarget.features, name) != subtarget.features.end();
-  };
-  processor.waveSize = subtarget.waveSize.value_or(hasFeature("wavefrontsize64") ? 64 : 32);
+  processor.waveSize = subtarget.waveSize.value_or(subtarget.has("wavefrontsize64") ? 64 : 32);
   if (processor.waveSize == 64) {
     processor.vectorFile /= 2;
     processor.vectorGranule /= 2;
   }
   if (subtarget.cpu.starts_with("gfx125")) {
     processor.vectorsAddressable = processor.vectorFile;
-  } else if (hasFeature("cumode")) {
+  } else if (subtarget.has("cumode")) {
     processor.simds /= 2;
   } else {
     processor.ldsBytes *= 2;

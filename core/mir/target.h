@@ -5,6 +5,7 @@
 #include "mir/register.h"
 #include "support/enum_set.h"
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -171,6 +172,7 @@ struct Subtarget {
   std::optional<unsigned> vgprLimit;
   std::optional<unsigned> agprLimit;
 
+  bool has(std::string_view feature) const { return std::ranges::count(features, feature) > 0; }
   bool operator==(const Subtarget &) const = default;
 };
 

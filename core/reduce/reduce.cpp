@@ -23,10 +23,6 @@ namespace {
 
 using Flags = std::vector<std::string>;
 
-std::string instanceOf(const PassName &pass) {
-  return fmt::format("{},{}", pass.argument, pass.instance);
-}
-
 std::size_t linesIn(std::string_view text) { return std::ranges::count(text, '\n'); }
 
 std::size_t linesOfCode(std::string_view text) {
@@ -65,7 +61,7 @@ private:
 
   bool isWanted(const Symptom &symptom) const {
     const std::optional<std::string> &pass = reduction_.pass;
-    return !pass || *pass == symptom.pass.argument || *pass == instanceOf(symptom.pass);
+    return !pass || *pass == symptom.pass.argument || *pass == symptom.pass.numbered();
   }
 
   void findGoal() {
@@ -130,11 +126,11 @@ private:
   void startFromMir() {
     const PassName &pass = goal_.symptom.pass;
     const Flags common = withoutPassChoice(header_.flags);
-    const std::string from = "-start-before=" + instanceOf(pass);
+    const std::string from = "-start-before=" + pass.numbered();
     const Flags stopping = withoutFlags(header_.flags, {}, {"stop-before", "stop-after"});
     if (!flagValue(header_.flags, "run-pass")) {
       const Trace before = load({.content = header_.input,
-                                 .flags = withFlags(stopping, {"-stop-before=" + instanceOf(pass)}),
+                                 .flags = withFlags(stopping, {"-stop-before=" + pass.numbered()}),
                                  .flagsFromFile = true,
                                  .llc = reduction_.request.llc,
                                  .likeLlc = true,
@@ -144,7 +140,7 @@ private:
       goal_.kind = InputKind::Mir;
     }
     for (const Flags &passes : {Flags{"-run-pass=" + pass.argument},
-                                Flags{from, "-stop-after=" + instanceOf(pass)}, Flags{from}}) {
+                                Flags{from, "-stop-after=" + pass.numbered()}, Flags{from}}) {
       goal_.flags = withFlags(common, passes);
       if (start())
         return;

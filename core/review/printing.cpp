@@ -27,7 +27,7 @@ std::string functionText(const Review &review, const ReviewEntry &entry) {
   if (!function.newFindings.empty())
     text += "  It has a new finding, above.\n";
   for (const CostRow &row : costTable)
-    if (function.differs && function.worsening(row.cost) != 0)
+    if (function.differsIn(row.cost))
       text += fmt::format("  {} {}, {}\n", costCell(function, row.cost, "->"), row.name,
                           sinceText(function, row.cost));
   return text;
@@ -104,7 +104,7 @@ Json entryJson(const ReviewEntry &entry) {
   json["b"] = function.b ? report::costsJson(*function.b) : Json();
   json["differs_from"] = Json::object();
   for (const CostRow &row : costTable)
-    if (function.differs && function.worsening(row.cost) != 0)
+    if (function.differsIn(row.cost))
       json["differs_from"][std::string(row.key)] = passJson(function.since.at(indexOf(row.cost)));
   json["parts_at"] = passJson(function.partsAt);
   json["diff"] = function.diffAtParting ? report::diffJson(*function.diffAtParting) : Json();

@@ -49,6 +49,7 @@ struct ReviewedFunction {
   std::optional<PassComparison> diffAtParting;
 
   std::int64_t worsening(Cost cost) const { return a && b ? mirscope::worsening(cost, *a, *b) : 0; }
+  bool differsIn(Cost cost) const { return differs && worsening(cost) != 0; }
   /// What a miscompile saves is no gain.
   bool gains(Cost cost) const { return worsening(cost) < 0 && newFindings.empty(); }
 };

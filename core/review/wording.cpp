@@ -78,11 +78,10 @@ std::vector<CostTotal> findTotals(const Review &review) {
   for (const CostRow &row : costTable) {
     CostTotal total{&row};
     for (const auto &[compile, function] : entries)
-      if (const std::int64_t change = function->worsening(row.cost);
-          change != 0 && function->differs) {
+      if (function->differsIn(row.cost)) {
         total.a += *(*function->a)[row.cost];
         total.b += *(*function->b)[row.cost];
-        total.worse += change > 0 ? 1 : 0;
+        total.worse += function->worsening(row.cost) > 0 ? 1 : 0;
         total.better += function->gains(row.cost) ? 1 : 0;
       }
     if (total.a + total.b > 0)

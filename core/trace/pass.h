@@ -32,6 +32,8 @@ struct PassName {
   /// Counted from 0 in the full pipeline, as `llc` counts.
   unsigned instance = 0;
 
+  /// `greedy,0`
+  std::string numbered() const { return argument + ',' + std::to_string(instance); }
   auto operator<=>(const PassName &) const = default;
 };
 

@@ -28,7 +28,7 @@ std::string FunctionTrace::label(PassIndex index) const {
   const bool repeated = std::ranges::any_of(passes, [&](const PassRef &other) {
     return other->name.instance > 0 && other->name.argument == name.argument;
   });
-  return repeated ? fmt::format("{},{}", name.argument, name.instance) : name.argument;
+  return repeated ? name.numbered() : name.argument;
 }
 
 std::optional<unsigned> Compiler::release() const {

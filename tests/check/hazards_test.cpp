@@ -277,6 +277,17 @@ TEST(Counters, AWaitThatIsStrongerThanAnyUseNeedsIsMarkedUnlessAFenceAskedForIt)
   EXPECT_EQ(enoughWith("S_WAIT_LOADCNT_soft 0;", "si-insert-waitcnts"), "");
 }
 
+TEST(Counters, BeforeWaitsAreInsertedALoadThatWasUsedIsNoLongerInFlight) {
+  const mirscope::Run run = runSnippets(
+      "gfx1200", "si-insert-waitcnts",
+      {globalLoad + useOfV0 + "v1 = GLOBAL_LOAD_DWORD v[2:3], 4, 0!e;S_WAIT_LOADCNT_soft 0;"});
+  const auto awaitedAfter = [&](std::size_t pass) {
+    return PassView(run, {}, idAt<PassIndex>(pass)).waits().list.back().awaited.size();
+  };
+  EXPECT_EQ(awaitedAfter(run.functions.at(0).passes.size() - 1), 1U);
+  EXPECT_EQ(awaitedAfter(0), 1U);
+}
+
 TEST(Counters, ACpuWithoutRulesIsNotFullyChecked) {
   const CheckReport report =
       checkRun(runSnippets("gfx1250", "si-insert-waitcnts", {globalLoad + useOfV0}));

@@ -124,6 +124,39 @@ TEST(Compare, FindsAnotherProcessorFirstInTheCodeThatItChanges) {
   EXPECT_NE(result["functions"][0]["parts_at"]["pass"], "input");
 }
 
+TEST(Compare, TheLinkedLlvmEqualsItsOwnLlcWhateverALogSpellsOtherwise) {
+  const std::string code = R"(
+@shared = internal addrspace(3) global i32 poison
+define void @note(i32 %x) {
+  store volatile i32 %x, ptr addrspace(3) @shared
+  ret void
+}
+define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %n, <4 x i16> %v) {
+  %big = icmp ugt i32 %n, 9
+  br i1 %big, label %then, label %done
+then:
+  %slot = alloca [4 x i32], addrspace(5)
+  %at = getelementptr i32, ptr addrspace(5) %slot, i32 %n
+  store volatile i32 %n, ptr addrspace(5) %at
+  store <4 x i16> %v, ptr addrspace(1) %out
+  br label %done
+done:
+  ret void
+})";
+  const Scratch scratch;
+  const std::string plain = scratch.write("plain.ll", code);
+  const std::string withVariables =
+      scratch.write("debug.ll", runProgram({"opt-22", "-S", "-passes=debugify", plain}).out);
+  for (const auto &[file, flag] : {std::pair(withVariables, "-O2"),
+                                   {plain, "-O0"},
+                                   {plain, "-amdgpu-enable-lower-module-lds=false"}}) {
+    const ProgramResult result = runMirscope({"compare", file, file, "--llc-b", "llc-22", "--",
+                                              "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a", flag});
+    EXPECT_EQ(result.status, 0) << flag << result.out << result.err;
+    EXPECT_THAT(result.out, HasSubstr("k: They agree"));
+  }
+}
+
 TEST(Compare, SaysWhatIsMissingOrCannotBeCompared) {
   const ProgramResult alone = runMirscope({"compare", sinkFile});
   EXPECT_EQ(alone.status, 2);

@@ -108,8 +108,7 @@ TEST(Scope, IsWhatTheStopsNeedOrElseEveryChangedPass) {
   const std::set<Position> shown = exports::passesToShow(other);
   const auto &passes = trace.run().functions[1].passes;
   for (std::size_t i = 0; i < passes.size(); ++i)
-    EXPECT_TRUE(!passes[i]->changed ||
-                shown.contains({{}, FunctionIndex{1}, idAt<PassIndex>(i)}));
+    EXPECT_TRUE(!passes[i]->changed || shown.contains({{}, FunctionIndex{1}, idAt<PassIndex>(i)}));
   EXPECT_EQ(shown.begin()->function, FunctionIndex{1});
 }
 

@@ -72,6 +72,21 @@ TEST_P(EachRelease, EveryKindOfLogGivesTheCodeThatItsLlcStopsWith) {
   }
 }
 
+TEST(LogReader, AnOpcodeMayHaveADigitForItsSecondCharacter) {
+  const std::string code = R"(
+define amdgpu_kernel void @k(i32 %n) {
+  %slot = alloca [4 x i32], addrspace(5)
+  %at = getelementptr i32, ptr addrspace(5) %slot, i32 %n
+  store volatile i32 %n, ptr addrspace(5) %at
+  ret void
+})";
+  const std::string log =
+      runLlc({"-mtriple=r600", "-mcpu=redwood", "-print-after=finalize-isel", "-o", "-"}, code).err;
+  ASSERT_THAT(log, HasSubstr("R600_RegisterStore"));
+  EXPECT_THAT(opcodesOf(*passOf(readLog(log), "finalize-isel", "k").mir),
+              HasSubstr("R600_RegisterStore"));
+}
+
 TEST(LogReader, IrDumpsBecomeIrPassesAndGiveTheAttributes) {
   const mirscope::Run run = readLog(logOf({"-print-after-all"}));
   const FunctionInfo &info = run.functions.at(0).info;

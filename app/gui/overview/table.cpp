@@ -26,7 +26,7 @@ std::string describeEntry(const ReviewEntry &entry) {
   std::string text = fmt::format("{}\n{}\n{}", demangled(function.name),
                                  entry.compile->origin.describe(), function.verdict);
   for (const CostRow &row : costTable)
-    if (function.differs && function.worsening(row.cost) != 0)
+    if (function.differsIn(row.cost))
       text += fmt::format("\n{} {}, {}", costCell(function, row.cost), row.name,
                           sinceText(function, row.cost));
   return text;

@@ -49,9 +49,7 @@ private:
   }
 
   exports::Scope thisPass() const {
-    const PassName &name = app_.pass().name;
-    return {app_.function().info.name, fmt::format("{},{}", name.argument, name.instance),
-            app_.position().run};
+    return {app_.function().info.name, app_.pass().name.numbered(), app_.position().run};
   }
 
   void start(const exports::Format &format, const std::filesystem::path &path) {

@@ -70,7 +70,7 @@ private:
 
   void askToReduce(const Finding &finding) {
     Reduction reduction{.request = app_.document.requestFor(finding.position.run),
-                        .pass = fmt::format("{},{}", finding.pass.argument, finding.pass.instance),
+                        .pass = finding.pass.numbered(),
                         .jobs = coreCount()};
     reduction.request.function = finding.function;
     const bool isMir = app_.run().header.input.kind == InputKind::Mir;

@@ -1,5 +1,6 @@
 #include "analysis/compare/common_spelling.h"
 
+#include "isa/opcode.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -45,8 +46,6 @@ void respellIr(std::string &line) {
   dropOverloads(line);
 }
 
-} // namespace
-
 std::string asLogsShowIt(std::string line, bool tracksLiveness) {
   const auto erase = [&](std::string_view from, std::string_view upTo) {
     if (const std::size_t at = line.find(from); at != std::string::npos)
@@ -62,7 +61,9 @@ std::string asLogsShowIt(std::string line, bool tracksLiveness) {
   // Metadata that a dump gives by its address.
   for (std::size_t at = 0; (at = line.find(" <0x", at)) != std::string::npos;)
     line.replace(at, line.find('>', at) + 1 - at, " !0");
-  // A capture does not see an IR pass that only adds attributes.
+  // A variable, which a dump gives by its name.
+  if (const std::size_t at = line.find(" !\""); at != nowhere && isa::isDebug(trim(line)))
+    line.replace(at, line.find('"', at + 3) + 1 - at, " !0");
   if (const std::size_t group = line.rfind(" #");
       line.starts_with("define ") && group != std::string::npos)
     line.erase(group, line.find(' ', group + 1) - group);
@@ -76,6 +77,16 @@ std::string asLogsShowIt(std::string line, bool tracksLiveness) {
   return replaceAll(replaceAll(line, "noconvergent ", ""), "unpredictable ", "");
 }
 
+} // namespace
+
+void spellAsLogsDo(Lines &lines, bool tracksLiveness) {
+  // A capture does not see an IR pass that only adds attributes, and intrinsics gain them.
+  std::erase_if(lines,
+                [](const std::string &line) { return line.starts_with("; Function Attrs"); });
+  for (std::string &line : lines)
+    line = asLogsShowIt(std::move(line), tracksLiveness);
+}
+
 bool mayDifferInSpelling(const Run &a, const Run &b) {
   const std::optional<unsigned> release = a.header.compiler.release();
   return !release || release != b.header.compiler.release();
@@ -83,17 +94,14 @@ bool mayDifferInSpelling(const Run &a, const Run &b) {
 
 void respell(Lines &lines, Form form) {
   std::erase_if(lines, [form](const std::string &line) {
-    // Intrinsics gain attributes, and the kernel descriptor entries.
+    // The kernel descriptor gains entries.
     return form != Form::Mir &&
-           (startsWithAny(trim(line), {"; Function Attrs", ".amdhsa_", "#dbg_"}) ||
-            contains(line, "@llvm.dbg."));
+           (startsWithAny(trim(line), {".amdhsa_", "#dbg_"}) || contains(line, "@llvm.dbg."));
   });
-  for (std::string &line : lines) {
-    if (form == Form::Ir)
-      respellIr(line);
-    if (form != Form::Assembly)
-      line = asLogsShowIt(std::move(line), true);
-  }
+  if (form == Form::Ir)
+    std::ranges::for_each(lines, respellIr);
+  if (form != Form::Assembly)
+    spellAsLogsDo(lines, true);
 }
 
 } // namespace mirscope

@@ -8,8 +8,8 @@
 
 namespace mirscope {
 
-/// Without what a log spells in another way than a capture, or leaves out.
-std::string asLogsShowIt(std::string line, bool tracksLiveness);
+/// Drops what a log spells in another way than a capture, or leaves out.
+void spellAsLogsDo(Lines &lines, bool tracksLiveness);
 
 /// Unless both are known to be of one release.
 bool mayDifferInSpelling(const Run &a, const Run &b);

@@ -17,9 +17,12 @@ using BlockNumbers = std::unordered_map<BlockId, std::size_t>;
 
 std::string labelLine(const BlockHeader &header, BlockNumbers &numbers) {
   std::string line = header.label + ':';
+  // No weights mean even ones, and a dump has none at -O0.
+  const auto [least, most] = std::ranges::minmax_element(header.probabilities);
+  const bool isUneven = !header.probabilities.empty() && *most - *least > 1;
   for (std::size_t i = 0; i < header.successors.size(); ++i) {
     line += fmt::format("{}%bb.{}", i == 0 ? " successors: " : ", ", numbers[header.successors[i]]);
-    if (i < header.probabilities.size() && header.successors.size() > 1)
+    if (isUneven && i < header.probabilities.size())
       line += fmt::format("({:#010x})", header.probabilities[i]);
   }
   for (std::size_t i = 0; i < header.liveIns->size(); ++i)
@@ -59,9 +62,7 @@ Lines linesAgainst(const Moment &own, const Moment &other, Form form) {
   const PassRun &pass = own.passRun();
   Lines lines = linesOf(pass, form);
   if ((pass.identity == Provenance::Inferred) != (other.passRun().identity == Provenance::Inferred))
-    for (std::string &line : lines)
-      line = asLogsShowIt(std::move(line),
-                          pass.mir && pass.mir->state.properties.contains("TracksLiveness"));
+    spellAsLogsDo(lines, pass.mir && pass.mir->state.properties.contains("TracksLiveness"));
   if (&own.run != &other.run && mayDifferInSpelling(own.run, other.run))
     respell(lines, form);
   return lines;

@@ -85,7 +85,7 @@ std::string scalarCause(const isa::Processor &processor, const FunctionInfo &fun
   } else {
     const unsigned granule = early ? 8 : 16;
     const unsigned share = (early ? 512 : 800) / findWaveTarget(processor, function).waves.least;
-    const bool traps = std::ranges::count(function.subtarget.features, "trap-handler") > 0;
+    const bool traps = function.subtarget.has("trap-handler");
     const unsigned most = (share - (traps ? forTraps : 0)) / granule * granule;
     if (processor.generation < 10 && most < addressable)
       budget = {most, std::string(wavesAttribute)};

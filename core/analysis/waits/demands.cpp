@@ -5,7 +5,9 @@
 namespace mirscope::waits {
 
 Insertion findInsertion(const FunctionTrace &function, PassIndex pass) {
-  const auto inserts = [](const std::string &name) { return hasRole(name, PassRole::InsertsWaits); };
+  const auto inserts = [](const std::string &name) {
+    return hasRole(name, PassRole::InsertsWaits);
+  };
   const auto insertsWaits = [&](const PassRef &it) {
     return it->mir && (inserts(it->name.argument) || std::ranges::any_of(it->standsFor, inserts));
   };

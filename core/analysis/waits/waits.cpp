@@ -24,10 +24,12 @@ class Explainer {
 public:
   Explainer(const Listing &listing, const Insertion &insertion, Waits &result)
       : listing_(listing), timeline_(listing, *result.chip),
-        demands_(insertion.demanding ? findDemands(listing.withSnapshot(insertion.demanding)) : Demands()),
+        demands_(insertion.demanding ? findDemands(listing.withSnapshot(insertion.demanding))
+                                     : Demands()),
         knowsDemands_(insertion.demanding != nullptr),
-        inFlight_(timeline_, demands_, insertion.isPending ? InFlight::Missed::Ends : InFlight::Missed::GoesOn), walker_(listing),
-        result_(result) {}
+        inFlight_(timeline_, demands_,
+                  insertion.isPending ? InFlight::Missed::Ends : InFlight::Missed::GoesOn),
+        walker_(listing), result_(result) {}
 
   void run() {
     result_.inFlight.resize(listing_.size());

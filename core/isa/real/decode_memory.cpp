@@ -202,8 +202,7 @@ private:
       return {};
     if (!reader_.find(OperandRole::ScalarAddress))
       return {64};
-    const bool isSigned =
-        std::ranges::count(reader_.listing().subtarget().features, "gfx1250-insts") > 0;
+    const bool isSigned = reader_.listing().subtarget().has("gfx1250-insts");
     return {32, isSigned ? NumberType::Signed : NumberType::Unsigned};
   }
 

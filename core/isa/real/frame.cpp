@@ -51,7 +51,7 @@ Frame findFrame(const Listing &listing, unsigned waveSize) {
   const auto processor = findProcessor(listing.subtarget());
   const bool isFlat =
       (processor && (processor->architectedScratch || processor->generation >= 11)) ||
-      std::ranges::count(listing.subtarget().features, "enable-flat-scratch") > 0;
+      listing.subtarget().has("enable-flat-scratch");
   Frame frame{isEntryFunction(listing), isFlat ? 1 : waveSize,
               state.registerOf("stackPtrOffsetReg").value_or(Reg::physical(RegFile::Sgpr, 32)),
               state.registerOf("frameOffsetReg").value_or(Reg::physical(RegFile::Sgpr, 33)),

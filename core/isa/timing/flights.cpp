@@ -91,7 +91,8 @@ private:
     }
     const MemoryAccess &access = issued_.access();
     const bool isFlat = issued_.is(Kind::Flat);
-    const bool mayBeLds = isFlat && access.mayBeLds && !timeline_.hasFeature("tgsplit");
+    const bool mayBeLds =
+        isFlat && access.mayBeLds && !timeline_.listing().subtarget().has("tgsplit");
     const bool mayBeMemory = !isFlat || access.mayBeMemory;
     // Before gfx10, the half of a flat access that has nothing to do may finish early.
     const bool keepsOrder = !mayBeLds || !mayBeMemory || chip_ >= Chip::Gfx101;

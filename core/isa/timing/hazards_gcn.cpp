@@ -54,7 +54,7 @@ bool overwrites(const Issued &writer, const Issued &reader, bool evenFaintly = t
 
 constexpr unsigned longestRun = 20;
 
-bool hasXnack(const Timeline &timeline) { return timeline.hasFeature("xnack"); }
+bool hasXnack(const Timeline &timeline) { return timeline.listing().subtarget().has("xnack"); }
 
 /// After a page fault, a run of accesses is issued again from its start.
 unsigned spoilsReplay(const Meeting &it) {

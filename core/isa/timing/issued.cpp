@@ -240,10 +240,6 @@ Timeline::Timeline(const Listing &listing, Chip chip)
     markWatchedWrites();
 }
 
-bool Timeline::hasFeature(std::string_view name) const {
-  return std::ranges::count(listing_.subtarget().features, name) != 0;
-}
-
 void Timeline::markWatchedWrites() {
   const auto pass = [&](const Issued &issued, std::uint64_t read) {
     for (const Port &port : issued.ports)

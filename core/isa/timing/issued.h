@@ -197,7 +197,6 @@ public:
   const Issued &operator[](Row row) const { return issued_[indexOf(row)]; }
   const Listing &listing() const { return listing_; }
   Chip chip() const { return chip_; }
-  bool hasFeature(std::string_view name) const;
   /// Of all its instructions.
   Kinds kinds() const { return kinds_; }
   /// Why the rules may miss something here, as a phrase; empty where nothing is known to be missed.

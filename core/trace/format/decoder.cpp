@@ -34,7 +34,8 @@ template <class Id> std::optional<Id> optionalId(std::uint32_t number) {
                                                       : std::optional(idAt<Id>(number));
 }
 
-/// Functions and their passes have few different ones, which would outweigh the code of a small one.
+/// Functions and their passes have few different ones, which would outweigh the code of a small
+/// one.
 class RecentInfos {
 public:
   Shared<TargetInfo> share(const Shared<TargetInfo> &info) {
