@@ -59,6 +59,14 @@ std::string_view Recorder::nameOf(const llvm::Function &function) {
   return unnamed_.try_emplace(&function, std::to_string(unnamed_.size())).first->second;
 }
 
+/// In the order of the IR's printer.
+void Recorder::numberUnnamed(const llvm::Module &module) {
+  for (const llvm::GlobalValue &value : llvm::concat<const llvm::GlobalValue>(
+           module.globals(), module.aliases(), module.ifuncs(), module.functions()))
+    if (!value.hasName())
+      unnamed_.emplace(&value, std::to_string(unnamed_.size()));
+}
+
 FunctionLog *Recorder::logOf(const llvm::Function &function) {
   const std::string_view name = nameOf(function);
   if (job_.outputOnly || function.isDeclaration() || (job_.function && name != *job_.function) ||
@@ -105,6 +113,7 @@ void Recorder::finish(const llvm::Function &function) {
 void Recorder::recordInput(const llvm::Module &module, llvm::MachineModuleInfo &machineModule) {
   module_ = &module;
   machineModule_ = &machineModule;
+  numberUnnamed(module);
   Run names;
   for (const llvm::Function &function : module) {
     if (!function.isDeclaration())
@@ -220,7 +229,7 @@ void Recorder::writeIrPasses(const llvm::Function &function) {
 void Recorder::writeRemovals() {
   for (auto &[name, log] : logs_) {
     const llvm::Function *function = module_->getFunction(name);
-    const bool gone = function != nullptr ? function->isDeclaration() : !llvm::isDigit(name[0]);
+    const bool gone = function != nullptr ? function->isDeclaration() : !isNumberedFunction(name);
     if (!log || !gone || log->tracker() != nullptr)
       continue;
     PassRun result = blankRun(*open_.back().facts, PassKind::Ir);

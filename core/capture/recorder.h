@@ -49,6 +49,7 @@ private:
   };
 
   double now() const;
+  void numberUnnamed(const llvm::Module &module);
   std::string_view nameOf(const llvm::Function &function);
   FunctionLog *logOf(const llvm::Function &function);
   void track(FunctionLog &log, const llvm::MachineFunction &function);
@@ -76,7 +77,7 @@ private:
 
   /// By name, as some passes put a new function in the place of an old one. Null once finished.
   llvm::StringMap<std::unique_ptr<FunctionLog>> logs_;
-  std::map<const llvm::Function *, std::string> unnamed_;
+  std::map<const llvm::GlobalValue *, std::string> unnamed_;
   llvm::DenseMap<const llvm::MachineFunction *, FunctionTracker *> trackers_;
 
   std::vector<OpenPass> open_;

@@ -178,7 +178,8 @@ void LogReader::readIrDump(const Dump &dump) {
 void LogReader::readIrFunction(const IrFunction &function, const Banner &banner,
                                bool hasAttributes) {
   lastIrFunction_ = function.info.name;
-  Compiles *compiles = compilesOf(function.info.name);
+  Compiles *compiles =
+      isNumberedFunction(function.info.name) ? nullptr : compilesOf(function.info.name);
   if (compiles == nullptr)
     return;
   const LoggedFunction &current = *compiles->current;

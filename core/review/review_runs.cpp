@@ -213,6 +213,9 @@ std::optional<ReviewedCompile> reviewOutputs(const Run &a, const Run &b,
     ReviewedFunction &function =
         result.functions.emplace_back(ReviewedFunction{name, costsA[name], costsB[name]});
     function.differs = endsApart(function, codeA[i].lines, codeB[i].lines);
+    // Only a recording tells which function of the input that is.
+    if (function.differs && (name.empty() || name.starts_with(namelessFunction)))
+      return std::nullopt;
     function.verdict = function.differs ? "The final code differs." : sameFinalCode;
   }
   if (result.functions.empty() && (detail.function || a.output != b.output))

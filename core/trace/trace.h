@@ -11,6 +11,11 @@ namespace mirscope {
 /// What a function is called whose text gives it no name.
 inline constexpr std::string_view namelessFunction = "unnamed";
 
+/// A capture calls `@7` by its number in the input. Passes renumber it, so a log cannot.
+inline bool isNumberedFunction(std::string_view name) {
+  return !name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 struct FunctionInfo {
   std::string name;
   Subtarget subtarget;

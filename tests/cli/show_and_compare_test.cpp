@@ -1,5 +1,6 @@
 #include "harness/files.h"
 #include "harness/programs.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -127,6 +128,7 @@ TEST(Compare, FindsAnotherProcessorFirstInTheCodeThatItChanges) {
 TEST(Compare, TheLinkedLlvmEqualsItsOwnLlcWhateverALogSpellsOtherwise) {
   const std::string code = R"(
 @shared = internal addrspace(3) global i32 poison
+define internal void @unused() alwaysinline { ret void }
 define void @note(i32 %x) {
   store volatile i32 %x, ptr addrspace(3) @shared
   ret void
@@ -155,6 +157,47 @@ done:
     EXPECT_EQ(result.status, 0) << flag << result.out << result.err;
     EXPECT_THAT(result.out, HasSubstr("k: They agree"));
   }
+}
+
+/// The variable takes the first number, `@1` is inlined away, and `@3` is emitted before `@2`.
+constexpr std::string_view namelessFunctions = R"(
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -o - %s
+@0 = internal addrspace(1) global i32 0
+define internal i32 @1(i32 %a) alwaysinline { ret i32 %a }
+define i32 @2(i32 %a) {
+  %b = call i32 @1(i32 %a)
+  %c = call i32 @3(i32 %b)
+  store i32 %c, ptr addrspace(1) @0
+  ret i32 %c
+}
+define i32 @3(i32 %a) noinline { ret i32 %a }
+)";
+
+TEST(Show, AFunctionWithoutANameHasItsNumberInTheInputAndItsOwnFigures) {
+  const Scratch scratch;
+  const std::string file = scratch.write("k.ll", namelessFunctions);
+  const auto sizesIn = [](const std::string &input) {
+    std::map<std::string, json> sizes;
+    for (const json &function : jsonOf({"show", input, "--view", "functions"}))
+      sizes[function["function"]] = function["code_size"];
+    return sizes;
+  };
+  const auto named = sizesIn(scratch.write(
+      "named.ll", replaceAll(replaceAll(replaceAll(namelessFunctions, "@1", "@one"), "@2", "@two"),
+                             "@3", "@three")));
+  ASSERT_NE(named.at("two"), named.at("three"));
+  EXPECT_THAT(sizesIn(file), testing::ElementsAre(std::pair("2", named.at("two")),
+                                                  std::pair("3", named.at("three"))));
+}
+
+TEST(Compare, PairsFunctionsWithoutANameWithThoseOfALog) {
+  const Scratch scratch;
+  const std::string file = scratch.write("k.ll", namelessFunctions);
+  const json same = jsonOf({"compare", file, file, "--llc-b", "llc-22"});
+  EXPECT_EQ(same["functions"].size(), 2U) << same;
+  const json other = jsonOf({"compare", file, "--llc-b", "llc-22", "--flags-b=-O0"}, 1);
+  EXPECT_EQ(other["functions"][0]["function"], "2");
+  EXPECT_TRUE(other["functions"][0]["parts_at"].is_object());
 }
 
 TEST(Compare, SaysWhatIsMissingOrCannotBeCompared) {

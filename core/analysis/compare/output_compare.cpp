@@ -76,9 +76,9 @@ std::vector<OutputPart> partsOfMir(std::string_view output) {
   return parts;
 }
 
-std::vector<FinalCode> codeInAssembly(std::string_view output) {
+std::vector<FinalCode> codeInAssembly(const Run &run, std::string_view output) {
   std::vector<FinalCode> functions;
-  for (const PrintedAssembly &printed : splitAssembly(output)) {
+  for (const PrintedAssembly &printed : splitAssembly(run, output)) {
     FinalCode &function = functions.emplace_back(FinalCode{printed.name});
     for (const std::string_view line : printed.lines) {
       if (line.ends_with("; -- End function"))
@@ -140,7 +140,8 @@ std::vector<FinalCode> findFinalCode(const Run &run, const Run &other) {
     return {};
   const std::string_view output = *run.output;
   const Form form = isMirOutput(output) ? Form::Mir : Form::Assembly;
-  std::vector<FinalCode> functions = form == Form::Mir ? codeInMir(output) : codeInAssembly(output);
+  std::vector<FinalCode> functions =
+      form == Form::Mir ? codeInMir(output) : codeInAssembly(run, output);
   if (mayDifferInSpelling(run, other))
     for (FinalCode &function : functions)
       respell(function.lines, form);

@@ -1,6 +1,7 @@
 #include "analysis/compare/run_compare.h"
 
 #include "align/sequence.h"
+#include "analysis/figures/printed_costs.h"
 
 #include <fmt/format.h>
 
@@ -37,6 +38,30 @@ std::vector<PassPair> alignPipelines(const FunctionTrace &a, const FunctionTrace
   return rows;
 }
 
+bool isFromLog(const Run &run) { return run.header.compiler.origin != Compiler::Origin::Linked; }
+
+/// A log does not show that a pass removed a function.
+bool isUnseenRemoval(const PassRun &own, const Run &other) {
+  return own.ir && own.ir->text.empty() && isFromLog(other);
+}
+
+/// By which the functions of `run` are paired with those of `other`. Empty for one that `other`
+/// cannot have seen.
+std::vector<std::string> pairingNames(const Run &run, const Run &other) {
+  const bool isAgainstLog = isFromLog(other);
+  std::map<std::string, std::string> inLog;
+  if (isAgainstLog && run.output)
+    for (const PrintedAssembly &function : splitAssembly(run, *run.output))
+      inLog.emplace(function.name, function.nameInLog);
+  std::vector<std::string> names;
+  names.reserve(run.functions.size());
+  for (const FunctionTrace &function : run.functions) {
+    const std::string &name = function.info.name;
+    names.push_back(isAgainstLog && isNumberedFunction(name) ? inLog[name] : name);
+  }
+  return names;
+}
+
 /// Remembers its last answer, as most passes change nothing.
 class Judge {
 public:
@@ -46,7 +71,7 @@ public:
     const PassRun &a = a_.trace().pass(row.a);
     const PassRun &b = b_.trace().pass(row.b);
     const std::optional<Form> form = commonForm(a, b);
-    if (!form)
+    if (!form || isUnseenRemoval(a, b_.run) || isUnseenRemoval(b, a_.run))
       return Agreement::Unknown;
     const std::array<const void *, 4> code{a.mir.get(), a.ir.get(), b.mir.get(), b.ir.get()};
     if (form == Form::Assembly || code != judged_)
@@ -58,6 +83,8 @@ public:
   bool changesCode(const PassPair &row) const {
     const FunctionTrace &function = (row.inA ? a_ : b_).trace();
     const PassIndex pass = row.inA ? row.a : row.b;
+    if (isUnseenRemoval(function.pass(pass), (row.inA ? b_ : a_).run))
+      return false;
     return function.pass(pass).mir != function.mirBefore(pass) ||
            function.pass(pass).ir != function.irBefore(pass);
   }
@@ -147,25 +174,28 @@ FunctionComparison compareFunctions(const Run &a, FunctionIndex inA, const Run &
 std::vector<FunctionComparison> pairFunctions(const Run &a, const Run &b) {
   if (a.functions.size() == 1 && b.functions.size() == 1)
     return {{.name = a.functions[0].info.name, .a = FunctionIndex{}, .b = FunctionIndex{}}};
-  // Functions without a name share one, and are paired in order.
+  const std::vector<std::string> namesA = pairingNames(a, b);
+  const std::vector<std::string> namesB = pairingNames(b, a);
+  // Functions that share a name are paired in order.
   std::multimap<std::string_view, FunctionIndex> unpaired;
   for (std::size_t j = 0; j < b.functions.size(); ++j)
-    unpaired.emplace(b.functions[j].info.name, idAt<FunctionIndex>(j));
+    if (!namesB[j].empty())
+      unpaired.emplace(namesB[j], idAt<FunctionIndex>(j));
   std::vector<FunctionComparison> results;
   for (std::size_t i = 0; i < a.functions.size(); ++i) {
     const std::string &name = a.functions[i].info.name;
-    const auto other = unpaired.lower_bound(name);
-    if (other == unpaired.end() || other->first != name) {
+    const auto other = unpaired.lower_bound(namesA[i]);
+    if (other != unpaired.end() && other->first == namesA[i]) {
+      results.push_back({.name = name, .a = idAt<FunctionIndex>(i), .b = other->second});
+      unpaired.erase(other);
+    } else if (!namesA[i].empty()) {
       results.push_back(
           {.name = name, .a = idAt<FunctionIndex>(i), .verdict = "Only A has this function."});
-      continue;
     }
-    results.push_back({.name = name, .a = idAt<FunctionIndex>(i), .b = other->second});
-    unpaired.erase(other);
   }
   for (const auto &[name, index] : unpaired)
     results.push_back(
-        {.name = std::string(name), .b = index, .verdict = "Only B has this function."});
+        {.name = b.function(index).info.name, .b = index, .verdict = "Only B has this function."});
   return results;
 }
 

@@ -2,6 +2,8 @@
 
 #include "support/text.h"
 
+#include <fmt/format.h>
+
 #include <span>
 #include <unordered_map>
 #include <utility>
@@ -97,19 +99,43 @@ Costs readComments(const PrintedAssembly &function, AssemblerSymbols &symbols) {
   return costs;
 }
 
+bool givesSymbol(std::string_view line) { return trim(line).starts_with(".type\t__unnamed_"); }
+
+/// By the line that gives each its symbol.
+std::map<std::string_view, std::string_view> numberedFunctionsOf(const Run &run) {
+  std::map<std::string_view, std::string_view> names;
+  for (const FunctionTrace &function : run.functions)
+    if (isNumberedFunction(function.info.name))
+      for (const PassRef &pass : function.passes)
+        if (const auto line =
+                std::ranges::find_if(pass->assembly, givesSymbol, &AssemblyLine::text);
+            line != pass->assembly.end())
+          names.emplace(trim(line->text), function.info.name);
+  return names;
+}
+
 } // namespace
 
-std::vector<PrintedAssembly> splitAssembly(std::string_view assembly) {
+std::vector<PrintedAssembly> splitAssembly(const Run &run, std::string_view assembly) {
   constexpr std::string_view begin = "; -- Begin function";
   std::vector<PrintedAssembly> functions;
-  unsigned nameless = 0;
   for (const std::string_view line : split(assembly, '\n')) {
-    if (const std::size_t at = line.find(begin); at != std::string_view::npos) {
-      const std::string_view name = line.substr(std::min(at + begin.size() + 1, line.size()));
-      functions.push_back({name.empty() ? std::to_string(nameless++) : std::string(name)});
-    } else if (!functions.empty()) {
+    if (const std::size_t at = line.find(begin); at != std::string_view::npos)
+      functions.push_back({std::string(line.substr(std::min(at + begin.size() + 1, line.size())))});
+    else if (!functions.empty())
       functions.back().lines.push_back(line);
-    }
+  }
+  const auto numbered = numberedFunctionsOf(run);
+  unsigned nameless = 0;
+  for (PrintedAssembly &function : functions) {
+    if (!function.name.empty())
+      continue;
+    function.nameInLog = ++nameless == 1 ? std::string(namelessFunction)
+                                         : fmt::format("{} ({})", namelessFunction, nameless);
+    const auto symbol = std::ranges::find_if(function.lines, givesSymbol);
+    const auto known =
+        symbol != function.lines.end() ? numbered.find(trim(*symbol)) : numbered.end();
+    function.name = known != numbered.end() ? known->second : function.nameInLog;
   }
   return functions;
 }
@@ -123,7 +149,7 @@ PrintedCosts readPrintedCosts(const Run &run) {
   const std::string_view assembly = run.output ? *run.output : recorded;
   AssemblerSymbols symbols(assembly);
   PrintedCosts costs;
-  for (const PrintedAssembly &function : splitAssembly(assembly))
+  for (const PrintedAssembly &function : splitAssembly(run, assembly))
     costs.emplace(function.name, readComments(function, symbols));
   return costs;
 }

@@ -14,10 +14,13 @@ namespace mirscope {
 struct PrintedAssembly {
   std::string name;
   std::vector<std::string_view> lines;
+  /// For a function without a name, what a log calls it: `unnamed (2)`.
+  std::string nameInLog;
 };
 
-/// The result points into `assembly`. Functions without a name are numbered from 0.
-std::vector<PrintedAssembly> splitAssembly(std::string_view assembly);
+/// The result points into `assembly`, which `run` wrote. A function without a name is called as in
+/// `run`, or else as in a log.
+std::vector<PrintedAssembly> splitAssembly(const Run &run, std::string_view assembly);
 
 /// From the run's output, or else from what its printer recorded.
 PrintedCosts readPrintedCosts(const Run &run);
