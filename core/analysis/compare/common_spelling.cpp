@@ -61,6 +61,11 @@ std::string asLogsShowIt(std::string line, bool tracksLiveness) {
   // Metadata that a dump gives by its address.
   for (std::size_t at = 0; (at = line.find(" <0x", at)) != std::string::npos;)
     line.replace(at, line.find('>', at) + 1 - at, " !0");
+  // A capture does not see that a global without a name has been renumbered.
+  for (std::size_t at = 0; (at = line.find('@', at)) != nowhere;) {
+    ++at;
+    line.erase(at, line.find_first_not_of("0123456789", at) - at);
+  }
   // A variable, which a dump gives by its name.
   if (const std::size_t at = line.find(" !\""); at != nowhere && isa::isDebug(trim(line)))
     line.replace(at, line.find('"', at + 3) + 1 - at, " !0");
