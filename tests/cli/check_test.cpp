@@ -160,7 +160,18 @@ TEST(CheckCommand, AFunctionGetsTheIdsOfItsWorkGroup) {
           runCheck({sourceFile("tests/check/work_groups.ll"), "--", cpu, selector}).json;
       EXPECT_THAT(result.at("findings"), testing::IsEmpty());
       EXPECT_EQ(result.at("not_checked"), 0);
+      EXPECT_EQ(result.at("ir_passes").at("not_checked"), 0);
     }
+}
+
+TEST(CheckCommand, ALoadAfterAStoreThatIsNotModelledRaisesNoAlarm) {
+  for (const auto &[cpu, selector] :
+       {std::pair("-mcpu=gfx90a", "-global-isel=1"), {"-mcpu=gfx1250", "-global-isel=0"}}) {
+    const Json result =
+        runCheck({sourceFile("tests/check/unmodelled_stores.ll"), "--", cpu, selector}).json;
+    EXPECT_THAT(result.at("findings"), testing::IsEmpty()) << cpu;
+    EXPECT_GT(result.at("partly_checked"), 0) << cpu;
+  }
 }
 
 TEST(CheckCommand, TheWrongLanesOfASpillAreThoseThatWereOffAtIt) {

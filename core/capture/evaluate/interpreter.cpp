@@ -281,6 +281,11 @@ private:
     const ID id = call.getIntrinsicID();
     if (id == amdgcn_kernarg_segment_ptr && function_.hasKernelCallingConv())
       return Datum{kernelArgumentsAt(call.getType(), 0)};
+    if (const auto offset =
+            id == amdgcn_implicitarg_ptr ? findHiddenArguments(function_) : std::nullopt) {
+      world_.fillGroupSizes(*offset);
+      return Datum{kernelArgumentsAt(call.getType(), *offset)};
+    }
     for (unsigned axis = 0; axis < 3; ++axis)
       if (id == items[axis] || id == groups[axis]) {
         result_.dependsOnLane |= id == items[0];

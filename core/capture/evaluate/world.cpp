@@ -29,6 +29,10 @@ Slots slotsOf(isa::Space space) {
                                       : Slots{1ULL << 39U, 1ULL << 39U, 120, 1U << 20U};
 }
 
+llvm::Type *passedType(const llvm::Argument &argument) {
+  return argument.hasByRefAttr() ? argument.getParamByRefType() : argument.getType();
+}
+
 } // namespace
 
 Setting::Setting(const llvm::Function &function) {
@@ -74,7 +78,7 @@ std::vector<std::uint64_t> layOutKernelArguments(const llvm::Function &kernel) {
   std::vector<std::uint64_t> offsets;
   std::uint64_t next = 0;
   for (const llvm::Argument &argument : kernel.args()) {
-    llvm::Type *type = argument.hasByRefAttr() ? argument.getParamByRefType() : argument.getType();
+    llvm::Type *type = passedType(argument);
     next = llvm::alignTo(
         next, layout.getValueOrABITypeAlignment(
                   argument.hasByRefAttr() ? argument.getParamAlign() : std::nullopt, type));
@@ -82,6 +86,23 @@ std::vector<std::uint64_t> layOutKernelArguments(const llvm::Function &kernel) {
     next += layout.getTypeAllocSize(type);
   }
   return offsets;
+}
+
+std::optional<std::uint64_t> findHiddenArguments(const llvm::Function &function) {
+  if (!function.hasKernelCallingConv() ||
+      function.getParent()->getTargetTriple().getOS() != llvm::Triple::AMDHSA ||
+      function.hasFnAttribute("amdgpu-no-implicitarg-ptr") ||
+      function.hasFnAttribute("amdgpu-implicitarg-num-bytes") ||
+      llvm::any_of(function.args(), [](const llvm::Argument &it) { return it.hasInRegAttr(); }))
+    return std::nullopt;
+  std::uint64_t end = 0;
+  if (!function.arg_empty())
+    end = layOutKernelArguments(function).back() +
+          function.getDataLayout().getTypeAllocSize(
+              passedType(*function.getArg(function.arg_size() - 1)));
+  constexpr std::uint64_t hiddenBytes = 256;
+  const std::uint64_t offset = llvm::alignTo(end, 8);
+  return offset + hiddenBytes <= isa::mostArgumentBytes ? std::optional(offset) : std::nullopt;
 }
 
 llvm::APInt World::drawLeaf(const Leaf &leaf, std::uint32_t key, unsigned slot,
@@ -149,6 +170,14 @@ void World::fill(isa::Location at, const llvm::APInt &bits) {
     dword.bits |= (bits.extractBitsAsZExtValue(8, 8 * i) << (8 * (key % 4))) & place & ~dword.drawn;
     dword.drawn |= place;
   }
+}
+
+void World::fillGroupSizes(std::uint64_t hiddenArguments) {
+  constexpr std::uint64_t firstSize = 12;
+  const auto at =
+      isa::Location::of(isa::Space::Global, isa::kernelArguments + hiddenArguments + firstSize);
+  for (std::int64_t axis = 0; const unsigned size : setting_.workItems)
+    fill(at + (2 * axis++), llvm::APInt(16, size));
 }
 
 void World::draw(isa::Location at, llvm::Type *type, const llvm::DataLayout &layout) {

@@ -33,6 +33,10 @@ struct Setting {
 /// The offset of each argument of a kernel.
 std::vector<std::uint64_t> layOutKernelArguments(const llvm::Function &kernel);
 
+/// The offset of the arguments that HSA adds after a kernel's own, where `blockDim` is read from.
+/// Empty where the kernel may not get them, or may get some of them in another way.
+std::optional<std::uint64_t> findHiddenArguments(const llvm::Function &function);
+
 class World {
 public:
   struct Dword {
@@ -51,6 +55,8 @@ public:
   /// Gives the bytes of a value of this type their first contents, where they have none yet.
   void draw(isa::Location at, llvm::Type *type, const llvm::DataLayout &layout);
   void fill(isa::Location at, const llvm::APInt &bits);
+  /// Gives the hidden arguments at this offset a size of the group that its ids fit.
+  void fillGroupSizes(std::uint64_t hiddenArguments);
   std::uint8_t byte(isa::Location at) const;
   /// By `Location::key`.
   const llvm::DenseMap<std::uint64_t, Dword> &dwords() const { return dwords_; }

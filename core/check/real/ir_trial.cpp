@@ -42,6 +42,7 @@ Reg registerAt(ArgumentPlace place) {
 IrTrial::IrTrial(const Program &program, const IrReference &reference, const PassRules &rules)
     : program_(program), reference_(reference),
       conventions_{.sccCopiesAreMasks = copiesSccAsMask(program),
+                   .forgetsMemory = true,
                    .floats = floatRulesOf(program, program, rules)},
       palette_(program, program) {}
 

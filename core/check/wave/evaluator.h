@@ -28,6 +28,9 @@ struct Conventions {
   bool rewritesIgnoreUndefined = false;
   /// What a load gives depends on the stores, calls, fences and barriers that ran before it.
   bool ordersMemory = false;
+  /// After a write to memory that is not modelled, every load gives a stand-in. The other side may
+  /// know what was written.
+  bool forgetsMemory = false;
   /// What a call returns is an input like any other: the Nth call gives the same on both sides, and
   /// no pass knows anything of it.
   bool trustsCalls = false;

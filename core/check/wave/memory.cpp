@@ -63,6 +63,8 @@ Word Memory::initial(Location location) const {
 }
 
 Value Memory::view(const Instance &instance, const Target &target, Location aligned) {
+  if (isForgotten_ && instance.op.readsMemory)
+    return {Word{.marks = mark::standIn}};
   const auto found = dwords_.find(aligned.key());
   if (found == dwords_.end())
     return {initial(aligned)};

@@ -67,6 +67,8 @@ public:
 
   /// Of a `Load`, a `Store` or a `Wait`.
   void run(const Instance &instance, StepIndex step);
+  /// Anything may have been written, so from here on a load gives a stand-in.
+  void forget() { isForgotten_ = true; }
 
 private:
   struct Dword {
@@ -95,6 +97,7 @@ private:
   const Inputs &inputs_;
   ValueStore &store_;
   bool isReference_;
+  bool isForgotten_ = false;
   MemoryLog &log_;
   std::unordered_map<std::uint64_t, Dword> dwords_;
   std::vector<Target> targets_;

@@ -220,8 +220,11 @@ private:
     for (std::size_t i = 0; i < writes.size(); ++i)
       write(writes[i], isForgotten(writes[i]) ? Value{Word::unknown()} : instance.out[i],
             writtenLanes(op, instance.exec));
-    if (op.ordersMemory && isLive(op, instance.exec))
+    if (op.ordersMemory && isLive(op, instance.exec)) {
       evaluator_.orderMemory(op);
+      if (memory_ && setup_.conventions.forgetsMemory && op.action == Action::Compute)
+        memory_->forget();
+    }
     if (op.action == Action::End)
       return static_cast<Ending>(op.variant);
     return op.action == Action::Branch ? branch(instance) : std::nullopt;
