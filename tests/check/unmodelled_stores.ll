@@ -4,7 +4,7 @@ target triple = "amdgcn-amd-amdhsa"
 define i32 @in_the_frame(i32 %n, ptr %from) {
   %copy = alloca [14 x i32], align 8, addrspace(5)
   call void @llvm.memcpy.p5.p0.i64(ptr addrspace(5) align 8 %copy, ptr align 8 %from, i64 56, i1 false)
-  %index = and i32 %n, 1
+  %index = and i32 %n, 7
   %at = getelementptr inbounds nuw i32, ptr addrspace(5) %copy, i32 %index
   store i32 %n, ptr addrspace(5) %at
   %first = load volatile i32, ptr addrspace(5) %copy
