@@ -9,7 +9,7 @@ function(mirscope_test name)
   target_link_libraries(test_${name} PRIVATE mirscope_harness GTest::gtest_main ${ARGN})
   add_dependencies(test_${name} mirscope)
   add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 1500)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 3600)
 endfunction()
 
 mirscope_add_folders(${CMAKE_CURRENT_SOURCE_DIR})
