@@ -286,6 +286,7 @@ TEST(Counters, BeforeWaitsAreInsertedALoadThatWasUsedIsNoLongerInFlight) {
   };
   EXPECT_EQ(awaitedAfter(run.functions.at(0).passes.size() - 1), 1U);
   EXPECT_EQ(awaitedAfter(0), 1U);
+  EXPECT_THAT(PassView(run, {}, {}).waits().list.back().reason, testing::HasSubstr("asks for"));
 }
 
 TEST(Counters, ACpuWithoutRulesIsNotFullyChecked) {

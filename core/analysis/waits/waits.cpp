@@ -20,13 +20,19 @@ struct FirstNeed {
   isa::Need need;
 };
 
+/// Until the other waits are inserted, each that is there was asked for.
+Demands demandsOn(const Listing &listing, const Insertion &insertion) {
+  if (insertion.isPending)
+    return findDemands(listing);
+  return insertion.demanding ? findDemands(listing.withSnapshot(insertion.demanding)) : Demands();
+}
+
 class Explainer {
 public:
   Explainer(const Listing &listing, const Insertion &insertion, Waits &result)
       : listing_(listing), timeline_(listing, *result.chip),
-        demands_(insertion.demanding ? findDemands(listing.withSnapshot(insertion.demanding))
-                                     : Demands()),
-        knowsDemands_(insertion.demanding != nullptr),
+        demands_(demandsOn(listing, insertion)),
+        knowsDemands_(insertion.isPending || insertion.demanding != nullptr),
         inFlight_(timeline_, demands_,
                   insertion.isPending ? InFlight::Missed::Ends : InFlight::Missed::GoesOn),
         walker_(listing), result_(result) {}
