@@ -220,14 +220,17 @@ private:
     for (std::size_t i = 0; i < writes.size(); ++i)
       write(writes[i], isForgotten(writes[i]) ? Value{Word::unknown()} : instance.out[i],
             writtenLanes(op, instance.exec));
-    if (op.ordersMemory && isLive(op, instance.exec)) {
-      evaluator_.orderMemory(op);
-      if (memory_ && setup_.conventions.forgetsMemory && op.action == Action::Compute)
-        memory_->forget();
-    }
+    if (op.ordersMemory && isLive(op, instance.exec))
+      orderMemory(op);
     if (op.action == Action::End)
       return static_cast<Ending>(op.variant);
     return op.action == Action::Branch ? branch(instance) : std::nullopt;
+  }
+
+  void orderMemory(const Op &op) {
+    evaluator_.orderMemory(op);
+    if (memory_ && setup_.conventions.forgetsMemory && op.action == Action::Compute)
+      memory_->forget();
   }
 
   const WaveSetup &setup_;
