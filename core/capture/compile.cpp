@@ -147,6 +147,8 @@ private:
     auto *machineModule = new llvm::MachineModuleInfoWrapperPass(target_.get());
     machineModule_ = &machineModule->getMMI();
     passes.askForVerifierPlaces();
+    if (job_.evaluates != Job::Evaluates::No)
+      passes.endAtSelection();
     if (!llcOptions().runPasses.empty()) {
       addNamedPasses(machineModule);
     } else {

@@ -2,6 +2,7 @@
 
 #include "capture/assembly.h"
 #include "capture/llc_options.h"
+#include "passes/passes.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -125,7 +126,12 @@ PassFacts Pipeline::describe(const llvm::Pass &pass) {
 }
 
 void Pipeline::add(llvm::Pass *pass) {
+  if (hasEnded_) {
+    leftOut_.emplace_back(pass);
+    return;
+  }
   PassFacts facts = describe(*pass);
+  hasEnded_ = endsAtSelection_ && hasRole(facts.name.argument, PassRole::SelectsInstructions);
   if (facts.role != Role::IdleVerifier) {
     addStock(pass, std::move(facts));
     return;

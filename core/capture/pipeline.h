@@ -50,6 +50,8 @@ public:
   std::optional<std::string> countSkipped(llvm::TargetMachine &target, bool inputIsMir);
   /// From now on, LLVM's verifier passes only mark where we verify.
   void askForVerifierPlaces();
+  /// Leaves out whatever is added after the first pass that selects instructions.
+  void endAtSelection() { endsAtSelection_ = true; }
 
   void add(llvm::Pass *pass) override;
   /// Adds a pass of `-run-pass`.
@@ -67,6 +69,8 @@ private:
   Narrator &narrator_;
   AssemblyReader &assembly_;
   bool keepVerifiers_ = true;
+  bool endsAtSelection_ = false;
+  bool hasEnded_ = false;
   std::map<std::string, unsigned> instances_;
   std::deque<PassFacts> facts_;
   llvm::DenseMap<const llvm::Pass *, PassFacts *> byPass_;

@@ -47,7 +47,9 @@ bool checksOneOfSeveralLoops(const llvm::Pass &pass) {
 Recorder::Recorder(const Job &job, Encoder &encoder, Plugin plugin,
                    const llvm::SmallVectorImpl<char> &output)
     : job_(job), encoder_(encoder), assembly_(output),
-      pipeline_(std::move(plugin), narrator_, assembly_) {}
+      pipeline_(std::move(plugin), narrator_, assembly_) {
+  needed_.insert_range(job.needed);
+}
 
 double Recorder::now() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
@@ -70,7 +72,7 @@ void Recorder::numberUnnamed(const llvm::Module &module) {
 FunctionLog *Recorder::logOf(const llvm::Function &function) {
   const std::string_view name = nameOf(function);
   if (job_.outputOnly || function.isDeclaration() || (job_.function && name != *job_.function) ||
-      (!job_.needed.empty() && !job_.needed.contains(name)))
+      (!needed_.empty() && !needed_.contains(name)))
     return nullptr;
   const auto [known, added] = logs_.try_emplace(name);
   if (!added)
@@ -256,6 +258,7 @@ bool Recorder::runMachinePass(llvm::Pass &pass, llvm::Function &function,
   if (job_.evaluates != Job::Evaluates::No) {
     if (log != nullptr)
       sendReference(*log, function);
+    finish(function);
     return false;
   }
   if (log == nullptr || facts.role == Role::Plumbing)

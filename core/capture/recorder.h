@@ -13,6 +13,8 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include <llvm/ADT/StringSet.h>
+
 #include <chrono>
 
 namespace llvm {
@@ -75,6 +77,8 @@ private:
   const llvm::PMTopLevelManager *manager_ = nullptr;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
+  /// `Job::needed`, which is asked after each pass on each function.
+  llvm::StringSet<> needed_;
   /// By name, as some passes put a new function in the place of an old one. Null once finished.
   llvm::StringMap<std::unique_ptr<FunctionLog>> logs_;
   std::map<const llvm::GlobalValue *, std::string> unnamed_;

@@ -31,17 +31,18 @@ TrialResult StandInTrial::run(unsigned seed, Depth depth) {
   const Program &earlier = pairing_.before();
   const Program &later = pairing_.after();
   const bool replays = depth == Depth::Replay;
+  const Recorded recorded = replays ? Recorded::All : Recorded::Effects;
   launch_.emplace(seed, earlier.waveSize, earlier.usesQuads || later.usesQuads);
   store_.clear();
   conventions_.ordersMemory = depth == Depth::Ordered;
 
-  WaveSetup first{earlier, *launch_, store_, fuelBefore(), conventions_, replays};
+  WaveSetup first{earlier, *launch_, store_, fuelBefore(), conventions_, recorded};
   first.conventions.isReference = true;
   first.roles = replays ? pairing_.rolesBefore() : std::span<const Role>();
   runWave(first, before_);
 
   replay_.emplace(pairing_, before_, store_, replays);
-  WaveSetup second{later, *launch_, store_, fuelAfter(), conventions_, replays};
+  WaveSetup second{later, *launch_, store_, fuelAfter(), conventions_, recorded};
   second.conventions.rewritesIgnoreUndefined = before_.rewriteReadUndefined;
   second.roles = replays ? pairing_.rolesAfter() : std::span<const Role>();
   second.supervisor = &*replay_;

@@ -75,21 +75,23 @@ const IrLane &IrTrial::laneAt(const IrWave &wave, unsigned lane) const {
   return wave.lanes[(request_.onlyLane.value_or(lane) % launch_->waveSize) % wave.lanes.size()];
 }
 
-LaneMask IrTrial::lanesOf(std::size_t index) const {
+void IrTrial::shareOutLanes() {
   const IrWave &wave = reference_.waves[request_.wave];
-  LaneMask lanes = 0;
+  std::vector<LaneMask> masks(wave.lanes.size());
   for (unsigned lane = 0; lane < 64; ++lane)
-    lanes |= LaneMask{&laneAt(wave, lane) == &wave.lanes[index]} << lane;
-  return lanes;
+    masks[&laneAt(wave, lane) - wave.lanes.data()] |= LaneMask{1} << lane;
+  lanes_.clear();
+  for (std::size_t index = 0; index < masks.size(); ++index)
+    if (masks[index] != 0)
+      lanes_.emplace_back(masks[index], &wave.lanes[index]);
 }
 
 ChosenInputs IrTrial::choose() const {
   const IrWave &wave = reference_.waves[request_.wave];
   ChosenInputs chosen{.memory = {wave.memory.begin(), wave.memory.end()}, .areValid = true};
   const bool isKernel = program_.frame.isEntry;
-  for (std::size_t index = 0; index < wave.lanes.size(); ++index)
-    if (const LaneMask lanes = lanesOf(index); lanes != 0)
-      chooseLaunchValue(program_, "workItemIDX", wave.lanes[index].workItem, lanes, chosen);
+  for (const auto &[some, lane] : lanes_)
+    chooseLaunchValue(program_, "workItemIDX", lane->workItem, some, chosen);
   for (const auto &[name, value] : {std::pair("workItemIDY", wave.workItem[0]),
                                     {"workItemIDZ", wave.workItem[1]},
                                     {"workGroupIDX", wave.workGroup[0]},
@@ -101,27 +103,21 @@ ChosenInputs IrTrial::choose() const {
   for (std::size_t axis = 0; const isa::LaunchValue &id : isa::architectedGroupIds())
     chosen.registers.push_back(
         {id.reg, wave.workGroup.at(axis++) << std::countr_zero(id.mask), allLanes, id.mask});
-  for (std::size_t index = 0; index < wave.lanes.size(); ++index) {
-    const LaneMask lanes = lanesOf(index);
-    for (std::size_t i = 0; i < reference_.arguments.size() && lanes != 0; ++i)
+  for (const auto &[some, lane] : lanes_)
+    for (std::size_t i = 0; i < reference_.arguments.size(); ++i)
       if (const ArgumentPlace place = reference_.arguments[i];
           place.kind == ArgumentPlace::Kind::Stack)
         chosen.memory[Location{Space::Scratch, isa::entryStackPointer + (4 * place.number)}.key()] =
-            wave.lanes[index].arguments[i];
+            lane->arguments[i];
       else
-        chosen.registers.push_back({registerAt(place), wave.lanes[index].arguments[i], lanes});
-  }
+        chosen.registers.push_back({registerAt(place), lane->arguments[i], some});
   return chosen;
 }
 
 Behaviour IrTrial::expected() {
   const IrWave &wave = reference_.waves[request_.wave];
   Behaviour behaviour;
-  std::vector<std::pair<LaneMask, const IrLane *>> lanes;
-  for (std::size_t index = 0; index < wave.lanes.size(); ++index)
-    if (const LaneMask some = lanesOf(index); some != 0)
-      lanes.emplace_back(some, &wave.lanes[index]);
-  for (const auto &[some, lane] : lanes) {
+  for (const auto &[some, lane] : lanes_) {
     behaviour.steering |= lane->isUnsteady ? mark::standIn : 0;
     behaviour.isOpen |= lane->isOpen;
     for (const IrStore &store : lane->stores)
@@ -130,7 +126,7 @@ Behaviour IrTrial::expected() {
   }
   Handed returned{.effect = Effect::Return, .exec = allLanes};
   for (std::size_t i = 0; i < wave.lanes.front().returned.size(); ++i) {
-    for (const auto &[some, lane] : lanes)
+    for (const auto &[some, lane] : lanes_)
       store_.add(some, wordOf(lane->returned[i]));
     returned.values.push_back(store_.finish());
   }
@@ -150,9 +146,11 @@ std::optional<Comparison> IrTrial::run(const Request &request) {
   launch_->seed = request.wave;
   launch_->salt = mix(request.wave, 0);
   store_.clear();
+  shareOutLanes();
   const Inputs inputs(*launch_, palette_, choose());
-  WaveSetup setup{program_,     *launch_,          store_, 20000 + (80 * program_.ops.size()),
-                  conventions_, request.recordsAll};
+  WaveSetup setup{program_,     *launch_,
+                  store_,       20000 + (80 * program_.ops.size()),
+                  conventions_, request.recordsAll ? Recorded::All : Recorded::Effects};
   setup.inputs = &inputs;
   runWave(setup, recording_);
   const Behaviour ir = expected();

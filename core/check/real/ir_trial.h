@@ -29,7 +29,7 @@ public:
 
 private:
   const IrLane &laneAt(const IrWave &wave, unsigned lane) const;
-  LaneMask lanesOf(std::size_t index) const;
+  void shareOutLanes();
   ChosenInputs choose() const;
   Behaviour expected();
 
@@ -39,6 +39,8 @@ private:
   Palette palette_;
   Request request_;
   std::optional<Launch> launch_;
+  /// The work-items of the IR that this run uses, each with the lanes that stand for it.
+  std::vector<std::pair<LaneMask, const IrLane *>> lanes_;
   ValueStore store_;
   Recording recording_;
   std::vector<Value> expectedResults_;

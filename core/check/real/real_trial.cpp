@@ -114,10 +114,10 @@ ChosenInputs RealTrial::choose(const WaveChoice &wave) const {
   return chosen;
 }
 
-void RealTrial::runBefore(const ChosenInputs &chosen, bool recordsAll) {
+void RealTrial::runBefore(const ChosenInputs &chosen, Recorded recorded) {
   inputs_.emplace(*launch_, palette_, chosen);
   store_.clear();
-  WaveSetup setup{pairing_.before(), *launch_, store_, fuelBefore(), conventions_, recordsAll};
+  WaveSetup setup{pairing_.before(), *launch_, store_, fuelBefore(), conventions_, recorded};
   setup.conventions.isReference = true;
   setup.inputs = &*inputs_;
   runWave(setup, before_);
@@ -128,11 +128,9 @@ void RealTrial::addHints(ChosenInputs &chosen) const {
   for (std::size_t i = 0; i < before_.steps.size(); ++i) {
     const Op &op = before_.op(idAt<StepIndex>(i));
     const std::uint32_t random = mix(indexOf(before_.steps[i].op), launch_->salt);
-    if (op.action != Action::Calculate || random % 2 == 0)
+    if (!pairing_.before().compares(op) || random % 2 == 0)
       continue;
     const isa::Element &element = pairing_.before().calculation(op).elements.front();
-    if (!element.formula->shape.starts_with("- T T"))
-      continue;
     const auto word = [&](std::size_t source, unsigned dword) {
       return store_.at(
           before_.in(idAt<StepIndex>(i))[(element.sources.at(source).offset / 32) + dword],
@@ -158,10 +156,11 @@ RealTrial::Result RealTrial::run(const WaveChoice &wave, bool recordsAll) {
   // The second round reaches the comparisons behind those of the first.
   const unsigned rounds = wave.seed >= effort.leastSeeds ? 2 : (wave.seed % 4 == 3 ? 1 : 0);
   for (unsigned round = 0; round < rounds; ++round) {
-    runBefore(chosen, true);
+    runBefore(chosen, Recorded::Comparisons);
     addHints(chosen);
   }
-  runBefore(chosen, recordsAll);
+  const Recorded recorded = recordsAll ? Recorded::All : Recorded::Effects;
+  runBefore(chosen, recorded);
   after_.clear();
   const bool hasEnded = before_.ending == Ending::Returned ||
                         (before_.ending == Ending::FellOff && !returnsSomewhere(earlier));
@@ -170,7 +169,7 @@ RealTrial::Result RealTrial::run(const WaveChoice &wave, bool recordsAll) {
             shortfallOf(before_.ending).empty() ? "the wave traps, or reaches unreachable code"
                                                 : shortfallOf(before_.ending)};
 
-  WaveSetup second{later, *launch_, store_, fuelAfter(), conventions_, recordsAll};
+  WaveSetup second{later, *launch_, store_, fuelAfter(), conventions_, recorded};
   // Generic code that SelectionDAG's code is held against has no such copies.
   second.conventions.sccCopiesAreMasks |= earlier.isGeneric && copiesSccAsMask(later);
   second.inputs = &*inputs_;

@@ -48,7 +48,7 @@ public:
 
 private:
   ChosenInputs choose(const WaveChoice &wave) const;
-  void runBefore(const ChosenInputs &chosen, bool recordsAll);
+  void runBefore(const ChosenInputs &chosen, Recorded recorded);
   void addHints(ChosenInputs &chosen) const;
   void findPartners();
   Result conclude() const;

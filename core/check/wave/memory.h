@@ -69,6 +69,10 @@ public:
   void run(const Instance &instance, StepIndex step);
   /// Anything may have been written, so from here on a load gives a stand-in.
   void forget() { isForgotten_ = true; }
+  template <class Visit> void eachValue(Visit visit) {
+    for (auto &entry : dwords_)
+      visit(entry.second.value);
+  }
 
 private:
   struct Dword {

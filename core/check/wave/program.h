@@ -115,6 +115,11 @@ struct Program {
   const Op &op(OpIndex index) const { return ops[indexOf(index)]; }
   const Cell &cell(CellIndex index) const { return cells[indexOf(index)]; }
   const isa::Calculation &calculation(const Op &op) const { return calculations[op.detail]; }
+  /// Whether it is a calculation that compares two numbers.
+  bool compares(const Op &op) const {
+    return op.action == Action::Calculate &&
+           calculation(op).elements.front().formula->shape.starts_with("- T T");
+  }
   const Instr &instr(const Op &op) const { return *listing->instr(op.row); }
   std::span<const Access> reads(const Op &op) const {
     return {accesses.data() + op.firstAccess, op.reads};

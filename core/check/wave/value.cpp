@@ -43,6 +43,18 @@ Value ValueStore::finish() {
   return value;
 }
 
+std::uint32_t ValueStore::rescue(std::uint32_t firstPiece) {
+  // A piece with no lanes says where the value went, for the others that share it.
+  Piece &first = pieces_[firstPiece];
+  if (first.lanes != 0) {
+    const std::uint32_t place = rescued_.size();
+    each({.firstPiece = firstPiece}, allLanes,
+         [this](LaneMask lanes, Word word) { rescued_.push_back({lanes, word}); });
+    first = {0, {place}};
+  }
+  return first.word.bits;
+}
+
 Value ValueStore::blend(Value other, Value chosen, LaneMask lanes) {
   if (lanes == allLanes)
     return chosen;

@@ -124,6 +124,20 @@ class ValueStore {
 public:
   /// Ends the life of every split value.
   void clear() { pieces_.resize(1); }
+  std::size_t size() const { return pieces_.size(); }
+
+  /// Ends the life of the split values that were made since the store had the size `older`, but for
+  /// those that `visitLive(keep)` passes to `keep`. It must pass each place just once, as `keep`
+  /// changes what is there.
+  template <class VisitLive> void collect(std::size_t older, VisitLive visitLive) {
+    visitLive([&](Value &value) {
+      if (value.firstPiece >= older)
+        value.firstPiece = older + rescue(value.firstPiece);
+    });
+    pieces_.resize(older);
+    pieces_.insert(pieces_.end(), rescued_.begin(), rescued_.end());
+    rescued_.clear();
+  }
 
   Piece pieceAt(Value value, unsigned lane) const {
     if (!value.isSplit())
@@ -177,9 +191,13 @@ public:
   LaneMask undefinedLanes(Value value, LaneMask lanes) const;
 
 private:
+  /// Returns where in `rescued_` the value's pieces begin.
+  std::uint32_t rescue(std::uint32_t firstPiece);
+
   /// The first is unused.
   std::vector<Piece> pieces_{1};
   std::vector<Piece> pending_;
+  std::vector<Piece> rescued_;
 };
 
 } // namespace mirscope::wave

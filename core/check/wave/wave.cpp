@@ -19,6 +19,9 @@ Value initialValue(const Cell &cell, const WaveSetup &setup) {
   return {{bits, 0, cell.initial.marks | (cell.isVector ? launch.varying() : 0)}};
 }
 
+/// In pieces.
+constexpr std::size_t leastGarbage = 1U << 15U;
+
 class Wave {
 public:
   Wave(const WaveSetup &setup, Recording &recording)
@@ -37,16 +40,19 @@ public:
     for (std::uint32_t index = 0; index < program_.blocks.front().firstOp; ++index)
       execute(idAt<OpIndex>(index));
     recording_.clear();
-    if (setup_.recordsAll || !program_.listing->hasVirtualRegisters())
+    if (setup_.recorded == Recorded::All || !program_.listing->hasVirtualRegisters())
       recording_.initial = cells_;
     for (next_ = program_.firstBlock; recording_.length <= setup_.fuel;) {
       const ProgramBlock &block = program_.blocks[indexOf(*next_)];
       recording_.path.push_back({*next_, recording_.end(), block.firstOp == block.endOp});
       ++recording_.length;
       next_.reset();
-      for (std::uint32_t index = block.firstOp; index < block.endOp && !next_; ++index)
+      for (std::uint32_t index = block.firstOp; index < block.endOp && !next_; ++index) {
         if (const auto ending = execute(idAt<OpIndex>(index)))
           return *ending;
+        if (store_.size() > collectsAt_)
+          collect();
+      }
       next_ = next_ ? next_ : block.fallsTo;
       if (!next_)
         return Ending::FellOff;
@@ -56,6 +62,20 @@ public:
 
 private:
   Value &cell(CellIndex index) { return cells_[indexOf(index)]; }
+
+  /// Most values are soon overwritten. The next time is put off by what this one cost.
+  void collect() {
+    std::size_t places = 0;
+    store_.collect(older_, [&](auto keep) {
+      for (std::vector<Value> *values : {&cells_, &recording_.initial, &recording_.values}) {
+        std::ranges::for_each(*values, keep);
+        places += values->size();
+      }
+      if (memory_)
+        memory_->eachValue(keep);
+    });
+    collectsAt_ = store_.size() + std::max({leastGarbage, places, store_.size() - older_});
+  }
 
   Value laneBits(const Access &access) {
     const Word low = cell(access.cell).word;
@@ -165,6 +185,11 @@ private:
     return next_ ? std::nullopt : std::optional(Ending::Returned);
   }
 
+  bool records(const Op &op) const {
+    return setup_.recorded == Recorded::All || op.effect != Effect::None || op.handsBack ||
+           (setup_.recorded == Recorded::Comparisons && program_.compares(op));
+  }
+
   void record(const Instance &instance, Role role) {
     recording_.steps.push_back(
         {instance.index, static_cast<std::uint32_t>(recording_.values.size()), instance.exec});
@@ -201,7 +226,7 @@ private:
       fillWithGarbage(instance);
 
     const Role role = setup_.roles.empty() ? Role{} : setup_.roles[indexOf(index)];
-    const bool isRecorded = setup_.recordsAll || op.effect != Effect::None || op.handsBack;
+    const bool isRecorded = records(op);
     const bool isReviewed = isRecorded && op.isMain && setup_.supervisor != nullptr;
     if (isReviewed)
       setup_.supervisor->reviewInputs(instance, recording_.end());
@@ -243,6 +268,9 @@ private:
   std::vector<Value> cells_;
   std::vector<Value> scratch_;
   std::optional<BlockIndex> next_;
+  /// The values of earlier waves, which stay.
+  std::size_t older_ = store_.size();
+  std::size_t collectsAt_ = older_ + leastGarbage;
 };
 
 } // namespace
@@ -250,6 +278,7 @@ private:
 void Recording::clear() {
   steps.clear();
   values.clear();
+  initial.clear();
   path.clear();
   memoryEpochs.clear();
   length = 0;

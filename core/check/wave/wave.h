@@ -75,6 +75,9 @@ public:
   virtual void reviewResults(const Instance &instance) = 0;
 };
 
+/// Which steps are recorded. Each has those of the one before.
+enum class Recorded : std::uint8_t { Effects, Comparisons, All };
+
 struct WaveSetup {
   const Program &program;
   const Launch &launch;
@@ -82,8 +85,7 @@ struct WaveSetup {
   /// How many operations it may run. It stops only between blocks.
   std::size_t fuel = 0;
   Conventions conventions;
-  /// Else only the effects.
-  bool recordsAll = false;
+  Recorded recorded = Recorded::Effects;
   /// By operation; empty to leave provenance alone.
   std::span<const Role> roles;
   Supervisor *supervisor = nullptr;
