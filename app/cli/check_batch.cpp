@@ -43,8 +43,8 @@ Shortfall shortfallOf(const Run &run) {
     if (viewed && function.passes.size() == 1 && !run.notes.empty())
       return {ExitStatus::BadInput, run.notes.front()};
     for (const PassRef &pass : function.passes)
-      if (!pass->error.empty())
-        return {ExitStatus::CompilerFailed, pass->error};
+      if (!pass->details->error.empty())
+        return {ExitStatus::CompilerFailed, pass->details->error};
   }
   return {};
 }

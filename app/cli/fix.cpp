@@ -33,11 +33,11 @@ std::string catalogText() {
 }
 
 void addSteps(const FunctionTrace &function, const PassRun &pass, std::string &out) {
-  out += fmt::format("\n{}: {}\n", function.info.name, pass.title);
-  for (const std::string &note : pass.notes)
+  out += fmt::format("\n{}: {}\n", function.info.name, *pass.title);
+  for (const std::string &note : pass.details->notes)
     out += fmt::format("  {}\n", note);
   std::size_t number = 0;
-  for (const Decision &decision : pass.decisions)
+  for (const Decision &decision : pass.details->decisions)
     out += fmt::format("{:>5}  {}\n", ++number, decision.sentence);
 }
 
@@ -45,7 +45,7 @@ void addSteps(const FunctionTrace &function, const PassRun &pass, std::string &o
 void addNewComplaints(const FunctionTrace &function, const PassRun &pass,
                       const std::vector<Complaint> &known, std::string &out) {
   std::string_view headline;
-  for (const Complaint &complaint : *pass.complaints) {
+  for (const Complaint &complaint : *pass.details->complaints) {
     if (std::ranges::count(known, complaint.message, &Complaint::message) > 0)
       continue;
     if (std::exchange(headline, complaint.message) != complaint.message)
@@ -65,11 +65,11 @@ bool addFunction(const FunctionTrace &function, std::string &out) {
       addSteps(function, *pass, out);
       reached = true;
     }
-    if (!pass->complaints)
+    if (!pass->details->complaints)
       continue;
     if (reached)
       addNewComplaints(function, *pass, known, out);
-    known = *pass->complaints;
+    known = *pass->details->complaints;
   }
   return reached;
 }

@@ -85,8 +85,9 @@ ExitStatus show(const ShowOptions &options) {
   if (const std::string lack = options.json && view.lack != nullptr ? view.lack(subject) : "";
       !lack.empty())
     tell(lack);
-  if (const std::size_t hidden = passView.hiddenInstrs();
-      hidden > 0 && isOneOf(view.name, {"mir", "diff"}) && passView.pass().assembly.empty())
+  if (const std::size_t hidden = passView.hiddenInstrs(); hidden > 0 &&
+                                                          isOneOf(view.name, {"mir", "diff"}) &&
+                                                          passView.pass().details->assembly.empty())
     tell(counted(hidden, "debug instruction") + " hidden; --debug-instrs shows them.");
   return status;
 }

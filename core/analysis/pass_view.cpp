@@ -140,7 +140,7 @@ struct PassView::Results {
   }
 
   bool isAllocating() const {
-    return step && pass->allocation && indexOf(*step) < passSteps().size();
+    return step && pass->details->allocation && indexOf(*step) < passSteps().size();
   }
 
   /// What LLVM knew at the end of the pass holds only there. Part way through an allocator, its
@@ -151,9 +151,9 @@ struct PassView::Results {
     return replayed.get([&] {
       const bool hasStart = previous && previous->liveness;
       return std::make_shared<const CapturedLiveness>(CapturedLiveness{
-          .assignments = replayAssignments(hasStart ? previous->liveness->assignments
-                                                    : std::span<const Assignment>(),
-                                           std::span(*pass->allocation).first(indexOf(*step)))});
+          .assignments = replayAssignments(
+              hasStart ? previous->liveness->assignments : std::span<const Assignment>(),
+              std::span(*pass->details->allocation).first(indexOf(*step)))});
     });
   }
 
@@ -236,7 +236,7 @@ const std::string &PassView::halfDone() const {
   return results_->halfDone.get([&] {
     Results &results = *results_;
     SnapshotResults &now = results.after();
-    const bool isBetweenDecisions = pass().allocation || pass().schedule;
+    const bool isBetweenDecisions = pass().details->allocation || pass().details->schedule;
     if (isBetweenDecisions || &now == results.whole.get() ||
         now.snapshot == results.before->snapshot)
       return std::string();

@@ -38,7 +38,7 @@ public:
     applyDescription(info, function);
     if (!function.hasFnAttribute("target-cpu"))
       function.addFnAttr("target-cpu", info.subtarget.cpu);
-    std::vector<std::string> features = info.subtarget.features;
+    std::vector<std::string> features = *info.subtarget.features;
     if (const llvm::Attribute own = function.getFnAttribute("target-features"); own.isValid())
       features.insert(features.begin(), own.getValueAsString().str());
     function.addFnAttr("target-features", llvm::join(features, ","));

@@ -101,8 +101,10 @@ void applyDescription(const FunctionInfo &info, llvm::Function &function) {
 Subtarget describeSubtarget(const llvm::MachineFunction &function) {
   const llvm::TargetSubtargetInfo &subtarget = function.getSubtarget();
   Subtarget result{function.getTarget().getTargetTriple().str(), subtarget.getCPU().str()};
+  std::vector<std::string> features;
   for (const llvm::SubtargetFeatureKV &feature : subtarget.getEnabledProcessorFeatures())
-    result.features.emplace_back(feature.Key);
+    features.emplace_back(feature.Key);
+  result.features = Shared(std::move(features));
   if (!subtarget.getTargetTriple().isAMDGCN())
     return result;
   result.waveSize = result.has("wavefrontsize32") ? 32 : 64;

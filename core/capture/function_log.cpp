@@ -33,13 +33,13 @@ void FunctionLog::readIr(const llvm::Function &function, IrPrinter &printer, Pas
 
 void FunctionLog::readMir(bool claimedChange, PassRun &pass) {
   const std::vector<BlockRef> &blocks = tracker_->sync();
-  pass.edits = tracker_->takeEdits();
+  pass.details.edit().edits = tracker_->takeEdits();
   if (!mir_ && blocks.empty()) {
     pass.ir = ir_;
-    pass.edits.clear();
+    pass.details.edit().edits.clear();
     return;
   }
-  pass.groupsEdits = !pass.edits.empty();
+  pass.groupsEdits = !pass.details->edits.empty();
   readFacts(pass);
   if (!mir_) {
     ir_ = nullptr;
@@ -105,9 +105,10 @@ bool FunctionLog::verify(llvm::Pass *ran, bool always, PassRun &pass) {
   analyses_ = analyses;
   intervals_ = pass.liveness;
   announce(pass.name, name_, true);
-  pass.complaints = capture::verify(*tracker_, ran);
+  pass.details.edit().complaints = capture::verify(*tracker_, ran);
   unverified_ = false;
-  return pass.complaints->size() > std::exchange(complaints_, pass.complaints->size());
+  return pass.details->complaints->size() >
+         std::exchange(complaints_, pass.details->complaints->size());
 }
 
 void FunctionLog::write(const PassRun &pass) {

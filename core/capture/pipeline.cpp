@@ -120,7 +120,7 @@ void Pipeline::askForVerifierPlaces() { keepVerifiers_ = turnOnVerifierPasses();
 PassFacts Pipeline::describe(const llvm::Pass &pass) {
   const std::string argument = argumentOf(pass);
   return {.name = {argument, instances_[argument]++},
-          .title = pass.getPassName().str(),
+          .title = Shared(pass.getPassName().str()),
           .kind = isAssemblyPrinter(pass) ? PassKind::Assembly : PassKind::Machine,
           .role = roleOf(pass, argument)};
 }
@@ -159,8 +159,9 @@ void Pipeline::addStock(llvm::Pass *pass, PassFacts facts) {
   Substitution substitution = plugin_ ? plugin_(facts.name, *pass, narrator_) : Substitution();
   const auto addOwn = [this](std::vector<OwnPass> &passes) {
     for (OwnPass &own : passes) {
-      PassFacts ownFacts{
-          {own.argument, instances_[own.argument]++}, own.pass->getPassName().str(), PassKind::Fix};
+      PassFacts ownFacts{{own.argument, instances_[own.argument]++},
+                         Shared(own.pass->getPassName().str()),
+                         PassKind::Fix};
       schedule(own.pass.release(), std::move(ownFacts));
     }
   };

@@ -33,7 +33,7 @@ struct PassFacts {
   };
 
   PassName name;
-  std::string title;
+  Shared<std::string> title;
   /// What it is should it prove to be a machine pass.
   PassKind kind = PassKind::Machine;
   Role role = Role::Work;

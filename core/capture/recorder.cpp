@@ -79,16 +79,18 @@ FunctionLog *Recorder::logOf(const llvm::Function &function) {
     return known->second.get();
   known->second = std::make_unique<FunctionLog>(encoder_, target_, std::string(name), function);
   FunctionLog &log = *known->second;
-  PassRun input{.name = {"input"}, .title = "Input", .kind = PassKind::Input};
+  PassRun input{.name = {"input"}, .title = Shared<std::string>("Input"), .kind = PassKind::Input};
   if (!open_.empty())
-    input.notes.push_back(fmt::format("Not in the input: {} made this function, or renamed it.",
-                                      open_.back().facts->name.argument));
+    input.details.edit().notes.push_back(
+        fmt::format("Not in the input: {} made this function, or renamed it.",
+                    open_.back().facts->name.argument));
   if (const llvm::MachineFunction *machine = machineModule_->getMachineFunction(function)) {
     track(log, *machine);
     log.readMir(true, input);
-    input.edits.clear();
+    input.details.edit().edits.clear();
     if (job_.verify && log.verify(nullptr, true, input) && !firstComplaint_)
-      firstComplaint_ = fmt::format("the input of {}: {}", name, input.complaints->front().message);
+      firstComplaint_ =
+          fmt::format("the input of {}: {}", name, input.details->complaints->front().message);
   }
   if (!log.hasMir()) {
     log.readIr(function, irPrinter_, input);
@@ -202,7 +204,7 @@ void Recorder::writeIrPasses(const llvm::Function &function) {
     return;
   for (const OpenPass &open : open_) {
     PassRun result = blankRun(*open.facts, PassKind::Ir);
-    result.error =
+    result.details.edit().error =
         openUnit_.function != nullptr ? takeErrorOfRunning(function) : takeError(&function);
     // The time of a module pass belongs to no one function.
     if (openUnit_.function != nullptr || logs_.size() == 1)
@@ -218,12 +220,12 @@ void Recorder::writeIrPasses(const llvm::Function &function) {
       result.ir = log->ir();
     }
     if (open_.size() > 1)
-      result.notes.push_back(
+      result.details.edit().notes.push_back(
           fmt::format("Took turns with other loop passes on each loop; {} shows what they all did.",
                       open_.back().facts->name.argument));
     if (result.changed || openUnit_.function == nullptr)
       numbering_.reset();
-    if (!log->hasMir() || result.changed || !result.error.empty())
+    if (!log->hasMir() || result.changed || !result.details->error.empty())
       log->write(result);
   }
 }
@@ -237,7 +239,8 @@ void Recorder::writeRemovals() {
     PassRun result = blankRun(*open_.back().facts, PassKind::Ir);
     result.changed = true;
     result.ir = std::make_shared<const IrText>();
-    result.notes.emplace_back("Removed this function from the module, or renamed it.");
+    result.details.edit().notes.emplace_back(
+        "Removed this function from the module, or renamed it.");
     log->write(result);
     log.reset();
   }
@@ -286,7 +289,7 @@ bool Recorder::record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<boo
   const bool hadMir = log.hasMir();
   if (auto slip = hadMir ? stageSlip(pass, facts.name, log.tracker()->function()) : std::nullopt) {
     send(FrameKind::Hint, *slip);
-    result.notes.push_back(*slip + ".");
+    result.details.edit().notes.push_back(*slip + ".");
   }
   assembly_.beginFunction();
   narrator_.begin(*log.tracker(), result);
@@ -300,14 +303,14 @@ bool Recorder::record(FunctionLog &log, llvm::Pass &pass, llvm::function_ref<boo
   if (facts.role == Role::Analysis && !claimedChange && !log.tracker()->hasEdits())
     return false;
 
-  result.error = takeErrorOfRunning(log.tracker()->function().getFunction());
+  result.details.edit().error = takeErrorOfRunning(log.tracker()->function().getFunction());
   log.readMir(claimedChange, result);
   log.readLiveness(pass, claimedChange, result);
   if (facts.kind == PassKind::Assembly)
-    result.assembly = assembly_.endFunction(*log.tracker());
+    result.details.edit().assembly = assembly_.endFunction(*log.tracker());
   if (hadMir || facts.kind != PassKind::Fix)
     check(log, facts, pass, result);
-  for (const Decision &decision : result.decisions)
+  for (const Decision &decision : result.details->decisions)
     if (const std::string &file = decision.source->file; sentSources_.insert(file).second)
       encoder_.addSource(file, readFile(bundledFile(file)));
   log.write(result);
@@ -319,7 +322,7 @@ void Recorder::check(FunctionLog &log, const PassFacts &facts, llvm::Pass &pass,
   if (!(always || (job_.verify && facts.verifiedAfter)) || !log.verify(&pass, always, result))
     return;
   const std::string where = Activity{facts.name, log.name()}.describe();
-  const std::string &message = result.complaints->front().message;
+  const std::string &message = result.details->complaints->front().message;
   // With the fix on, the run goes on as that of llc would.
   if (facts.kind == PassKind::Fix && job_.header.fix->mode != FixMode::On) {
     log.abandoned = true;

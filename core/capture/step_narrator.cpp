@@ -43,7 +43,8 @@ void StepNarrator::decideAt(const llvm::MachineInstr &inserted, Decision decisio
   };
   // Steps only go forward, so one that is told late takes no edits.
   const std::vector<Edit> &edits = tracker_->edits();
-  const std::size_t done = pass_->decisions.empty() ? 0 : pass_->decisions.back().editsDone;
+  const std::size_t done =
+      pass_->details->decisions.empty() ? 0 : pass_->details->decisions.back().editsDone;
   const auto found = std::find_if(edits.begin() + done, edits.end(), inserts);
   decision.editsDone = found == edits.end() ? done : found - edits.begin() + 1;
   add(std::move(decision), looksAt);
@@ -53,12 +54,13 @@ void StepNarrator::add(Decision decision, const Instrs &looksAt) {
   for (const llvm::MachineInstr *instr : looksAt)
     if (const std::optional<InstrId> id = tracker_->find(instr))
       decision.looksAt.push_back(*id);
-  pass_->decisions.push_back(std::move(decision));
+  pass_->details.edit().decisions.push_back(std::move(decision));
 }
 
 void StepNarrator::note(std::string sentence) {
-  if (pass_ != nullptr && std::ranges::find(pass_->notes, sentence) == pass_->notes.end())
-    pass_->notes.push_back(std::move(sentence));
+  if (pass_ != nullptr &&
+      std::ranges::find(pass_->details->notes, sentence) == pass_->details->notes.end())
+    pass_->details.edit().notes.push_back(std::move(sentence));
 }
 
 std::string StepNarrator::text(const llvm::MachineInstr &instr) {

@@ -142,7 +142,7 @@ private:
   /// What a compiler does to carry on after an error is not meant to be right.
   PassIndex findFirstError() const {
     const auto found = std::ranges::find_if(
-        function_.passes, [](const PassRef &pass) { return !pass->error.empty(); });
+        function_.passes, [](const PassRef &pass) { return !pass->details->error.empty(); });
     return idAt<PassIndex>(found - function_.passes.begin());
   }
 
@@ -276,7 +276,7 @@ bool needsCheck(const PassRun &pass) {
   if (pass.kind == PassKind::Ir)
     return pass.changed && pass.ir && !pass.ir->text.empty();
   return (pass.changed || (pass.mir && hasWaitDuty(pass)) ||
-          (pass.complaints && !pass.complaints->empty())) &&
+          (pass.details->complaints && !pass.details->complaints->empty())) &&
          (pass.kind == PassKind::Machine || pass.kind == PassKind::Fix);
 }
 

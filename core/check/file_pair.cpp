@@ -25,8 +25,8 @@ PassRun lastState(const FunctionTrace &function) {
   for (const PassRef &pass : function.passes) {
     if (pass->mir != nullptr)
       state.mir = pass->mir;
-    if (pass->complaints || pass->changed)
-      state.complaints = pass->complaints;
+    if (pass->details->complaints || pass->changed)
+      state.details.edit().complaints = pass->details->complaints;
   }
   return state;
 }
@@ -51,13 +51,13 @@ std::optional<FunctionTrace> joinFunctions(const FunctionTrace &before, const Fu
   first.name = {"input"};
   first.kind = PassKind::Input;
   second.name = {std::string(pairPassName)};
-  second.title = "The second file";
-  second.standsFor = passes;
+  second.title = Shared<std::string>("The second file");
+  second.details.edit().standsFor = passes;
   second.identity = Provenance::Inferred;
   second.changed = printBody(*first.mir) != printBody(*second.mir);
   const SnapshotRef aligned = alignTo(first.mir, *second.mir);
-  if (second.complaints && !second.complaints->empty())
-    renumber(*second.complaints, *second.mir, *aligned);
+  if (second.details->complaints && !second.details->complaints->empty())
+    renumber(*second.details.edit().complaints, *second.mir, *aligned);
   second.mir = aligned;
   return FunctionTrace{before.info.subtarget.waveSize ? before.info : after.info,
                        {std::make_shared<const PassRun>(std::move(first)),

@@ -96,7 +96,7 @@ unsigned countWorkItems(const FunctionInfo &info) {
   return std::max(count, 1U);
 }
 
-PassRules::Keeps whatItKeeps(const std::vector<std::string> &passes) {
+PassRules::Keeps whatItKeeps(std::span<const std::string> passes) {
   const auto prologue = pipelinePosition("prologepilog");
   if (passes.empty() || pipelinePosition(passes.front()) < prologue)
     return PassRules::Keeps::None;
@@ -108,7 +108,7 @@ PassRules::Keeps whatItKeeps(const std::vector<std::string> &passes) {
 
 PassRules rulesOf(const Run &run, const FunctionTrace &function, PassIndex pass) {
   const FunctionInfo &info = function.info;
-  const std::vector<std::string> passes = function.pass(pass).names();
+  const std::span<const std::string> passes = function.pass(pass).names();
   const bool isStandard = isOneOf(info.callingConvention, {"ccc", "fastcc", "coldcc"});
   return {.tolerance = toleranceOf(function.pass(pass).name),
           .undefFlags = pipelinePosition(passes.back()) >= pipelinePosition("post-RA-hazard-rec")

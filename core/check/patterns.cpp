@@ -18,8 +18,8 @@ const std::vector<Complaint> *complaintsAfter(const FunctionTrace &function, Pas
   for (std::size_t i = indexOf(pass); i < function.passes.size(); ++i) {
     if (i > indexOf(pass) && function.passes[i]->changed)
       break;
-    if (function.passes[i]->complaints)
-      return &*function.passes[i]->complaints;
+    if (function.passes[i]->details->complaints)
+      return &*function.passes[i]->details->complaints;
   }
   return nullptr;
 }
@@ -52,12 +52,12 @@ bool verifierAccepts(const FunctionTrace &function, PassIndex pass) {
 }
 
 std::vector<Finding> findNewComplaints(const FunctionTrace &function, PassIndex pass) {
-  const auto &complaints = function.pass(pass).complaints;
+  const auto &complaints = function.pass(pass).details->complaints;
   if (!complaints || complaints->empty())
     return {};
   std::set<std::string_view> known;
   for (std::size_t i = 0; i < indexOf(pass); ++i)
-    if (const auto &earlier = function.passes[i]->complaints)
+    if (const auto &earlier = function.passes[i]->details->complaints)
       for (const Complaint &complaint : *earlier)
         known.insert(complaint.message);
   std::vector<Finding> findings;

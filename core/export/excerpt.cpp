@@ -42,7 +42,7 @@ Excerpt::Excerpt(const Trace &trace, const Position &position, std::optional<Ins
   const Run &run = trace.run(position.run);
   const PassRun &pass = run.function(position.function).pass(position.pass);
   if (pass.kind == PassKind::Assembly)
-    for (const AssemblyLine &line : pass.assembly) {
+    for (const AssemblyLine &line : pass.details->assembly) {
       if (selected && line.instr == selected)
         focus_ = entries_.size();
       entries_.push_back({"  " + line.text});

@@ -46,9 +46,9 @@ void writeFigures(JsonWriter &out, const PassMetrics &figures) {
 }
 
 void writeComplaints(JsonWriter &out, const PassRun &pass) {
-  if (!pass.complaints)
+  if (!pass.details->complaints)
     return out.null();
-  out.objectsOf(*pass.complaints, [&](const Complaint &it) {
+  out.objectsOf(*pass.details->complaints, [&](const Complaint &it) {
     out.field("message", it.message).field("detail", it.detail).field("id", it.instr);
   });
 }
@@ -75,7 +75,7 @@ void writePassFacts(JsonWriter &out, const PassRun &pass, PassIndex index) {
       .field("identity", provenanceName(pass.identity))
       .field("start_seconds", time ? std::optional(time->startSeconds) : std::nullopt)
       .field("seconds", time ? std::optional(time->seconds) : std::nullopt)
-      .field("notes", pass.notes);
+      .field("notes", pass.details->notes);
   writeComplaints(out.key("complaints"), pass);
 }
 
@@ -87,7 +87,7 @@ Json functionFacts(const FunctionInfo &info, FunctionIndex index) {
           {"attributes", info.attributes},
           {"triple", target.triple},
           {"cpu", target.cpu},
-          {"features", target.features},
+          {"features", *target.features},
           {"wave_size", orNull(target.waveSize)}};
 }
 
@@ -124,18 +124,27 @@ Json walkthroughJson(const Story &story) {
 /// The text is far larger than the trace. It is made on all cores, and leaves as it is made.
 class JsonExport {
 public:
-  explicit JsonExport(const Subject &subject)
-      : subject_(subject), passes_(passesInScope(subject)), rest_(passes_) {}
-
-  std::string write() {
-    add("", [&](JsonWriter &out) {
+  explicit JsonExport(const Subject &subject) : subject_(subject) {
+    const std::vector<PassRange> functions = passesInScope(subject);
+    add("", [this](JsonWriter &out) {
       out.raw(opening({{"format", "mirscope-export"},
                        {"version", jsonVersion},
                        {"walkthrough_generated", story().generated},
                        {"walkthrough", walkthroughJson(story())}},
                       "runs"));
     });
-    addMore();
+    for (std::size_t run = 0; run < subject.trace.runs.size(); ++run) {
+      sections_.emplace_back([this, run] { addRunFacts(run); });
+      std::string_view punctuation = "\n";
+      for (const PassRange &passes : functions)
+        if (indexOf(passes.first.run) == run)
+          sections_.emplace_back(std::bind_front(&JsonExport::addFunction, this,
+                                                 std::exchange(punctuation, ",\n"), passes));
+    }
+    sections_.emplace_back([this] { add("]}]}\n"); });
+  }
+
+  std::string write() {
     // Each batch holds the analyses and the text of a pass, so only a few are under way.
     constexpr auto inOrder = tbb::filter_mode::serial_in_order;
     tbb::parallel_pipeline(
@@ -170,8 +179,8 @@ private:
   }
 
   Batch next(tbb::flow_control &control) {
-    if (batches_.empty())
-      addMore();
+    for (; batches_.empty() && !sections_.empty(); sections_.pop_front())
+      sections_.front()();
     if (batches_.empty()) {
       control.stop();
       return {};
@@ -206,51 +215,35 @@ private:
         end_ += piece;
   }
 
-  /// The next function, or else what stands between two runs.
-  void addMore() {
-    const std::size_t runs = subject_.trace.runs.size();
-    if (!rest_.empty() && indexOf(rest_.front().run) < begunRuns_) {
-      const auto end = std::ranges::find_if(rest_, [&](const Position &at) {
-        return at.run != rest_.front().run || at.function != rest_.front().function;
-      });
-      add(std::exchange(beforeFunction_, ",\n"));
-      addFunction({rest_.begin(), end});
-      rest_ = {end, rest_.end()};
-    } else if (begunRuns_ < runs) {
-      add(begunRuns_ == 0 ? "\n" : "]},\n", [this, run = begunRuns_](JsonWriter &out) {
-        Json facts = runFacts(subject_.trace.runs[run]);
-        Json &outside = facts["findings_outside"] = Json::array();
-        for (const Finding *finding : story().outside[run].findings())
-          outside.push_back(findingJson(*finding));
-        out.raw(opening(facts, "functions"));
-      });
-      beforeFunction_ = "\n";
-      ++begunRuns_;
-    } else if (!std::exchange(isClosed_, true)) {
-      add("]}]}\n");
-    }
+  void addRunFacts(std::size_t run) {
+    add(run == 0 ? "\n" : "]},\n", [this, run](JsonWriter &out) {
+      Json facts = runFacts(subject_.trace.runs[run]);
+      Json &outside = facts["findings_outside"] = Json::array();
+      for (const Finding *finding : story().outside[run].findings())
+        outside.push_back(findingJson(*finding));
+      out.raw(opening(facts, "functions"));
+    });
   }
 
-  /// `passes` are of one function.
-  void addFunction(std::span<const Position> passes) {
-    const Run &run = subject_.trace.run(passes.front().run);
-    const FunctionIndex index = passes.front().function;
-    add("", [&run, index](JsonWriter &out) {
+  void addFunction(std::string_view punctuation, const PassRange &passes) {
+    const Run &run = subject_.trace.run(passes.first.run);
+    const FunctionIndex index = passes.first.function;
+    add(punctuation, [&run, index](JsonWriter &out) {
       out.raw(opening(functionFacts(run.function(index).info, index), "passes"));
     });
     const auto metrics =
         std::make_shared<const Metrics>(findMetrics(run, index, {}, subject_.stop));
     subject_.throwIfStopped();
     PassViewRef view;
-    for (const Position &at : passes) {
+    for (const Position &at : passes.positions()) {
       const PassRun &pass = run.function(index).pass(at.pass);
-      const bool hasNews = pass.changed || pass.decisionCount() > 0 || &at == passes.data();
-      add(&at == passes.data() ? "\n{" : ",\n{", [this, &pass, &at, metrics](JsonWriter &out) {
+      const bool hasNews = pass.changed || pass.decisionCount() > 0 || at == passes.first;
+      add(at == passes.first ? "\n{" : ",\n{", [this, &pass, at, metrics](JsonWriter &out) {
         writePassFacts(out, pass, at.pass);
         out.key("metrics").object([&] { writeFigures(out, metrics->passes.at(indexOf(at.pass))); });
         writeVerdict(out.key("check"), story().checks[indexOf(at.run)].find(at));
         if (pass.kind == PassKind::Assembly)
-          out.key("assembly").objectsOf(pass.assembly, [&](const AssemblyLine &line) {
+          out.key("assembly").objectsOf(pass.details->assembly, [&](const AssemblyLine &line) {
             out.field("text", line.text).field("id", line.instr);
           });
       });
@@ -270,7 +263,7 @@ private:
     for (const auto &it : viewWriters)
       add(
           &it == viewWriters.data() ? R"(,"views":{)" : ",",
-          [&run, &at, &it, view](JsonWriter &out) {
+          [&run, at, &it, view](JsonWriter &out) {
             it.second({run, true, at.function, at.pass, *view, {}}, out.key(it.first));
           },
           rows);
@@ -280,12 +273,8 @@ private:
   const Subject &subject_;
   /// The check takes long, and the first figures are worked out beside it.
   Lazy<Story> story_;
-  std::vector<Position> passes_;
-  /// Those that are in no batch yet.
-  std::span<const Position> rest_;
-  std::size_t begunRuns_ = 0;
-  std::string_view beforeFunction_;
-  bool isClosed_ = false;
+  /// Each adds its batches when those before it have left.
+  std::deque<std::function<void()>> sections_;
   std::deque<Batch> batches_;
   std::string end_;
 };

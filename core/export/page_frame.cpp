@@ -138,7 +138,7 @@ int PageFrames::addText(const FunctionTrace &function, PassIndex pass) {
   if (function.pass(pass).kind == PassKind::Assembly) {
     std::string kinds;
     Numbers ids;
-    for (const AssemblyLine &line : function.pass(pass).assembly) {
+    for (const AssemblyLine &line : function.pass(pass).details->assembly) {
       const int text = tables_.plainText(line.text);
       lines.add(Change::Same, false, text, text);
       kinds += line.instr ? 'a' : 't';

@@ -78,7 +78,6 @@ void PagePasses::draw() {
 }
 
 std::string PagePasses::fieldsOf(const Position &start, const Story &story) {
-  story_ = &story;
   const std::optional<RunIndex> partner = partnerOf(trace_, start.run);
   parting_ = partner ? findParting(trace_, start, *partner) : std::nullopt;
   sides_ = besideSides_ = nullptr;
@@ -88,15 +87,16 @@ std::string PagePasses::fieldsOf(const Position &start, const Story &story) {
       std::ranges::subrange(
           drawn_.lower_bound(start),
           drawn_.lower_bound({start.run, idAt<FunctionIndex>(indexOf(start.function) + 1)})),
-      [&](const auto &it) { writePass(out, it.first, it.second); });
+      [&](const auto &it) { writePass(out, it.first, it.second, story); });
   return std::string(out.text());
 }
 
 Json PagePasses::partingJson() {
   if (!parting_ || !shown_.contains(wholePass(*parting_)))
     return {};
-  const Decision &decision =
-      functionAt(trace_, *parting_).pass(parting_->pass).decisions.at(indexOf(*parting_->step) - 1);
+  const Decision &decision = functionAt(trace_, *parting_)
+                                 .pass(parting_->pass)
+                                 .details->decisions.at(indexOf(*parting_->step) - 1);
   return {{"pass", parting_->pass},
           {"step", *parting_->step},
           {"sentence", decision.sentence},
@@ -136,9 +136,10 @@ Json PagePasses::beside(const Position &at) {
           {"own", isLeft ? Side::Before : Side::After}};
 }
 
-std::set<StepCount> PagePasses::heldSteps(const Position &at, std::size_t count) const {
+std::set<StepCount> PagePasses::heldSteps(const Position &at, std::size_t count,
+                                          const Story &story) const {
   std::set<StepCount> held;
-  for (const Stop &stop : story_->stops)
+  for (const Stop &stop : story.stops)
     if (wholePass(stop.position) == at && stop.position.step &&
         indexOf(*stop.position.step) <= count)
       held.insert(*stop.position.step);
@@ -146,7 +147,7 @@ std::set<StepCount> PagePasses::heldSteps(const Position &at, std::size_t count)
   if (!pass.mir || count == 0)
     return held;
   const bool atStop = std::ranges::any_of(
-      story_->stops, [&](const Stop &stop) { return wholePass(stop.position) == at; });
+      story.stops, [&](const Stop &stop) { return wholePass(stop.position) == at; });
   if (pass.kind != PassKind::Fix && (!atStop || count * pass.mir->instrCount() > smallPass))
     return held;
   const std::size_t room =
@@ -158,9 +159,9 @@ std::set<StepCount> PagePasses::heldSteps(const Position &at, std::size_t count)
   return held;
 }
 
-Json PagePasses::steps(Position at, std::size_t count) {
+Json PagePasses::steps(Position at, std::size_t count, const Story &story) {
   Json out = Json::array();
-  for (const StepCount number : heldSteps(at, count)) {
+  for (const StepCount number : heldSteps(at, count, story)) {
     at.step = number;
     const int drawn = frame(at, Sides::ofPass(trace_, {at}, sides_.get()));
     const Step step = number == StepCount{} ? Step{"before the first step"}
@@ -176,23 +177,24 @@ Json PagePasses::steps(Position at, std::size_t count) {
   return out;
 }
 
-void PagePasses::writePass(JsonWriter &out, const Position &at, const DrawnPass &drawn) {
+void PagePasses::writePass(JsonWriter &out, const Position &at, const DrawnPass &drawn,
+                           const Story &story) {
   const FunctionTrace &function = functionAt(trace_, at);
   const PassRun &pass = function.pass(at.pass);
-  const PassCheck *check = story_->checks[indexOf(at.run)].find(at);
+  const PassCheck *check = story.checks[indexOf(at.run)].find(at);
   out.field("index", at.pass)
       .field("label", function.label(at.pass))
       .field("title", pass.title)
       .field("kind", passKindName(pass.kind))
       .field("summary", drawn.summary)
       .field("inferred", pass.identity == Provenance::Inferred && pass.kind != PassKind::Input)
-      .field("notes", pass.notes)
+      .field("notes", pass.details->notes)
       .field("verdict", check != nullptr ? verdictName(check->verdict) : "")
       .field("reason", check != nullptr ? check->reason : "")
       .field("frame", drawn.frame)
       .field("stepCount", drawn.stepCount);
   out.key("beside").raw(jsonText(drawn.beside));
-  out.key("steps").raw(jsonText(steps(at, drawn.stepCount)));
+  out.key("steps").raw(jsonText(steps(at, drawn.stepCount, story)));
 }
 
 } // namespace mirscope::exports

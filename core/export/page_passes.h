@@ -37,9 +37,9 @@ private:
   int frame(const Position &at, SidesRef sides);
   bool isMachineCode(const Position &at) const;
   Json beside(const Position &at);
-  std::set<StepCount> heldSteps(const Position &at, std::size_t count) const;
-  Json steps(Position at, std::size_t count);
-  void writePass(JsonWriter &out, const Position &at, const DrawnPass &drawn);
+  std::set<StepCount> heldSteps(const Position &at, std::size_t count, const Story &story) const;
+  Json steps(Position at, std::size_t count, const Story &story);
+  void writePass(JsonWriter &out, const Position &at, const DrawnPass &drawn, const Story &story);
 
   const Subject &subject_;
   const Trace &trace_;
@@ -52,7 +52,6 @@ private:
   /// Off beside on is on beside off.
   std::map<std::pair<Position, Position>, int> pairFrames_;
   /// Of the function that is being written.
-  const Story *story_ = nullptr;
   std::optional<Position> parting_;
   SidesRef sides_;
   SidesRef besideSides_;

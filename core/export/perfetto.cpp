@@ -3,10 +3,11 @@
 #include "analysis/figures/metrics.h"
 #include "export/command.h"
 #include "export/formats.h"
-#include "export/json_text.h"
 #include "walkthrough/anchor.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace mirscope::exports {
 namespace {
@@ -24,35 +25,43 @@ bool wasTimed(const Run &run) {
 
 class Profile {
 public:
-  explicit Profile(const Subject &subject) : subject_(subject) {}
+  /// Events go to the open list of `out`.
+  Profile(JsonWriter &out, const Subject &subject) : out_(out), subject_(subject) {}
 
-  void add(const Position &at) {
-    const bool newRun = !last_ || last_->run != at.run;
-    if (newRun)
-      beginRun(at);
-    if (newRun || last_->function != at.function)
-      beginFunction(at);
-    last_ = at;
+  /// Returns the notes for the user.
+  std::vector<std::string> write(const std::vector<PassRange> &functions) {
+    std::optional<RunIndex> run;
+    for (const PassRange &passes : functions) {
+      if (std::exchange(run, passes.first.run) != passes.first.run)
+        beginRun(passes.first);
+      beginFunction(passes.first);
+      for (const Position &at : passes.positions())
+        addPass(at);
+    }
+    return std::move(notes_);
+  }
+
+private:
+  /// Writes the fields that every event has.
+  JsonWriter &begin(const Position &at, std::string_view phase, std::string_view name) {
+    return out_.field("ph", phase)
+        .field("name", name)
+        .field("pid", indexOf(at.run) + 1)
+        .field("tid", indexOf(at.function) + 1);
+  }
+
+  void addLabel(const Position &at, std::string_view name, std::string_view key,
+                std::string_view text) {
+    out_.object([&] { begin(at, "M", name).key("args").object([&] { out_.field(key, text); }); });
+  }
+
+  void addPass(const Position &at) {
     const PassRun &pass = functionAt(subject_.trace, at).pass(at.pass);
     if (timed_ && !pass.time)
       return;
     const PassTime time = pass.time.value_or(PassTime{untimedSeconds * slices_++, untimedSeconds});
     addSlice(at, pass, time);
     addCounters(at, time);
-  }
-
-  Exported finish() {
-    return {jsonText({{"displayTimeUnit", "ms"}, {"traceEvents", std::move(events_)}}) + '\n',
-            std::move(notes_)};
-  }
-
-private:
-  Json &event(const Position &at, const char *phase, std::string_view name, Json arguments) {
-    return events_.emplace_back(Json{{"ph", phase},
-                                     {"name", name},
-                                     {"pid", indexOf(at.run) + 1},
-                                     {"tid", indexOf(at.function) + 1},
-                                     {"args", std::move(arguments)}});
   }
 
   void beginRun(const Position &at) {
@@ -66,42 +75,49 @@ private:
       notes_.push_back("The passes of " + name + " were not timed, so each is drawn 1 ms wide.");
       name += " (not timed: each pass is drawn 1 ms wide)";
     }
-    event(at, "M", "process_name", {{"name", name}});
-    event(at, "M", "process_labels",
-          {{"labels", run.header.compiler.describe() + "; " + commandOf(run.header)}});
+    addLabel(at, "process_name", "name", name);
+    addLabel(at, "process_labels", "labels",
+             run.header.compiler.describe() + "; " + commandOf(run.header));
   }
 
   void beginFunction(const Position &at) {
     metrics_ = findMetrics(subject_.trace.run(at.run), at.function, {}, subject_.stop);
     subject_.throwIfStopped();
-    event(at, "M", "thread_name", {{"name", functionAt(subject_.trace, at).info.name}});
+    addLabel(at, "thread_name", "name", functionAt(subject_.trace, at).info.name);
   }
 
   void addSlice(const Position &at, const PassRun &pass, const PassTime &time) {
     const FunctionTrace &function = functionAt(subject_.trace, at);
-    Json &slice = event(at, "X", function.label(at.pass),
-                        {{"title", pass.title},
-                         {"function", function.info.name},
-                         {"changed", pass.changed},
-                         {"instructions", metrics_.passes.at(indexOf(at.pass)).instrs},
-                         {"timed", timed_}});
-    slice["cat"] = passKindName(pass.kind);
-    slice["ts"] = std::llround(time.startSeconds * microsecondsPerSecond);
-    slice["dur"] = std::llround(time.seconds * microsecondsPerSecond);
+    out_.object([&] {
+      begin(at, "X", function.label(at.pass)).key("args").object([&] {
+        out_.field("title", pass.title)
+            .field("function", function.info.name)
+            .field("changed", pass.changed)
+            .field("instructions", metrics_.passes.at(indexOf(at.pass)).instrs)
+            .field("timed", timed_);
+      });
+      out_.field("cat", passKindName(pass.kind))
+          .field("ts", std::llround(time.startSeconds * microsecondsPerSecond))
+          .field("dur", std::llround(time.seconds * microsecondsPerSecond));
+    });
   }
 
   void addCounters(const Position &at, const PassTime &time) {
     const PassMetrics &figures = metrics_.passes.at(indexOf(at.pass));
     for (const Metric metric : allMetrics)
       if (const auto value = figures[metric]; value && metric != Metric::Waves)
-        event(at, "C", metricName(metric), {{"value", *value}})["ts"] =
-            std::llround((time.startSeconds + time.seconds) * microsecondsPerSecond);
+        out_.object([&] {
+          begin(at, "C", metricName(metric)).key("args").object([&] {
+            out_.field("value", value);
+          });
+          out_.field("ts",
+                     std::llround((time.startSeconds + time.seconds) * microsecondsPerSecond));
+        });
   }
 
+  JsonWriter &out_;
   const Subject &subject_;
-  Json events_ = Json::array();
   std::vector<std::string> notes_;
-  std::optional<Position> last_;
   Metrics metrics_;
   bool timed_ = false;
   unsigned slices_ = 0;
@@ -110,10 +126,16 @@ private:
 } // namespace
 
 Exported writePerfetto(const Subject &subject) {
-  Profile profile(subject);
-  for (const Position &at : passesInScope(subject))
-    profile.add(at);
-  return profile.finish();
+  const std::vector<PassRange> functions = passesInScope(subject);
+  Exported exported;
+  JsonWriter out(subject.leadingParts);
+  out.object([&] {
+    out.field("displayTimeUnit", "ms").key("traceEvents").list([&] {
+      exported.notes = Profile(out, subject).write(functions);
+    });
+  });
+  exported.bytes.append(out.text()).push_back('\n');
+  return exported;
 }
 
 } // namespace mirscope::exports

@@ -85,8 +85,8 @@ public:
       *text = withoutFolders(*text, names_);
     for (FunctionTrace &function : run_.functions)
       for (PassRef &pass : function.passes)
-        if (!pass->error.empty() || !pass->assembly.empty() ||
-            (pass->complaints && !pass->complaints->empty()))
+        if (!pass->details->error.empty() || !pass->details->assembly.empty() ||
+            (pass->details->complaints && !pass->details->complaints->empty()))
           pass = publicPass(*pass);
   }
 
@@ -105,11 +105,11 @@ private:
   }
 
   PassRef publicPass(PassRun pass) const {
-    pass.error = withoutFolders(pass.error, names_);
-    for (AssemblyLine &line : pass.assembly)
+    pass.details.edit().error = withoutFolders(pass.details->error, names_);
+    for (AssemblyLine &line : pass.details.edit().assembly)
       line.text = assemblyWithoutFolders(line.text);
-    if (pass.complaints)
-      for (Complaint &complaint : *pass.complaints)
+    if (pass.details->complaints)
+      for (Complaint &complaint : *pass.details.edit().complaints)
         complaint.detail = withoutFolders(complaint.detail);
     return std::make_shared<const PassRun>(std::move(pass));
   }

@@ -33,7 +33,7 @@ struct Compiled {
   bool complained(bool inputOnly) const {
     return std::ranges::any_of(run.functions, [&](const FunctionTrace &function) {
       return std::ranges::any_of(function.passes, [&](const PassRef &pass) {
-        return pass->complaints && !pass->complaints->empty() &&
+        return pass->details->complaints && !pass->details->complaints->empty() &&
                (!inputOnly || pass->kind == PassKind::Input);
       });
     });

@@ -15,55 +15,60 @@
 namespace mirscope::exports {
 namespace {
 
-std::vector<PassIndex> passesOf(const FunctionTrace &function, const Scope &scope) {
-  std::vector<PassIndex> passes;
+PassRange passesOf(const Trace &trace, Position start, const Scope &scope) {
+  const FunctionTrace &function = functionAt(trace, start);
   if (scope.function && function.info.name != *scope.function)
-    return passes;
-  if (scope.pass) {
-    try {
-      return {findPass(function, scope.pass)};
-    } catch (const UserError &) {
-      // Another function or run may have it.
-      return passes;
-    }
+    return {};
+  if (!scope.pass)
+    return {start, function.passes.size()};
+  try {
+    start.pass = findPass(function, scope.pass);
+    return {start, 1};
+  } catch (const UserError &) {
+    // Another function or run may have it.
+    return {};
   }
-  while (passes.size() < function.passes.size())
-    passes.push_back(idAt<PassIndex>(passes.size()));
-  return passes;
 }
 
-std::vector<Stop> keepStopsIn(const std::vector<Position> &passes, std::vector<Stop> stops) {
-  std::erase_if(stops, [&](const Stop &stop) {
-    return !std::ranges::binary_search(passes, wholePass(stop.position));
-  });
+bool holds(const std::vector<PassRange> &passes, const Position &at) {
+  const auto next = std::ranges::upper_bound(passes, at, {}, &PassRange::first);
+  if (next == passes.begin())
+    return false;
+  const auto &[first, count] = *std::prev(next);
+  return first.run == at.run && first.function == at.function &&
+         indexOf(at.pass) < indexOf(first.pass) + count;
+}
+
+std::vector<Stop> keepStopsIn(const std::vector<PassRange> &passes, std::vector<Stop> stops) {
+  std::erase_if(stops, [&](const Stop &stop) { return !holds(passes, wholePass(stop.position)); });
   return stops;
 }
 
 /// A mode of a fix brings the pass that it stands beside.
-void addPass(const Trace &trace, const std::vector<Position> &allowed, const Position &at,
+void addPass(const Trace &trace, const std::vector<PassRange> &allowed, const Position &at,
              std::set<Position> &shown) {
   shown.insert(at);
   const std::optional<RunIndex> partner =
       trace.run(at.run).header.fix ? partnerOf(trace, at.run) : std::nullopt;
   if (const auto other = partner ? counterpart(trace, at, *partner) : std::nullopt;
-      other && std::ranges::binary_search(allowed, *other))
+      other && holds(allowed, *other))
     shown.insert(*other);
 }
 
-void addChecks(const Subject &subject, const std::vector<Position> &passes, Story &story) {
+void addChecks(const Subject &subject, const std::vector<PassRange> &passes, Story &story) {
   for (std::size_t i = 0; i < subject.trace.runs.size(); ++i) {
     const Run &run = subject.trace.runs[i];
-    const CheckReport all = subject.checks
-                                ? subject.checks->at(i)
-                                : checkRun(run, idAt<RunIndex>(i), {subject.stop}, coreCount());
+    CheckReport all = subject.checks
+                          ? subject.checks->at(i)
+                          : checkRun(run, idAt<RunIndex>(i), {subject.stop}, coreCount());
     subject.throwIfStopped();
     CheckReport &inside = story.checks.emplace_back();
     CheckReport &outside = story.outside.emplace_back();
-    for (const PassCheck &check : all.passes) {
+    for (PassCheck &check : all.passes) {
       const std::string &name = run.function(check.position.function).info.name;
+      CheckReport &report = holds(passes, check.position) ? inside : outside;
       if (subject.scope.function.value_or(name) == name)
-        (std::ranges::binary_search(passes, check.position) ? inside : outside)
-            .passes.push_back(check);
+        report.passes.push_back(std::move(check));
     }
   }
 }
@@ -90,21 +95,29 @@ Position chosenPass(const Subject &subject) {
   return {subject.scope.run, function, findPass(run.function(function), subject.scope.pass)};
 }
 
-std::vector<Position> passesInScope(const Subject &subject) {
-  std::vector<Position> passes;
-  for (std::size_t run = 0; run < subject.trace.runs.size(); ++run) {
-    const std::vector<FunctionTrace> &functions = subject.trace.runs[run].functions;
-    for (std::size_t function = 0; function < functions.size(); ++function)
-      for (const PassIndex pass : passesOf(functions[function], subject.scope))
-        passes.push_back({idAt<RunIndex>(run), idAt<FunctionIndex>(function), pass});
-  }
+std::vector<Position> PassRange::positions() const {
+  std::vector<Position> all(count, first);
+  for (std::size_t i = 0; i < count; ++i)
+    all[i].pass = idAt<PassIndex>(indexOf(first.pass) + i);
+  return all;
+}
+
+std::vector<PassRange> passesInScope(const Subject &subject) {
+  const Trace &trace = subject.trace;
+  std::vector<PassRange> passes;
+  for (std::size_t run = 0; run < trace.runs.size(); ++run)
+    for (std::size_t function = 0; function < trace.runs[run].functions.size(); ++function)
+      if (const PassRange range =
+              passesOf(trace, {idAt<RunIndex>(run), idAt<FunctionIndex>(function)}, subject.scope);
+          range.count > 0)
+        passes.push_back(range);
   // Where there is nothing, looking it up says why.
-  return passes.empty() ? std::vector{chosenPass(subject)} : passes;
+  return passes.empty() ? std::vector{PassRange{chosenPass(subject), 1}} : passes;
 }
 
 Story findStory(const Subject &subject) {
   const Trace &trace = subject.trace;
-  const std::vector<Position> passes = passesInScope(subject);
+  const std::vector<PassRange> passes = passesInScope(subject);
   Story story{.stops = keepStopsIn(passes, trace.walkthrough)};
   addChecks(subject, passes, story);
   if (!story.stops.empty())
@@ -118,18 +131,19 @@ Story findStory(const Subject &subject) {
 
 std::set<Position> passesToShow(const Subject &subject) {
   const Trace &trace = subject.trace;
-  const std::vector<Position> passes = passesInScope(subject);
+  const std::vector<PassRange> passes = passesInScope(subject);
   std::set<Position> shown;
   for (const Stop &stop : keepStopsIn(passes, trace.walkthrough))
     addPass(trace, passes, wholePass(stop.position), shown);
   if (!shown.empty())
     return shown;
-  for (const Position &at : passes) {
-    const PassRun &pass = functionAt(trace, at).pass(at.pass);
-    if (subject.scope.pass || pass.changed || pass.kind == PassKind::Input ||
-        pass.kind == PassKind::Fix || pass.kind == PassKind::Assembly)
-      addPass(trace, passes, at, shown);
-  }
+  for (const PassRange &range : passes)
+    for (const Position &at : range.positions()) {
+      const PassRun &pass = functionAt(trace, at).pass(at.pass);
+      if (subject.scope.pass || pass.changed || pass.kind == PassKind::Input ||
+          pass.kind == PassKind::Fix || pass.kind == PassKind::Assembly)
+        addPass(trace, passes, at, shown);
+    }
   return shown;
 }
 

@@ -31,9 +31,17 @@ struct Subject {
   void throwIfStopped() const;
 };
 
-/// The passes that the scope allows, changed or not, in order. Throws a `UserError` where it names
-/// a function or a pass that is in no run.
-std::vector<Position> passesInScope(const Subject &subject);
+/// Passes of one function that follow each other.
+struct PassRange {
+  Position first;
+  std::size_t count = 0;
+
+  std::vector<Position> positions() const;
+};
+
+/// The passes that the scope allows, changed or not, in order: one range for each function that has
+/// any. Throws a `UserError` where it names a function or a pass that is in no run.
+std::vector<PassRange> passesInScope(const Subject &subject);
 
 /// The one pass that the scope names, or that `mirscope show` would take.
 Position chosenPass(const Subject &subject);

@@ -17,8 +17,9 @@ std::optional<std::uint32_t> leadingNumber(std::string_view text) {
 
 bool isOpcode(std::string_view word) {
   const auto isCapital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
   return word.size() > 1 && isCapital(word[0]) &&
-         (isCapital(word[1]) || word[1] == '_' || word.starts_with("R600_")) && word.back() != ':';
+         (isCapital(word[1]) || isDigit(word[1]) || word[1] == '_') && word.back() != ':';
 }
 
 bool looksLikeInstr(std::string_view line, const Syntax &syntax) {

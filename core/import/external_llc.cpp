@@ -74,13 +74,13 @@ void copyComplaints(const Run &rejected, Run &whole) {
   for (const FunctionTrace &function : rejected.functions)
     for (const PassRef &complaining : function.passes)
       for (FunctionTrace &same : whole.functions) {
-        if (!complaining->complaints || same.info.name != function.info.name)
+        if (!complaining->details->complaints || same.info.name != function.info.name)
           continue;
         const auto pass = std::ranges::find(same.passes, complaining->name, &PassRun::name);
         if (pass == same.passes.end())
           continue;
         auto marked = std::make_shared<PassRun>(**pass);
-        marked->complaints = complaining->complaints;
+        marked->details.edit().complaints = complaining->details->complaints;
         *pass = std::move(marked);
         whole.notes.push_back(fmt::format(
             "The verifier rejects {} after {}. llc stops there, so what follows ran unverified.",

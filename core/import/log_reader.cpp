@@ -69,7 +69,7 @@ LoggedFunction &LogReader::machineFunction(Compiles &compiles,
         0, compiles.count > 1 ? compiles.current->info.name.rfind(" (") : std::string::npos);
     functions_.push_back(next ? std::move(next) : newFunction(name));
     compiles.current = functions_.back().get();
-    compiles.current->info.name = fmt::format("{} ({})", name, ++compiles.count);
+    compiles.current->info.name = nthOfName(name, ++compiles.count);
     names_.add(compiles.current->info.name);
   }
   if (banner->kind != Banner::Kind::Before)

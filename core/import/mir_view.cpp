@@ -52,10 +52,11 @@ Run viewMir(const Input &input, MirForm form, const std::vector<std::string> &fl
       inferSuccessors(bodies[i], *run.target);
     run.functions[i].passes.push_back(std::make_shared<const PassRun>(PassRun{
         .name = {"input"},
-        .title = "Input",
+        .title = Shared<std::string>("Input"),
         .kind = PassKind::Input,
-        .mir = Aligner(Numbering::Kept).follow(bodies[i].blocks, stateOf(functions[i], bodies[i])),
-        .identity = Provenance::Inferred}));
+        .identity = Provenance::Inferred,
+        .mir =
+            Aligner(Numbering::Kept).follow(bodies[i].blocks, stateOf(functions[i], bodies[i]))}));
   }
   return run;
 }

@@ -44,8 +44,8 @@ TargetQuestion askAbout(const Run &run, const Vocabulary &vocabulary,
                           vocabulary.regMasks.list()};
   Subtarget given{.cpu = flagValue(flags, "mcpu").value_or("")};
   const std::string features = flagValue(flags, "mattr").value_or("");
-  for (const std::string_view feature : split(features, ','))
-    given.features.emplace_back(feature);
+  const std::vector<std::string_view> each = split(features, ',');
+  given.features = Shared(std::vector<std::string>(each.begin(), each.end()));
   const std::optional<std::string> triple = flagValue(flags, "mtriple");
   for (const FunctionTrace &function : run.functions) {
     given.triple = triple.value_or(function.info.subtarget.triple);

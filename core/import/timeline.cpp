@@ -24,7 +24,7 @@ template <class Change> void amend(PassRef &pass, Change change) {
 
 Timeline::Timeline(PassCounts skipped) : counts_(std::move(skipped)) {
   passes_.push_back(std::make_shared<const PassRun>(PassRun{.name = {"input"},
-                                                            .title = "Input",
+                                                            .title = Shared<std::string>("Input"),
                                                             .kind = PassKind::Input,
                                                             .identity = Provenance::Inferred}));
 }
@@ -103,10 +103,10 @@ void Timeline::hidden(const LoggedPass &pass) {
 void Timeline::complain(Complaint complaint) {
   amend(passes_.back(), [&](PassRun &pass) {
     constexpr std::size_t mostKept = 100;
-    if (!pass.complaints)
-      pass.complaints.emplace();
-    if (pass.complaints->size() < mostKept)
-      pass.complaints->push_back(std::move(complaint));
+    if (!pass.details->complaints)
+      pass.details.edit().complaints.emplace();
+    if (pass.details->complaints->size() < mostKept)
+      pass.details.edit().complaints->push_back(std::move(complaint));
   });
 }
 
@@ -138,15 +138,16 @@ void Timeline::add(const Running &running, const Code &code, std::string doubt) 
   if (!changed && running.pass.isHousekeeping())
     return;
   PassRun pass{.name = running.name,
-               .title = running.pass.title,
+               .title = Shared(running.pass.title),
                .kind = code.ir ? PassKind::Ir : PassKind::Machine,
                .changed = changed,
-               .mir = code.mir,
-               .ir = code.ir,
                .identity = Provenance::Inferred,
-               .error = std::exchange(error_, {})};
+               .mir = code.mir,
+               .ir = code.ir};
+  if (!error_.empty())
+    pass.details.edit().error = std::exchange(error_, {});
   if (changed) {
-    pass.notes = takeNotes(running);
+    pass.details.edit().notes = takeNotes(running);
     if (knowsCode() && !doubt.empty() && !running.pass.selectsInstructions())
       doubts_.emplace_back(passes_.size(), std::move(doubt));
   }
@@ -160,7 +161,8 @@ std::vector<PassRef> Timeline::passes(bool everyPassIsDumped) const {
   std::vector<PassRef> passes = passes_;
   if (!everyPassIsDumped)
     for (const auto &doubt : doubts_)
-      amend(passes[doubt.first], [&](PassRun &pass) { pass.notes.push_back(doubt.second); });
+      amend(passes[doubt.first],
+            [&](PassRun &pass) { pass.details.edit().notes.push_back(doubt.second); });
   return passes;
 }
 

@@ -38,9 +38,9 @@ void markError(Run &run) {
   for (FunctionTrace &function : run.functions)
     for (PassRef &pass : function.passes)
       if (function.info.name == outcome.function && pass->name == outcome.pass &&
-          pass->error.empty()) {
+          pass->details->error.empty()) {
         auto marked = std::make_shared<PassRun>(*pass);
-        marked->error = outcome.message;
+        marked->details.edit().error = outcome.message;
         pass = std::move(marked);
       }
 }

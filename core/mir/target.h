@@ -4,6 +4,7 @@
 
 #include "mir/register.h"
 #include "support/enum_set.h"
+#include "support/shared.h"
 
 #include <algorithm>
 #include <memory>
@@ -165,14 +166,14 @@ struct Subtarget {
   std::string triple;
   std::string cpu;
   /// The features that are on, by their `-mattr` names.
-  std::vector<std::string> features;
+  Shared<std::vector<std::string>> features;
   std::optional<unsigned> waveSize;
   /// How many registers of each bank the allocator may use in this function.
   std::optional<unsigned> sgprLimit;
   std::optional<unsigned> vgprLimit;
   std::optional<unsigned> agprLimit;
 
-  bool has(std::string_view feature) const { return std::ranges::count(features, feature) > 0; }
+  bool has(std::string_view feature) const { return std::ranges::count(*features, feature) > 0; }
   bool operator==(const Subtarget &) const = default;
 };
 

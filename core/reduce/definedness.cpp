@@ -48,7 +48,7 @@ Doubts doubtsInRun(const Run &run) {
     if (function.passes.empty())
       continue;
     for (const Complaint &complaint :
-         function.passes.front()->complaints.value_or(std::vector<Complaint>()))
+         function.passes.front()->details->complaints.value_or(std::vector<Complaint>()))
       doubts.insert(complaint.message);
     if (const auto reference = references.of(function);
         reference && reference->obstacle == undefinedBehaviour)

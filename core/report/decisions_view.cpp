@@ -17,7 +17,7 @@ using Kind = AllocatorDecision::Kind;
 
 /// All, or with `--register` those of its story.
 std::vector<std::size_t> chosenDecisions(const Subject &subject) {
-  const std::optional<Allocation> &allocation = subject.view.pass().allocation;
+  const std::optional<Allocation> &allocation = subject.view.pass().details->allocation;
   std::vector<std::size_t> chosen(allocation && !subject.reg ? allocation->size() : 0);
   std::iota(chosen.begin(), chosen.end(), 0);
   if (subject.reg)
@@ -77,7 +77,7 @@ std::string decisionsLack(const Subject &subject) {
     return fmt::format("{} is no register allocator, and has no decisions of that kind; try "
                        "--view steps.",
                        subject.function().label(subject.passIndex));
-  if (pass.allocation && subject.reg && chosenDecisions(subject).empty())
+  if (pass.details->allocation && subject.reg && chosenDecisions(subject).empty())
     return fmt::format("It decided nothing about {}; try another --pass.",
                        compactName(*subject.reg));
   return whyNoDecisions(subject.run, pass);
@@ -86,7 +86,7 @@ std::string decisionsLack(const Subject &subject) {
 std::string decisionsText(const Subject &subject) {
   if (const std::string lack = decisionsLack(subject); !lack.empty())
     return fmt::format("{}\n{}\n", subject.heading(), lack);
-  const Allocation &allocation = *subject.view.pass().allocation;
+  const Allocation &allocation = *subject.view.pass().details->allocation;
   const std::vector<std::size_t> chosen = chosenDecisions(subject);
   Table table({">step", "kind", "decision"});
   for (const std::size_t i : chosen) {
@@ -103,7 +103,7 @@ std::string decisionsText(const Subject &subject) {
 Json decisionsJson(const Subject &subject) {
   Json out = Json::array();
   for (const std::size_t i : chosenDecisions(subject))
-    out.push_back(decisionJson(*subject.view.pass().allocation, i));
+    out.push_back(decisionJson(*subject.view.pass().details->allocation, i));
   return out;
 }
 

@@ -23,7 +23,7 @@ struct Choice {
 std::vector<Row> rowsWith(const Subject &subject, const Listing &listing, std::string_view piece) {
   const std::string wanted = lowerCase(trim(piece));
   std::set<InstrId> printed;
-  for (const AssemblyLine &line : subject.function().passes.back()->assembly)
+  for (const AssemblyLine &line : subject.function().passes.back()->details->assembly)
     if (line.instr && contains(lowerCase(line.text), wanted))
       printed.insert(*line.instr);
   std::vector<Row> rows;
@@ -158,7 +158,7 @@ std::string historyText(const Subject &subject) {
   text += history.summary + "\n\n";
   for (const std::size_t line : history.assemblyLines)
     text += fmt::format("{:<28}{}\n", "assembly",
-                        trim(function.pass(*history.printer).assembly[line].text));
+                        trim(function.pass(*history.printer).details->assembly[line].text));
   for (const HistoryStep &step : history.steps) {
     if (step.event == HistoryEvent::Computes)
       text += "\nThe value that it moves:\n";
@@ -175,7 +175,7 @@ Json historyJson(const Subject &subject) {
   const auto [choice, history] = chosenHistory(subject);
   Json assembly = Json::array();
   for (const std::size_t line : history.assemblyLines)
-    assembly.push_back(trim(function.pass(*history.printer).assembly[line].text));
+    assembly.push_back(trim(function.pass(*history.printer).details->assembly[line].text));
   Json steps = Json::array();
   for (const HistoryStep &step : history.steps)
     steps.push_back(stepJson(function, step));

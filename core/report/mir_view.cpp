@@ -6,7 +6,7 @@ namespace mirscope::report {
 std::string mirText(const Subject &subject) {
   const PassRun &pass = subject.view.pass();
   std::string out;
-  for (const AssemblyLine &line : pass.assembly)
+  for (const AssemblyLine &line : pass.details->assembly)
     out += line.text + '\n';
   if (!out.empty())
     return out;

@@ -35,10 +35,10 @@ std::string passesText(const Subject &subject) {
     Table table({"pass", "kind", "change", ""});
     for (std::size_t i = 0; i < function.passes.size(); ++i) {
       const PassRun &pass = *function.passes[i];
-      const bool complained = pass.complaints && !pass.complaints->empty();
+      const bool complained = pass.details->complaints && !pass.details->complaints->empty();
       table.add({function.label(idAt<PassIndex>(i)), std::string(passKindName(pass.kind)),
                  changeSummary(function, idAt<PassIndex>(i)),
-                 complained ? "verifier: " + pass.complaints->front().message : ""});
+                 complained ? "verifier: " + pass.details->complaints->front().message : ""});
     }
     out += table.text();
   });
@@ -51,15 +51,16 @@ Json passesJson(const Subject &subject) {
     for (const PassRef &pass : function.passes) {
       if (pass->kind == PassKind::Input)
         continue;
-      Json complaints = pass->complaints ? Json::array() : Json();
-      for (const Complaint &complaint : pass->complaints.value_or(std::vector<Complaint>()))
+      Json complaints = pass->details->complaints ? Json::array() : Json();
+      for (const Complaint &complaint :
+           pass->details->complaints.value_or(std::vector<Complaint>()))
         complaints.push_back(complaint.message);
       out.push_back({{"function", function.info.name},
                      {"pass", pass->name.argument},
                      {"instance", pass->name.instance},
                      {"changed", pass->changed},
                      {"kind", passKindName(pass->kind)},
-                     {"title", pass->title},
+                     {"title", *pass->title},
                      {"complaints", std::move(complaints)}});
     }
   });

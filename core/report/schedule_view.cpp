@@ -23,7 +23,8 @@ std::vector<Region> chosenRegions(const Subject &subject) {
 
 /// Calls `visit` with each pick in turn, its row, and what it needs.
 template <class Visit> void forEachPick(const Subject &subject, const Region &region, Visit visit) {
-  const SchedulerDecision &decision = subject.view.pass().schedule->at(indexOf(region.step) - 1);
+  const SchedulerDecision &decision =
+      subject.view.pass().details->schedule->at(indexOf(region.step) - 1);
   const std::vector<Dependence> needs = parseDependences(decision.needs);
   for (const Pick &pick : parsePicks(decision.picks))
     if (const std::optional<Row> row = subject.view.after().rowOf(pick.instr))

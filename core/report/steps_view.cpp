@@ -13,7 +13,7 @@ std::string stepsText(const Subject &subject) {
   const PassRun &pass = subject.view.pass();
   std::string out =
       fmt::format("{}: {} step{}\n", subject.heading(), steps.size(), steps.size() == 1 ? "" : "s");
-  for (const std::string &note : pass.notes)
+  for (const std::string &note : pass.details->notes)
     out += note + '\n';
   if (const std::string lack = whyNoDecisions(subject.run, pass);
       !lack.empty() && !lack.starts_with(noDecisionsNote))

@@ -1,5 +1,5 @@
-/// A list or map that never changes, and whose copies share it. It is for what most passes hand on
-/// as it was, such as the live-ins of a block.
+/// A text, list or map that never changes, and whose copies share it. It is for what most passes
+/// hand on as it was, such as the live-ins of a block.
 #pragma once
 
 #include <memory>

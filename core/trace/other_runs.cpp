@@ -74,7 +74,7 @@ std::optional<Position> counterpart(const Trace &trace, const Position &position
       continue;
     found.pass = *pass;
     const bool samePass = i == indexOf(position.pass);
-    const std::size_t decisions = other->pass(*pass).decisions.size();
+    const std::size_t decisions = other->pass(*pass).details->decisions.size();
     if (samePass && position.step && decisions != 0 && indexOf(*position.step) <= decisions)
       found.step = position.step;
     break;

@@ -1,6 +1,7 @@
 /// One run of one pass on one function.
 #pragma once
 
+#include "support/sparse.h"
 #include "trace/allocation.h"
 #include "trace/captured_liveness.h"
 #include "trace/edit.h"
@@ -83,28 +84,11 @@ struct PassTime {
 /// How the note of a pass begins that says why it lacks LLVM's decisions.
 inline constexpr std::string_view noDecisionsNote = "Its steps are edits, and not decisions, as ";
 
-struct PassRun {
-  PassName name;
-  /// LLVM's description: `Greedy Register Allocator`.
-  std::string title;
-  PassKind kind = PassKind::Machine;
-  /// Whether the text of the function differs after it, whatever the pass claimed.
-  bool changed = false;
-  std::optional<PassTime> time;
-
-  /// The machine function after the pass: the last pass's pointer where nothing changed, and null
-  /// until there is one.
-  SnapshotRef mir;
-  /// The IR after the pass, shared in the same way. Null where there is none, and once MIR exists.
-  IrRef ir;
-
-  /// Whether ids were followed through the pass, or matched up afterwards.
-  Provenance identity = Provenance::Captured;
-  /// Replayed on the earlier snapshot, these give the instructions of `mir` in their order. Edits
-  /// to operands and blocks that raise no event may be missing.
+/// What only a few of a function's passes have.
+struct PassDetails {
+  /// Replayed on the earlier snapshot, these give the instructions of `PassRun::mir` in their
+  /// order. Edits to operands and blocks that raise no event may be missing.
   std::vector<Edit> edits;
-  /// Whether the edits take in changes of registers and opcodes, so that a step is a group of them.
-  bool groupsEdits = false;
   /// Of a fix.
   std::vector<Decision> decisions;
   /// LLVM's own decisions. Each is empty where the pass has none of that kind, or they were not
@@ -112,8 +96,6 @@ struct PassRun {
   std::optional<Allocation> allocation;
   std::optional<Schedule> schedule;
 
-  /// Null where LLVM had no intervals after this pass.
-  std::shared_ptr<const CapturedLiveness> liveness;
   /// All that the verifier said after the pass. Empty where it did not run.
   std::optional<std::vector<Complaint>> complaints;
   /// The first error that the compiler reported while this pass ran, after which it went on.
@@ -124,14 +106,43 @@ struct PassRun {
   /// For the second file of a pair: the passes that its RUN line names. No trace stores this.
   std::vector<std::string> standsFor;
 
-  /// Its own, or those that it `standsFor`.
-  std::vector<std::string> names() const {
-    return standsFor.empty() ? std::vector{name.argument} : standsFor;
+  bool empty() const {
+    return edits.empty() && decisions.empty() && !allocation && !schedule && !complaints &&
+           error.empty() && assembly.empty() && notes.empty() && standsFor.empty();
+  }
+};
+
+/// A library has a million of these, so it is kept small.
+struct PassRun {
+  PassName name;
+  /// LLVM's description: `Greedy Register Allocator`.
+  Shared<std::string> title;
+  PassKind kind = PassKind::Machine;
+  /// Whether the text of the function differs after it, whatever the pass claimed.
+  bool changed = false;
+  /// Whether ids were followed through the pass, or matched up afterwards.
+  Provenance identity = Provenance::Captured;
+  /// Whether the edits take in changes of registers and opcodes, so that a step is a group of them.
+  bool groupsEdits = false;
+  std::optional<PassTime> time;
+
+  /// The machine function after the pass: the last pass's pointer where nothing changed, and null
+  /// until there is one.
+  SnapshotRef mir;
+  /// The IR after the pass, shared in the same way. Null where there is none, and once MIR exists.
+  IrRef ir;
+  /// Null where LLVM had no intervals after this pass.
+  std::shared_ptr<const CapturedLiveness> liveness;
+  Sparse<PassDetails> details;
+
+  /// Its own, or those that it stands for.
+  std::span<const std::string> names() const {
+    return details->standsFor.empty() ? std::span(&name.argument, 1) : details->standsFor;
   }
   /// Of any of the three kinds.
   std::size_t decisionCount() const {
-    return decisions.size() + (allocation ? allocation->size() : 0) +
-           (schedule ? schedule->size() : 0);
+    return details->decisions.size() + (details->allocation ? details->allocation->size() : 0) +
+           (details->schedule ? details->schedule->size() : 0);
   }
   /// Whether its result is MIR, and neither IR nor assembly.
   bool givesMir() const { return mir && kind != PassKind::Assembly; }

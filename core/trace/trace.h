@@ -11,6 +11,11 @@ namespace mirscope {
 /// What a function is called whose text gives it no name.
 inline constexpr std::string_view namelessFunction = "unnamed";
 
+/// What a log calls the Nth function of one name, from 1: `k`, then `k (2)`.
+inline std::string nthOfName(std::string_view name, unsigned count) {
+  return std::string(name) + (count > 1 ? " (" + std::to_string(count) + ")" : "");
+}
+
 /// A capture calls `@7` by its number in the input. Passes renumber it, so a log cannot.
 inline bool isNumberedFunction(std::string_view name) {
   return !name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos;

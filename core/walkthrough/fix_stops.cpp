@@ -18,7 +18,7 @@ Stop decisionStop(const FixedFunction &mode, const Position &at) {
   Stop stop{at, {}, {}, fmt::format("The decision that differs: {}", mode.name()), ruleOf(mode)};
   if (at.step == StepCount{})
     return stop;
-  const Decision &decision = mode.function->pass(at.pass).decisions[indexOf(*at.step) - 1];
+  const Decision &decision = mode.function->pass(at.pass).details->decisions[indexOf(*at.step) - 1];
   stop.note = decision.sentence + "\n" + stop.note;
   if (!decision.looksAt.empty())
     stop.selection.instr = decision.looksAt.front();

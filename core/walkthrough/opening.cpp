@@ -32,8 +32,8 @@ FixOpening findOpening(const FixModes &modes) {
   const Finding *finding = modes.off ? first.firstFinding() : nullptr;
   if (modes.parting) {
     opening.position.pass = modes.parting->pass;
-    const Decision &decision =
-        first.function->pass(modes.parting->pass).decisions[indexOf(*modes.parting->step) - 1];
+    const Decision &decision = first.function->pass(modes.parting->pass)
+                                   .details->decisions[indexOf(*modes.parting->step) - 1];
     if (!decision.looksAt.empty())
       opening.selection.instr = decision.looksAt.front();
   }

@@ -54,11 +54,12 @@ SpillsAndReloads countSpills(const PassView &view) {
   for (const BlockRef &block : before->blocks)
     for (const Instr *instr : block->instrs)
       add(*instr, 1);
-  const std::vector<EditSubject> subjects = findSubjects(before, pass.edits);
-  for (std::size_t i = 0; !pass.allocation->empty() && i < pass.allocation->back().editsDone; ++i)
-    if (std::holds_alternative<InsertInstr>(pass.edits[i].action))
+  const std::vector<EditSubject> subjects = findSubjects(before, pass.details->edits);
+  for (std::size_t i = 0;
+       !pass.details->allocation->empty() && i < pass.details->allocation->back().editsDone; ++i)
+    if (std::holds_alternative<InsertInstr>(pass.details->edits[i].action))
       add(*subjects[i].instr, 1);
-    else if (std::holds_alternative<EraseInstr>(pass.edits[i].action))
+    else if (std::holds_alternative<EraseInstr>(pass.details->edits[i].action))
       add(*subjects[i].instr, -1);
     else if (subjects[i].earlier != nullptr && subjects[i].instr->opcode() == "KILL")
       add(*subjects[i].earlier, -1);
@@ -88,7 +89,7 @@ struct DecisionCampaign {
     const std::vector<Assignment> none;
     ++allocators;
     EXPECT_EQ(present(replayAssignments(previous.liveness ? previous.liveness->assignments : none,
-                                        *pass.allocation)),
+                                        *pass.details->allocation)),
               present(pass.liveness ? pass.liveness->assignments : none));
   }
 
@@ -96,7 +97,7 @@ struct DecisionCampaign {
   void expectSoundSteps(const mirscope::Run &run, FunctionIndex function, PassIndex pass,
                         const PassView &whole) {
     constexpr std::size_t mostSteps = 20;
-    const Allocation &decisions = *whole.pass().allocation;
+    const Allocation &decisions = *whole.pass().details->allocation;
     const std::size_t first = steps;
     for (std::size_t i = 1; i < decisions.size() && steps < first + mostSteps; ++i) {
       if (decisions[i - 1].products.empty() || decisions[i].kind != AllocatorDecision::Kind::Assign)
@@ -115,7 +116,7 @@ struct DecisionCampaign {
   /// The last order that was kept is the pass's result, and has its pressure.
   void expectFinalRegions(const mirscope::Run &run, FunctionIndex function, PassIndex pass,
                           const PassView &view) {
-    const Schedule &schedule = *view.pass().schedule;
+    const Schedule &schedule = *view.pass().details->schedule;
     const bool movesBetweenRegions = std::ranges::count(schedule, SchedulerDecision::Kind::Prepare,
                                                         &SchedulerDecision::kind) > 0;
     for (const Region &region : findRegions(run, function, pass)) {
@@ -155,15 +156,15 @@ struct DecisionCampaign {
                      run.functions[f].label(at));
         if (pass.name.argument == "greedy" && isa::findProcessor(run.functions[f].info.subtarget))
           EXPECT_EQ(whyNoDecisions(run, pass), "");
-        if (pass.schedule)
+        if (pass.details->schedule)
           expectFinalRegions(run, index, at, PassView(run, index, at));
-        if (!pass.allocation)
+        if (!pass.details->allocation)
           continue;
         const PassView view(run, index, at);
         expectFinalAssignments(view, *run.functions[f].passes[p - 1]);
         expectSoundSteps(run, index, at, view);
         if (const auto counts = countSpills(view);
-            counts != SpillsAndReloads() && !pass.allocation->empty())
+            counts != SpillsAndReloads() && !pass.details->allocation->empty())
           spills.push_back(counts);
       }
     if (spills.empty() || run.outcome.status != Outcome::Status::Done)

@@ -74,7 +74,7 @@ TEST(FiguresOnRealCode, AnAllocatorLeavesEachBankWithinItsLimitAndAsItsRewriterD
       const PassRun &pass = *compiled.function.passes[i];
       if (!allocatesRegisters(pass.name.argument) || !pass.mir)
         continue;
-      if (!pass.error.empty())
+      if (!pass.details->error.empty())
         return;
       const PassView view(compiled.run, compiled.index, idAt<PassIndex>(i));
       if (hasRole(pass.name.argument, PassRole::Assigns)) {
@@ -120,7 +120,7 @@ TEST(FiguresOnRealCode, TheCostsOfEachFunctionAreThoseInTheCommentsOfItsAssembly
       for (const FunctionIndex function : emittedFunctions(run)) {
         std::string own;
         for (const PassRef &pass : run.function(function).passes)
-          for (const AssemblyLine &line : pass->assembly)
+          for (const AssemblyLine &line : pass->details->assembly)
             own += line.text + '\n';
         if (const auto figures = commentsOf(own, comment); figures.size() == 1 && figures[0]) {
           ++compared;

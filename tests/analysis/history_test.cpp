@@ -37,8 +37,9 @@ TEST(History, OfEachAccumulatorMoveInTheLoopReachesTheThirdGreedy) {
     EXPECT_EQ(expansion->provenance, Provenance::Inferred);
     EXPECT_EQ(labelOf(run, &history.steps.back()), "amdgpu-isel");
     ASSERT_EQ(history.assemblyLines.size(), 1U);
-    EXPECT_THAT(run.function({}).pass(*history.printer).assembly[history.assemblyLines[0]].text,
-                HasSubstr("v_accvgpr_"));
+    EXPECT_THAT(
+        run.function({}).pass(*history.printer).details->assembly[history.assemblyLines[0]].text,
+        HasSubstr("v_accvgpr_"));
   }
 }
 

@@ -15,7 +15,7 @@ Recorded recordFault(const std::string &name, std::optional<std::string> functio
 
 unsigned linesOfAssemblyWith(const Recorded &recorded, std::string_view piece) {
   unsigned count = 0;
-  for (const AssemblyLine &line : recorded.run().functions.at(0).passes.back()->assembly)
+  for (const AssemblyLine &line : recorded.run().functions.at(0).passes.back()->details->assembly)
     for (std::size_t at = 0; (at = line.text.find(piece, at)) != std::string::npos; ++at)
       ++count;
   return count;

@@ -192,7 +192,7 @@ TEST(Slips, OfNamingNoPassShowTheInputAndOfferPassesThatFit) {
 
 TEST(Slips, OfAStageThatThePassDeclaresAreNoted) {
   const auto run = recordRun(mirFunction(virtualCopies), {"-run-pass=machine-cp"});
-  EXPECT_THAT(run.outcome.status == Status::Done ? passNamed(run, "machine-cp").notes.at(0)
+  EXPECT_THAT(run.outcome.status == Status::Done ? passNamed(run, "machine-cp").details->notes.at(0)
                                                  : run.outcome.message,
               HasSubstr("needs NoVRegs"));
 }

@@ -8,7 +8,7 @@ namespace {
 /// The edits of one kind that a hook saw, as only those have a call stack.
 template <class Action> std::vector<std::pair<Action, CallStack>> hooked(const PassRun &pass) {
   std::vector<std::pair<Action, CallStack>> found;
-  for (const Edit &edit : pass.edits)
+  for (const Edit &edit : pass.details->edits)
     if (const auto *action = std::get_if<Action>(&edit.action); action != nullptr && edit.stack)
       found.emplace_back(*action, *edit.stack);
   return found;
@@ -32,15 +32,15 @@ TEST(Hooks, SeeInsertionsAndErasuresInOrderWithTheFunctionBehindThem) {
   S_ENDPGM 0)");
   const PassRun &pass = passNamed(run, "postrapseudos");
   std::vector<bool> isInsertion;
-  isInsertion.reserve(pass.edits.size());
-  for (const Edit &edit : pass.edits)
+  isInsertion.reserve(pass.details->edits.size());
+  for (const Edit &edit : pass.details->edits)
     isInsertion.push_back(std::holds_alternative<InsertInstr>(edit.action));
   EXPECT_THAT(isInsertion, testing::ElementsAre(true, false, true, false));
   const auto insertions = hooked<InsertInstr>(pass);
   EXPECT_THAT(insertions.at(0).first.instr->text(),
               testing::StartsWith("$vgpr2 = V_MOV_B32_e32 $vgpr0"));
   EXPECT_EQ(insertions.at(0).second.front(), "SIInstrInfo::copyPhysReg");
-  EXPECT_EQ(pass.edits[0].stack, pass.edits[2].stack);
+  EXPECT_EQ(pass.details->edits[0].stack, pass.details->edits[2].stack);
   EXPECT_EQ(hooked<EraseInstr>(pass).at(1).first.id, inputId(run, 0, 1));
   // The second move is given the address of the first copy.
   EXPECT_GT(insertions.at(1).first.instr->id(), inputId(run, 0, 2));

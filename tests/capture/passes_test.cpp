@@ -128,8 +128,8 @@ TEST(IrPasses, ThatTakeTurnsOnSeveralLoopsAreListedOnce) {
   std::set<PassName> seen;
   for (const PassRef &pass : run.functions.at(0).passes)
     EXPECT_TRUE(seen.insert(pass->name).second) << pass->name.argument;
-  EXPECT_THAT(passNamed(run, "loop-reduce").notes, ElementsAre(HasSubstr("Took turns")));
-  EXPECT_THAT(passNamed(mfmaRun(), "loop-reduce").notes, IsEmpty());
+  EXPECT_THAT(passNamed(run, "loop-reduce").details->notes, ElementsAre(HasSubstr("Took turns")));
+  EXPECT_THAT(passNamed(mfmaRun(), "loop-reduce").details->notes, IsEmpty());
 }
 
 TEST(IrPasses, ShowAnAccessThatOnlyStoppedBeingAtomic) {
@@ -150,7 +150,7 @@ TEST(IrPasses, SayWhichRemovedAFunction) {
                               "define amdgpu_kernel void @f() { call void @g() ret void }"},
                              {"-mcpu=gfx900"});
   EXPECT_EQ(run.functions.at(0).passes.back()->name.argument, "always-inline");
-  EXPECT_THAT(run.functions.at(0).passes.back()->notes, ElementsAre(HasSubstr("Removed")));
+  EXPECT_THAT(run.functions.at(0).passes.back()->details->notes, ElementsAre(HasSubstr("Removed")));
 }
 
 TEST(Assembly, IsLlcsAndEachLineOfCodeNamesItsInstruction) {
@@ -161,7 +161,7 @@ TEST(Assembly, IsLlcsAndEachLineOfCodeNamesItsInstruction) {
       opcodes[instr->id()] = instr->opcode();
   std::string text;
   std::size_t loads = 0;
-  for (const AssemblyLine &line : pass.assembly) {
+  for (const AssemblyLine &line : pass.details->assembly) {
     text += line.text + "\n";
     if (line.text.starts_with("\tglobal_load")) {
       ++loads;
@@ -244,23 +244,25 @@ TEST(Verifier, ComplainsOfTheInputWithoutStoppingAndNamesTheInstruction) {
   const auto run = recordRun(input, {"-run-pass=si-shrink-instructions", "-verify-machineinstrs"});
   EXPECT_EQ(run.outcome.status, Outcome::Status::Done);
   const PassRun &first = passNamed(run, "input");
-  ASSERT_EQ(first.complaints.value().size(), 1U);
-  EXPECT_EQ(first.complaints->at(0).message, "Using an undefined physical register");
-  EXPECT_EQ(first.complaints->at(0).instr, first.mir->blocks[0]->instrs[1]->id());
+  ASSERT_EQ(first.details->complaints.value().size(), 1U);
+  EXPECT_EQ(first.details->complaints->at(0).message, "Using an undefined physical register");
+  EXPECT_EQ(first.details->complaints->at(0).instr, first.mir->blocks[0]->instrs[1]->id());
   EXPECT_THAT(run.notes, Contains(HasSubstr("The verifier first complains of the input")));
-  EXPECT_FALSE(passNamed(record({.verify = false}, input).run(), "input").complaints);
+  EXPECT_FALSE(passNamed(record({.verify = false}, input).run(), "input").details->complaints);
 }
 
 TEST(Verifier, ThatCrashesLeavesTheInputToBeSeen) {
   const auto run = recordRun(mirFunction("bb.0:\n  INLINEASM\n  S_ENDPGM 0"), {});
   EXPECT_EQ(run.outcome.status, Outcome::Status::Done);
-  EXPECT_THAT(passNamed(run, "input").complaints.value().back().message, HasSubstr("crashed"));
+  EXPECT_THAT(passNamed(run, "input").details->complaints.value().back().message,
+              HasSubstr("crashed"));
 }
 
 TEST(Verifier, RunsOnlyAfterAChangeAndNotStraightAfterSelection) {
-  EXPECT_FALSE(passNamed(mfmaRun(), "amdgpu-isel").complaints);
-  EXPECT_FALSE(passNamed(mfmaRun(), "xray-instrumentation").complaints);
-  EXPECT_THAT(passNamed(mfmaRun(), "machine-sink").complaints, testing::Optional(IsEmpty()));
+  EXPECT_FALSE(passNamed(mfmaRun(), "amdgpu-isel").details->complaints);
+  EXPECT_FALSE(passNamed(mfmaRun(), "xray-instrumentation").details->complaints);
+  EXPECT_THAT(passNamed(mfmaRun(), "machine-sink").details->complaints,
+              testing::Optional(IsEmpty()));
 }
 
 TEST(Edits, OfAWholePipelineReplayToItsResult) { expectEditsToReplay(mfmaRun().functions.at(0)); }

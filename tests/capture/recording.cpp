@@ -91,9 +91,9 @@ void expectEditsToReplay(const FunctionTrace &function) {
   for (std::size_t index = 1; index < function.passes.size(); ++index) {
     const PassRun &pass = *function.passes[index];
     const SnapshotRef before = function.mirBefore(idAt<PassIndex>(index));
-    if (!pass.mir || (pass.mir == before && pass.edits.empty()))
+    if (!pass.mir || (pass.mir == before && pass.details->edits.empty()))
       continue;
-    EXPECT_TRUE(orderOf(*replayEdits(before, pass.edits, *pass.mir)) == orderOf(*pass.mir))
+    EXPECT_TRUE(orderOf(*replayEdits(before, pass.details->edits, *pass.mir)) == orderOf(*pass.mir))
         << function.info.name << ": " << pass.name.argument;
   }
 }

@@ -28,7 +28,7 @@ bool differsFromLlc(const std::filesystem::path &file) {
 /// Nothing but the hooks may have found an insertion, erasure or move.
 void expectStacksOnEdits(const FunctionTrace &function) {
   for (const PassRef &pass : function.passes)
-    for (const Edit &edit : pass->edits)
+    for (const Edit &edit : pass->details->edits)
       ASSERT_TRUE(edit.stack || std::holds_alternative<PlaceBlock>(edit.action))
           << function.info.name << ": " << pass->name.argument << " " << edit.action.index();
 }

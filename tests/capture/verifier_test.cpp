@@ -71,7 +71,7 @@ Messages llcComplaints(const Input &input, const std::string &passes) {
 
 Messages messagesOf(const PassRun &pass) {
   Messages messages;
-  for (const Complaint &complaint : pass.complaints.value())
+  for (const Complaint &complaint : pass.details->complaints.value())
     messages.insert(complaint.message);
   return messages;
 }

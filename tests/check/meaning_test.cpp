@@ -337,7 +337,7 @@ TEST(Complaints, AreBlamedOnThePassAfterWhichLlcGivesThem) {
   EXPECT_FALSE(pass.changed);
   EXPECT_EQ(report.counts().total() + 1, report.passes.size());
   flags.insert(flags.end(), {"-verify-machineinstrs", file, "-o", "-"});
-  EXPECT_THAT(runLlc(flags).err, HasSubstr("# After " + pass.title + "\n"));
+  EXPECT_THAT(runLlc(flags).err, HasSubstr("# After " + *pass.title + "\n"));
 }
 
 } // namespace

@@ -169,7 +169,7 @@ TEST(Convention, APassAfterThePrologueMayUseOnlyTheRegistersThatACallClobbers) {
     mirscope::Run run = edited(body, {{"$vgpr0 = V_NOT_B32_e32 $vgpr1",
                                        reg + " = COPY $vgpr1; $vgpr0 = V_NOT_B32_e32 " + reg}});
     auto second = std::make_shared<PassRun>(*run.functions[0].passes[1]);
-    second->standsFor = {pass};
+    second->details.edit().standsFor = {pass};
     run.functions[0].passes[1] = second;
     return checkRun(run).passes.at(0).verdict;
   };

@@ -138,7 +138,8 @@ void WaitCampaign::tryOn(const Run &run, std::size_t mostInFunction) {
     check::WaitChecker checker(run, function);
     for (std::size_t at = 1; at < function.passes.size(); ++at) {
       const PassRun &pass = *function.passes[at];
-      if (!pass.givesMir() || !pass.error.empty() || !(pass.changed || check::hasWaitDuty(pass)) ||
+      if (!pass.givesMir() || !pass.details->error.empty() ||
+          !(pass.changed || check::hasWaitDuty(pass)) ||
           !pass.mir->state.properties.contains("NoVRegs"))
         continue;
       const Listing after(pass.mir, run.target, function.info.subtarget);

@@ -8,7 +8,8 @@ namespace mirscope {
 namespace {
 
 FunctionInfo kernelFor(const std::string &cpu, const std::vector<std::string> &features = {}) {
-  return {.subtarget = {.cpu = cpu, .features = features}, .callingConvention = "amdgpu_kernel"};
+  return {.subtarget = {.cpu = cpu, .features = Shared(features)},
+          .callingConvention = "amdgpu_kernel"};
 }
 
 TEST(TargetTable, GivesEachOpcodeTheTraitsThatItsNameImplies) {

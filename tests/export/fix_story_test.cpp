@@ -34,7 +34,7 @@ TEST(FixStory, EachDecisionNamesALineThatIsMarkedAsOfItsModeOrOfAll) {
   for (const FixInfo &fix : fixCatalog()) {
     SCOPED_TRACE(fix.name);
     forEachPass(fixTrace(std::string(fix.name)), [](const mirscope::Run &run, PassIndex pass) {
-      for (const Decision &decision : run.functions[0].pass(pass).decisions)
+      for (const Decision &decision : run.functions[0].pass(pass).details->decisions)
         expectSourceOf(run, decision);
     });
   }
@@ -46,8 +46,9 @@ TEST(FixStory, OffPartsFromOnAtALineThatOnLacks) {
     const exports::Story story = exports::findStory({trace});
     const FixModes modes = findFixModes(trace, story.checks).value();
     const Position at = modes.parting.value();
-    const CodeLine where =
-        modes.off->function->pass(at.pass).decisions.at(indexOf(*at.step) - 1).source.value();
+    const CodeLine where = modes.off->function->pass(at.pass)
+                               .details->decisions.at(indexOf(*at.step) - 1)
+                               .source.value();
     const std::vector<MarkedLine> lines = markSource(trace.run(at.run).sources.at(where.file));
     EXPECT_EQ(std::ranges::find(lines, where.line, &MarkedLine::number)->sign(), '-') << fix.name;
     const FixOpening opening = findOpening(modes);

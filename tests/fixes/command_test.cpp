@@ -52,10 +52,10 @@ void expectDecisionsCoverEdits(const Trace &trace) {
         if (pass->kind != PassKind::Fix)
           continue;
         const PassSteps steps(function.mirBefore(idAt<PassIndex>(index)), pass, run.target);
-        ASSERT_EQ(steps.size(), pass->decisions.size())
-            << pass->title << " on " << function.info.name << ": "
+        ASSERT_EQ(steps.size(), pass->details->decisions.size())
+            << *pass->title << " on " << function.info.name << ": "
             << steps.step(idAt<StepCount>(steps.size())).sentence;
-        ASSERT_TRUE(std::ranges::is_sorted(pass->decisions, {}, &Decision::editsDone));
+        ASSERT_TRUE(std::ranges::is_sorted(pass->details->decisions, {}, &Decision::editsDone));
       }
     }
   }

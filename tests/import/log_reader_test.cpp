@@ -129,22 +129,24 @@ TEST(LogReader, SlotIndexesAndAddressesChangeNothing) {
 
 TEST(LogReader, APassIsNotSilentlyBlamedForPassesThatWereNotDumped) {
   const mirscope::Run some = readLog(logOf({"-print-after=machine-sink,prologepilog"}));
-  EXPECT_THAT(passOf(some, "machine-sink").notes, Contains(HasSubstr("no earlier dump")));
-  EXPECT_THAT(passOf(some, "prologepilog").notes, Contains(HasSubstr("since machine-sink")));
+  EXPECT_THAT(passOf(some, "machine-sink").details->notes, Contains(HasSubstr("no earlier dump")));
+  EXPECT_THAT(passOf(some, "prologepilog").details->notes,
+              Contains(HasSubstr("since machine-sink")));
 
   const mirscope::Run pairs = readLog(
       logOf({"-print-before=machine-sink,prologepilog", "-print-after=machine-sink,prologepilog"}));
   EXPECT_THAT(namesOf(pairs.functions.at(0)),
               ElementsAre("input", "machine-sink", "undumped", "prologepilog"));
-  EXPECT_THAT(passOf(pairs, "prologepilog").notes, IsEmpty());
+  EXPECT_THAT(passOf(pairs, "prologepilog").details->notes, IsEmpty());
 
   const mirscope::Run filtered =
       readLog(logOf({"-print-changed", "-filter-passes=amdgpu-isel,prologepilog"}));
-  EXPECT_THAT(passOf(filtered, "prologepilog").notes, Contains(HasSubstr("other passes")));
+  EXPECT_THAT(passOf(filtered, "prologepilog").details->notes, Contains(HasSubstr("other passes")));
 
   const mirscope::Run all = readLog(logOf({"-print-after-all"}));
-  EXPECT_THAT(passOf(all, "register-coalescer").notes, Contains(HasSubstr("liveintervals")));
-  EXPECT_THAT(passOf(all, "prologepilog").notes, IsEmpty());
+  EXPECT_THAT(passOf(all, "register-coalescer").details->notes,
+              Contains(HasSubstr("liveintervals")));
+  EXPECT_THAT(passOf(all, "prologepilog").details->notes, IsEmpty());
 }
 
 TEST(LogReader, TimeStampsColoursLineEndsAndWarningsChangeNothing) {
@@ -193,9 +195,9 @@ TEST(LogReader, TheVerifiersComplaintIsTiedToItsInstruction) {
                                            mir)
                                         .err);
   const PassRun &input = passOf(run, "input", "bad");
-  ASSERT_TRUE(input.complaints);
-  EXPECT_EQ(input.complaints->at(0).message, "Using an undefined physical register");
-  EXPECT_EQ(input.complaints->at(0).instr, input.mir->blocks[0]->instrs[1]->id());
+  ASSERT_TRUE(input.details->complaints);
+  EXPECT_EQ(input.details->complaints->at(0).message, "Using an undefined physical register");
+  EXPECT_EQ(input.details->complaints->at(0).instr, input.mir->blocks[0]->instrs[1]->id());
 }
 
 TEST(LogReader, ASecondCompileOfAFunctionIsKeptApart) {

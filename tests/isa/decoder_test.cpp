@@ -84,7 +84,7 @@ TEST(Decoder, FindsTheOffsetAndTheCachePolicyThatTheAssemblyShows) {
                               offset, kind),
                   {"-mcpu=gfx900"});
     const Listing listing = finalListing(run);
-    const auto &lines = run.functions[0].passes.back()->assembly;
+    const auto &lines = run.functions[0].passes.back()->details->assembly;
     const auto line = std::ranges::find_if(
         lines, [](const AssemblyLine &it) { return contains(it.text, "global_load"); });
     EXPECT_TRUE(contains(line->text, fmt::format("offset:{}", offset))) << line->text;

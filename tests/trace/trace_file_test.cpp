@@ -88,8 +88,9 @@ TEST(TraceFile, AFileOfFormatVersion1OpensWhole) {
   const PassRun &allocator = function.pass(findPass(function, "greedy,2"));
   EXPECT_THAT(printBody(*allocator.mir), HasSubstr("SI_SPILL_AV32_SAVE"));
   EXPECT_THAT(allocator.liveness->assignments, testing::Not(testing::IsEmpty()));
-  EXPECT_THAT(allocator.edits, testing::Contains(testing::Field(&Edit::stack, testing::NotNull())));
-  EXPECT_THAT(function.passes.back()->assembly,
+  EXPECT_THAT(allocator.details->edits,
+              testing::Contains(testing::Field(&Edit::stack, testing::NotNull())));
+  EXPECT_THAT(function.passes.back()->details->assembly,
               testing::Contains(testing::Field(&AssemblyLine::text, HasSubstr("s_endpgm"))));
 }
 

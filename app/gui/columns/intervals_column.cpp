@@ -181,7 +181,7 @@ public:
 
 private:
   static bool isAllocating(const Sheet &sheet) {
-    return sheet.mainView().step() && sheet.mainView().pass().allocation;
+    return sheet.mainView().step() && sheet.mainView().pass().details->allocation;
   }
 
   /// The selected register, or else the first of the step's that still exists.

@@ -135,7 +135,8 @@ void addRunPairCommands(App &app) {
 
 bool isNotable(const PassRun &pass) {
   return pass.changed || pass.kind == PassKind::Input || pass.kind == PassKind::Fix ||
-         pass.kind == PassKind::Assembly || (pass.allocation && !pass.allocation->empty());
+         pass.kind == PassKind::Assembly ||
+         (pass.details->allocation && !pass.details->allocation->empty());
 }
 
 void goToFunction(App &app, FunctionIndex function) {

@@ -30,7 +30,7 @@ std::string partingOf(const App &app, const Position &position) {
       .run(at.run)
       .function(at.function)
       .pass(at.pass)
-      .decisions.at(indexOf(*at.step) - 1)
+      .details->decisions.at(indexOf(*at.step) - 1)
       .sentence;
 }
 
@@ -75,7 +75,8 @@ void drawProgress(const App &app, const Position &position, const PassView *view
   if (view != nullptr && position.step)
     text += fmt::format(", step {} of {}", indexOf(*position.step), view->steps().size());
   label(text);
-  if (view != nullptr && position.step && view->pass().allocation && !app.navigation.beside()) {
+  if (view != nullptr && position.step && view->pass().details->allocation &&
+      !app.navigation.beside()) {
     ImGui::SameLine();
     label("Amber on the map is in the way of its register, or of the selected one.", palette().dim);
   }
@@ -127,7 +128,7 @@ void drawCaptions(App &app) {
   const float width =
       std::floor(ImGui::GetContentRegionAvail().x / static_cast<float>(runs.size()));
   const unsigned lines =
-      (app.run().header.fix || app.pass().allocation) && width < px(1000) ? 2 : 1;
+      (app.run().header.fix || app.pass().details->allocation) && width < px(1000) ? 2 : 1;
   const float bottom = corner.y + px(32) + (static_cast<float>(lines) * px(17));
   for (const auto &[position, view] : runs) {
     drawCaption(app, position, sentenceOf(app, position, view), view, corner,

@@ -321,7 +321,7 @@ void Pane::addFindings(Side side, std::vector<Line> &lines) const {
     for (std::size_t i = 0; i < std::min(check->findings.size(), mostMarks); ++i)
       if (check->findings[i].instr)
         mark(check->findings[i].instr->id);
-  const auto &complaints = view.pass().complaints;
+  const auto &complaints = view.pass().details->complaints;
   for (std::size_t i = 0; complaints && i < std::min(complaints->size(), mostMarks); ++i)
     if ((*complaints)[i].instr)
       mark(*(*complaints)[i].instr);

@@ -24,14 +24,14 @@ public:
                const std::size_t last = app_.function().passes.size() - 1;
                app_.navigation.go(app_.at(idAt<PassIndex>(last)), app_.selection());
              },
-         .enabled = [this] { return !app_.function().passes.back()->assembly.empty(); }});
+         .enabled = [this] { return !app_.function().passes.back()->details->assembly.empty(); }});
     addFindCommands(app, "assembly", "the assembly", finder_, [this] { return wantsMainArea(); });
   }
 
-  bool wantsMainArea() const override { return !app_.pass().assembly.empty(); }
+  bool wantsMainArea() const override { return !app_.pass().details->assembly.empty(); }
 
   void drawMain() override {
-    const std::vector<AssemblyLine> &lines = app_.pass().assembly;
+    const std::vector<AssemblyLine> &lines = app_.pass().details->assembly;
     const float split = ImGui::GetContentRegionAvail().x / 2;
     ImGui::AlignTextToFramePadding();
     label("Assembly", palette().dim);

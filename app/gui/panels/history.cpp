@@ -184,7 +184,7 @@ private:
     const std::size_t count = history.assemblyLines.size();
     for (std::size_t i = 0; i < std::min(count, mostAssemblyLines); ++i) {
       const AssemblyLine &line =
-          app_.function().pass(*history.printer).assembly[history.assemblyLines[i]];
+          app_.function().pass(*history.printer).details->assembly[history.assemblyLines[i]];
       startRow("assembly", history.printer, *line.instr);
       codeCell(trim(line.text));
       endRow(count == 1 ? "printed" : fmt::format("line {} of {}", i + 1, count), std::nullopt);

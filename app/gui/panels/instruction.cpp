@@ -33,7 +33,7 @@ void exactText(std::string_view text, ImU32 colour = 0) {
 
 /// The edit that put the instruction where it is, or took it away.
 CallStackRef findEditor(const PassView &view, InstrId id) {
-  const std::span edits(view.pass().edits);
+  const std::span edits(view.pass().details->edits);
   for (const Edit &edit : view.step() ? edits.first(view.steps().editsDone(*view.step())) : edits) {
     const auto *inserted = std::get_if<InsertInstr>(&edit.action);
     const auto *erased = std::get_if<EraseInstr>(&edit.action);
@@ -141,7 +141,7 @@ private:
       label(verbOf(rows.change));
       ImGui::SameLine();
       provenanceBadge(view->pass().identity);
-      if (!view->pass().schedule)
+      if (!view->pass().details->schedule)
         drawEditor(view, instr.id());
     }
     fact("Place", fmt::format("{}, loop depth {}{}", listing.block(listing.blockOf(row)).name(),
@@ -151,7 +151,7 @@ private:
       drawWaits(*view, *rows.after);
       drawAnalyses(*view, *rows.after);
     }
-    if (const auto &complaints = view->pass().complaints)
+    if (const auto &complaints = view->pass().details->complaints)
       for (const Complaint &complaint : *complaints)
         if (complaint.instr == instr.id())
           fact("Verifier", complaint.message, palette().error);

@@ -37,7 +37,7 @@ public:
     if (const std::string outcome = outcomeSentence(app_); !outcome.empty())
       entry("Outcome", outcome, palette().error);
     drawComplaints();
-    for (const std::string &note : app_.pass().notes)
+    for (const std::string &note : app_.pass().details->notes)
       entry("This pass", note, palette().warning);
     for (std::size_t i = 0; i < std::min(run.notes.size(), mostNotes); ++i)
       entry("Note", run.notes[i], palette().warning);
@@ -60,7 +60,7 @@ public:
 private:
   void drawComplaints() {
     constexpr std::size_t mostComplaints = 20;
-    const auto &complaints = app_.pass().complaints;
+    const auto &complaints = app_.pass().details->complaints;
     for (std::size_t i = 0; complaints && i < std::min(complaints->size(), mostComplaints); ++i) {
       const Complaint &complaint = (*complaints)[i];
       entry("Verifier", complaint.message, palette().error);

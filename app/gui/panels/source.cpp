@@ -89,17 +89,18 @@ private:
     const FunctionTrace &function = app_.trace().run(at.run).function(at.function);
     const FixStory::Told *told = app_.fixStory.told();
     const bool stepping = at.step && at.step != StepCount{} &&
-                          indexOf(*at.step) <= function.pass(at.pass).decisions.size();
+                          indexOf(*at.step) <= function.pass(at.pass).details->decisions.size();
     if (!stepping && told != nullptr && told->partings.contains(at.run) &&
         told->partings.at(at.run).function == at.function)
       at = told->partings.at(at.run);
     else if (!stepping)
       at.step.reset();
     if (at.step)
-      return function.pass(at.pass).decisions[indexOf(*at.step) - 1].source;
+      return function.pass(at.pass).details->decisions[indexOf(*at.step) - 1].source;
     const auto first = std::ranges::find_if(
-        function.passes, [](const PassRef &pass) { return !pass->decisions.empty(); });
-    return first != function.passes.end() ? (*first)->decisions.front().source : std::nullopt;
+        function.passes, [](const PassRef &pass) { return !pass->details->decisions.empty(); });
+    return first != function.passes.end() ? (*first)->details->decisions.front().source
+                                          : std::nullopt;
   }
 
   void follow(const std::vector<MarkedLine> &lines, const CodeLine &current) {

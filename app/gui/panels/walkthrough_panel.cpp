@@ -65,8 +65,8 @@ private:
 
 Stop WalkthroughPanel::here() const {
   return {app_.position(), app_.selection(), app_.settings.visibleColumns(),
-          app_.pass().title.empty() ? app_.function().label(app_.position().pass)
-                                    : app_.pass().title};
+          app_.pass().title->empty() ? app_.function().label(app_.position().pass)
+                                     : *app_.pass().title};
 }
 
 void WalkthroughPanel::add(const char *id, const char *title, std::vector<std::string> keys,

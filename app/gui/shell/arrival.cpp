@@ -17,7 +17,7 @@ Position homeOf(const Run &run, const std::optional<std::string> &wanted) {
   for (std::size_t f = 0; f < run.functions.size(); ++f)
     for (std::size_t p = 0; p < run.functions[f].passes.size(); ++p) {
       const PassRun &pass = *run.functions[f].passes[p];
-      if (pass.kind == PassKind::Fix && !pass.decisions.empty() &&
+      if (pass.kind == PassKind::Fix && !pass.details->decisions.empty() &&
           (!chosen || f == indexOf(home.function)))
         return {{}, idAt<FunctionIndex>(f), idAt<PassIndex>(p), {}};
     }

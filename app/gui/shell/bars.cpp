@@ -178,7 +178,7 @@ void drawStatusBar(App &app) {
   else if (!app.messages.status().empty())
     label(elide(app.messages.status(), room));
   else
-    label(elide(app.hasPass() ? app.pass().title : "F1 lists the keys", room), palette().dim);
+    label(elide(app.hasPass() ? *app.pass().title : "F1 lists the keys", room), palette().dim);
 }
 
 } // namespace mirscope::gui

@@ -57,11 +57,11 @@ std::string summaryOf(const FunctionTrace &function, PassIndex index) {
 
 /// Whether the verifier complains here, and did not the last time that it ran.
 bool breaksVerifier(const FunctionTrace &function, PassIndex index) {
-  const auto &own = function.pass(index).complaints;
+  const auto &own = function.pass(index).details->complaints;
   if (!own || own->empty())
     return false;
   for (std::size_t i = indexOf(index); i-- > 0;)
-    if (const auto &earlier = function.passes[i]->complaints)
+    if (const auto &earlier = function.passes[i]->details->complaints)
       return earlier->size() < own->size();
   return true;
 }
@@ -77,7 +77,7 @@ std::string drawMark(const App &app, PassIndex index, ImVec2 centre) {
   if (broken) {
     list.AddTriangleFilled(plus(centre, {0, -px(5)}), plus(centre, {px(5), px(4)}),
                            plus(centre, {-px(5), px(4)}), palette().error);
-    return "LLVM's verifier: " + app.function().pass(index).complaints->front().message;
+    return "LLVM's verifier: " + app.function().pass(index).details->complaints->front().message;
   }
   if (!found)
     return check != nullptr ? fmt::format("Check: {}{}{}", verdictName(check->verdict),
@@ -292,7 +292,7 @@ void Sidebar::drawPass(PassIndex index, const Summaries *summaries) {
   const std::string summary =
       summaries != nullptr && summaries->contains(pass) ? summaries->at(pass) : "";
   if (ImGui::IsItemHovered())
-    tooltip(fmt::format("{}  {}\n{}{}\n{}", name, summary, pass->title,
+    tooltip(fmt::format("{}  {}\n{}{}\n{}", name, summary, *pass->title,
                         pass->time ? fmt::format(", {:.1f} ms", pass->time->seconds * 1000) : "",
                         mark));
 

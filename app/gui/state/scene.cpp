@@ -86,7 +86,7 @@ void Scene::update(Jobs &jobs, const Document &document,
     last_ = position_;
   }
   // The regions take longer than all the columns, so they wait for those.
-  if (pass->schedule && (analysed_ || findingRegions_.has(pass)))
+  if (pass->details->schedule && (analysed_ || findingRegions_.has(pass)))
     regions_ = findingRegions_.get(
         jobs, pass, [trace = document.share(), at = position_](const std::stop_token &stop) {
           return findRegions(trace->run(at.run), at.function, at.pass, stop);

@@ -95,7 +95,7 @@ void drawRunBanners(App &app) {
     banner(palette().accent,
            run.notes.empty() ? "No pass has changed this function." : run.notes.front(),
            {details(app), editFlags(app, "Choose passes")});
-  const auto &complaints = app.pass().complaints;
+  const auto &complaints = app.pass().details->complaints;
   if (complaints && !complaints->empty() && !app.navigation.beside())
     banner(
         palette().error,
@@ -103,8 +103,8 @@ void drawRunBanners(App &app) {
             "LLVM's verifier rejects the function at this point: {}{}", complaints->front().message,
             complaints->size() == 1 ? "" : fmt::format(" (and {} more)", complaints->size() - 1)),
         {details(app)});
-  if (!app.pass().notes.empty())
-    banner(palette().warning, app.pass().notes.front(), {details(app)});
+  if (!app.pass().details->notes.empty())
+    banner(palette().warning, app.pass().details->notes.front(), {details(app)});
   if (const auto baseline = app.navigation.baseline(); baseline && !app.position().step)
     banner(palette().accent,
            fmt::format("“Before” is the function after {}.", app.function().label(*baseline)),

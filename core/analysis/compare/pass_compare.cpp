@@ -45,7 +45,7 @@ Lines mirLines(const Snapshot &snapshot) {
 
 Lines assemblyLines(const PassRun &pass) {
   Lines lines;
-  for (const AssemblyLine &line : pass.assembly)
+  for (const AssemblyLine &line : pass.details->assembly)
     if (std::optional<std::string> code = codeOfAssembly(line.text))
       lines.push_back(std::move(*code));
   return lines;
@@ -136,7 +136,7 @@ std::string_view formName(Form form) {
 }
 
 std::optional<Form> commonForm(const PassRun &a, const PassRun &b) {
-  if (!a.assembly.empty() && !b.assembly.empty())
+  if (!a.details->assembly.empty() && !b.details->assembly.empty())
     return Form::Assembly;
   if (a.mir && b.mir)
     return Form::Mir;

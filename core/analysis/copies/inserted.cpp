@@ -28,7 +28,7 @@ public:
   CopyFinder(const PassRun &pass, const Listing &before, const Listing &after)
       : pass_(pass.name.argument), byPass_(kindByPass(pass_)), before_(before), after_(after),
         banks_(after, pass.liveness.get()) {
-    for (const Edit &edit : pass.edits)
+    for (const Edit &edit : pass.details->edits)
       if (const auto *insert = std::get_if<InsertInstr>(&edit.action))
         if (const Edit *&first = insertions_[indexOf(insert->instr->id())]; first == nullptr)
           first = &edit;

@@ -217,11 +217,12 @@ std::string whyNoDecisions(const Run &run, const PassRun &pass) {
   const std::string &name = pass.name.argument;
   const bool couldTell =
       hasRole(name, PassRole::TellsAllocation) || hasRole(name, PassRole::TellsSchedule);
-  if (pass.allocation || pass.schedule || (!couldTell && !hasRole(name, PassRole::Assigns)))
+  if (pass.details->allocation || pass.details->schedule ||
+      (!couldTell && !hasRole(name, PassRole::Assigns)))
     return "";
   if (run.header.compiler.origin != Compiler::Origin::Linked)
     return "A log, and a run with --llc, has no decisions: only the linked LLVM tells them.";
-  for (const std::string &note : pass.notes)
+  for (const std::string &note : pass.details->notes)
     if (note.starts_with(noDecisionsNote))
       return note;
   if (!couldTell)

@@ -65,11 +65,11 @@ std::string PlacedPick::describe() const {
 }
 
 Picks::Picks(PassRef pass, const Listing &listing, std::size_t steps) : pass_(std::move(pass)) {
-  if (!pass_->schedule || pass_->schedule->empty())
+  if (!pass_->details->schedule || pass_->details->schedule->empty())
     return;
   byRow_.resize(listing.size());
   const std::span done =
-      std::span(*pass_->schedule).first(std::min(steps, pass_->schedule->size()));
+      std::span(*pass_->details->schedule).first(std::min(steps, pass_->details->schedule->size()));
   for (std::size_t i = 0; i < done.size(); ++i) {
     const bool isKept = i + 1 == done.size() || done[i + 1].kind != SchedulerDecision::Kind::Revert;
     const std::vector<Pick> picks = parsePicks(done[i].picks);
@@ -91,7 +91,8 @@ const PlacedPick *Picks::at(Row row) const {
 std::vector<Dependence> Picks::dependencesOf(const PlacedPick &pick) const {
   const std::scoped_lock lock(last_->mutex);
   if (std::exchange(last_->pick, &pick) != &pick) {
-    last_->dependences = parseDependences(pass_->schedule->at(indexOf(pick.step) - 1).needs);
+    last_->dependences =
+        parseDependences(pass_->details->schedule->at(indexOf(pick.step) - 1).needs);
     std::erase_if(last_->dependences, [&](const Dependence &it) {
       return it.instr != pick.instr && it.on != pick.instr;
     });

@@ -66,16 +66,16 @@ std::vector<Region> findRegions(const Run &run, FunctionIndex function, PassInde
   using namespace regions;
   const PassRun &ran = run.function(function).pass(pass);
   std::vector<Region> found;
-  if (!ran.schedule || !ran.mir)
+  if (!ran.details->schedule || !ran.mir)
     return found;
-  const Schedule &schedule = *ran.schedule;
+  const Schedule &schedule = *ran.details->schedule;
   const Listing given(run.function(function).mirBefore(pass), run.target,
                       run.function(function).info.subtarget);
   const auto doneBefore = [&](std::size_t index) {
-    return std::min(index == 0 ? 0 : schedule[index - 1].editsDone, ran.edits.size());
+    return std::min(index == 0 ? 0 : schedule[index - 1].editsDone, ran.details->edits.size());
   };
   const auto editsOf = [&](std::size_t first, std::size_t end) {
-    return std::span(ran.edits).first(doneBefore(end)).subspan(doneBefore(first));
+    return std::span(ran.details->edits).first(doneBefore(end)).subspan(doneBefore(first));
   };
   // The regions of a stage do not overlap, so one replay gives the new order of them all.
   for (std::size_t first = 0, end = 0; first < schedule.size() && !stop.stop_requested();

@@ -10,16 +10,16 @@ namespace mirscope {
 namespace {
 
 std::optional<std::size_t> findMaker(const PassRun &pass, InstrId id) {
-  const auto edit = std::ranges::find_if(pass.edits, [&](const Edit &it) {
+  const auto edit = std::ranges::find_if(pass.details->edits, [&](const Edit &it) {
     const auto *insertion = std::get_if<InsertInstr>(&it.action);
     return insertion != nullptr && insertion->instr->id() == id;
   });
   const auto decision = std::ranges::upper_bound(
-      *pass.allocation, static_cast<std::size_t>(edit - pass.edits.begin()), {},
+      *pass.details->allocation, static_cast<std::size_t>(edit - pass.details->edits.begin()), {},
       &AllocatorDecision::editsDone);
-  if (edit == pass.edits.end() || decision == pass.allocation->end())
+  if (edit == pass.details->edits.end() || decision == pass.details->allocation->end())
     return std::nullopt;
-  return decision - pass.allocation->begin();
+  return decision - pass.details->allocation->begin();
 }
 
 } // namespace
@@ -35,9 +35,9 @@ std::optional<AllocationStory> findStory(const FunctionTrace &function, PassInde
                                          const std::vector<Reg> &registers,
                                          std::optional<InstrId> made) {
   const PassRun &run = function.pass(pass);
-  if (!run.allocation)
+  if (!run.details->allocation)
     return std::nullopt;
-  const Allocation &decisions = *run.allocation;
+  const Allocation &decisions = *run.details->allocation;
   const std::optional<std::size_t> maker = made ? findMaker(run, *made) : std::nullopt;
   std::set<Reg> family(registers.begin(), registers.end());
   const auto isKin = [&](Reg reg) { return family.contains(reg); };

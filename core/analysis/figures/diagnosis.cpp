@@ -106,7 +106,7 @@ private:
                         : "already at " + function_.label(index) + ", the first MIR with figures";
     }
     result_.since = index;
-    const bool doubted = pass.identity == Provenance::Inferred && !pass.notes.empty();
+    const bool doubted = pass.identity == Provenance::Inferred && !pass.details->notes.empty();
     return fmt::format("since {}{} ({} -> {}{})", function_.label(index),
                        doubted ? " or a pass before it that the log leaves out" : "",
                        load(first - 1), load(first), whole ? ", with physical registers" : "");
@@ -248,7 +248,7 @@ private:
       return "There are no figures until every register has a bank";
     for (std::size_t i = 0; i < metrics_.passes.size(); ++i)
       if (const PassRun &pass = *function_.passes[i];
-          !pass.error.empty() && allocatesRegisters(pass.name.argument))
+          !pass.details->error.empty() && allocatesRegisters(pass.name.argument))
         return unfinished(function_.label(idAt<PassIndex>(i)) + " failed");
     const unsigned scalars = spilledBy(metrics_.scalarAllocator, &Spills::scalar);
     const unsigned vectors = spilledBy(metrics_.vectorAllocator, &Spills::vector);

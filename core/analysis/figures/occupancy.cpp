@@ -251,7 +251,7 @@ std::string findLaunchFault(const FunctionTrace &function, const Launch &launch)
 }
 
 std::optional<unsigned> printedOccupancy(const PassRun &pass) {
-  for (const AssemblyLine &line : pass.assembly)
+  for (const AssemblyLine &line : pass.details->assembly)
     if (std::string_view text = trim(line.text); consume(text, "; Occupancy: "))
       return parseNumber<unsigned>(text);
   return std::nullopt;

@@ -108,8 +108,8 @@ std::map<std::string_view, std::string_view> numberedFunctionsOf(const Run &run)
     if (isNumberedFunction(function.info.name))
       for (const PassRef &pass : function.passes)
         if (const auto line =
-                std::ranges::find_if(pass->assembly, givesSymbol, &AssemblyLine::text);
-            line != pass->assembly.end())
+                std::ranges::find_if(pass->details->assembly, givesSymbol, &AssemblyLine::text);
+            line != pass->details->assembly.end())
           names.emplace(trim(line->text), function.info.name);
   return names;
 }
@@ -130,8 +130,7 @@ std::vector<PrintedAssembly> splitAssembly(const Run &run, std::string_view asse
   for (PrintedAssembly &function : functions) {
     if (!function.name.empty())
       continue;
-    function.nameInLog = ++nameless == 1 ? std::string(namelessFunction)
-                                         : fmt::format("{} ({})", namelessFunction, nameless);
+    function.nameInLog = nthOfName(namelessFunction, ++nameless);
     const auto symbol = std::ranges::find_if(function.lines, givesSymbol);
     const auto known =
         symbol != function.lines.end() ? numbered.find(trim(*symbol)) : numbered.end();
@@ -144,7 +143,7 @@ PrintedCosts readPrintedCosts(const Run &run) {
   std::string recorded;
   for (const FunctionTrace &function : run.functions)
     for (const PassRef &pass : run.output ? std::span<const PassRef>() : function.passes)
-      for (const AssemblyLine &line : pass->assembly)
+      for (const AssemblyLine &line : pass->details->assembly)
         recorded.append(line.text).push_back('\n');
   const std::string_view assembly = run.output ? *run.output : recorded;
   AssemblerSymbols symbols(assembly);

@@ -55,7 +55,7 @@ SourceNames::SourceNames(const FunctionTrace &function, PassIndex pass, const Li
   if (last != indexOf(pass) && namesVariables(function.pass(pass).mir))
     readVariables(listing.withSnapshot(function.pass(pass).mir));
   for (std::size_t i = last + 1; i <= indexOf(pass); ++i)
-    for (const Edit &edit : function.passes[i]->edits)
+    for (const Edit &edit : function.passes[i]->details->edits)
       if (const auto *made = std::get_if<InsertInstr>(&edit.action);
           made != nullptr && made->clonedFrom && variables_.contains(*made->clonedFrom))
         variables_.emplace(made->instr->id(), variables_.at(*made->clonedFrom));

@@ -35,7 +35,7 @@ Sighting sight(const SnapshotRef &snapshot, InstrId id) {
 
 /// The call stack of the pass's last edit of that kind to the instruction.
 template <class Action> std::optional<CallStackRef> lastEdit(const PassRun &pass, InstrId id) {
-  for (const Edit &edit : std::views::reverse(pass.edits)) {
+  for (const Edit &edit : std::views::reverse(pass.details->edits)) {
     const auto *action = std::get_if<Action>(&edit.action);
     if constexpr (requires { action->id; }) {
       if (action != nullptr && action->id == id)
@@ -64,7 +64,7 @@ public:
     history_.birth = birth_.value_or(history_.steps.size() - 1);
     addSource(later);
     for (std::size_t i = 1; i < function_.passes.size(); ++i)
-      if (function_.passes[i]->allocation)
+      if (function_.passes[i]->details->allocation)
         addStory(idAt<PassIndex>(i), reg);
     const HistoryStep &oldest = history_.steps.back();
     if (oldest.event == HistoryEvent::Selected)
@@ -226,7 +226,7 @@ private:
     const PassRun &run = function_.pass(pass);
     if (run.kind == PassKind::Input)
       add(pass, HistoryEvent::Read, instr, "in the input");
-    else if (function_.irBefore(pass) || !run.edits.empty())
+    else if (function_.irBefore(pass) || !run.details->edits.empty())
       add(pass, HistoryEvent::Selected, instr, "made from the IR");
     else
       add(pass, HistoryEvent::Read, instr, "in the first MIR that the trace has");
@@ -293,7 +293,7 @@ private:
             !std::ranges::all_of(heirs, [&](InstrId heir) { return bool(sight(after, heir)); }))
           inherit(pass, heirs);
       }
-      const std::vector<AssemblyLine> &assembly = function_.pass(pass).assembly;
+      const std::vector<AssemblyLine> &assembly = function_.pass(pass).details->assembly;
       for (std::size_t line = 0; line < assembly.size(); ++line)
         if (assembly[line].instr && std::ranges::count(heirs, *assembly[line].instr) > 0) {
           history_.printer = pass;

@@ -64,11 +64,11 @@ public:
   const std::vector<Row> &added() const { return added_; }
 
   std::unordered_map<InstrId, Parent> run(const PassRun &pass) {
-    followClones(pass.edits);
+    followClones(pass.details->edits);
     followPhis();
     followDefinitions();
-    if (pass.identity == Provenance::Captured && !pass.edits.empty())
-      followErasures(pass.edits);
+    if (pass.identity == Provenance::Captured && !pass.details->edits.empty())
+      followErasures(pass.details->edits);
     followNeighbours();
     followTemporaries();
     return std::move(parents_);

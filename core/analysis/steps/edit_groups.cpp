@@ -19,7 +19,7 @@ template <class Test> bool namesRegister(const Instr &instr, Test test) {
 class Grouper {
 public:
   Grouper(const PassRun &pass, const std::vector<EditSubject> &subjects)
-      : edits_(pass.edits), subjects_(subjects) {}
+      : edits_(pass.details->edits), subjects_(subjects) {}
 
   std::vector<EditGroup> run() {
     for (std::size_t first = 0; first < edits_.size();) {

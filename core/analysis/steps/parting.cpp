@@ -27,23 +27,28 @@ bool sameEdit(const Edit &a, const Edit &b) {
 
 /// The decisions after the last one that ends with an edit among the first `edits`.
 std::span<const Decision> decisionsAfter(const PassRun &pass, std::size_t edits) {
-  const auto past = std::ranges::upper_bound(pass.decisions, edits, {}, &Decision::editsDone);
-  const std::size_t done = past == pass.decisions.begin() ? 0 : std::prev(past)->editsDone;
-  const auto ending = std::ranges::lower_bound(pass.decisions, done, {}, &Decision::editsDone);
-  return {done == 0 ? pass.decisions.begin() : std::next(ending), pass.decisions.end()};
+  const auto past =
+      std::ranges::upper_bound(pass.details->decisions, edits, {}, &Decision::editsDone);
+  const std::size_t done = past == pass.details->decisions.begin() ? 0 : std::prev(past)->editsDone;
+  const auto ending =
+      std::ranges::lower_bound(pass.details->decisions, done, {}, &Decision::editsDone);
+  return {done == 0 ? pass.details->decisions.begin() : std::next(ending),
+          pass.details->decisions.end()};
 }
 
 std::optional<StepCount> firstDifferentStep(const PassRun &own, const PassRun &other) {
-  const auto [mine, theirs] = std::ranges::mismatch(own.edits, other.edits, sameEdit);
-  if (mine == own.edits.end() && theirs == other.edits.end())
+  const auto [mine, theirs] =
+      std::ranges::mismatch(own.details->edits, other.details->edits, sameEdit);
+  if (mine == own.details->edits.end() && theirs == other.details->edits.end())
     return std::nullopt;
-  const std::size_t common = mine - own.edits.begin();
+  const std::size_t common = mine - own.details->edits.begin();
   const std::span<const Decision> open = decisionsAfter(own, common);
   const auto [worded, ignored] = std::ranges::mismatch(open, decisionsAfter(other, common), {},
                                                        &Decision::key, &Decision::key);
   const auto edited = std::ranges::upper_bound(open, common, {}, &Decision::editsDone);
-  const std::size_t before = own.decisions.size() - (open.end() - std::min(worded, edited));
-  return idAt<StepCount>(std::min(before + 1, own.decisions.size()));
+  const std::size_t before =
+      own.details->decisions.size() - (open.end() - std::min(worded, edited));
+  return idAt<StepCount>(std::min(before + 1, own.details->decisions.size()));
 }
 
 bool haveSameCode(const Moment &a, const Moment &b) {
@@ -62,7 +67,7 @@ std::optional<Position> findParting(const Trace &trace, const Position &at, RunI
     if (!there)
       continue;
     const FunctionTrace &twin = trace.run(other).function(there->function);
-    if (twin.pass(there->pass).name != own.name || own.decisions.empty())
+    if (twin.pass(there->pass).name != own.name || own.details->decisions.empty())
       continue;
     // A fix that moves a pass edits other code in each mode, so only the outcome tells.
     const bool moved = there->pass != here.pass;

@@ -59,18 +59,18 @@ PassSteps::PassSteps(SnapshotRef before, PassRef pass, TargetRef target, Subtarg
       subtarget_(std::move(subtarget)) {
   if (!pass_->mir || pass_->kind == PassKind::Input)
     return;
-  subjects_ = findSubjects(before_, pass_->edits);
+  subjects_ = findSubjects(before_, pass_->details->edits);
   if (pass_->decisionCount() == 0)
     groups_ = groupEdits(*pass_, subjects_);
-  if (pass_->allocation && pass_->decisionCount() > 0)
+  if (pass_->details->allocation && pass_->decisionCount() > 0)
     writers_ = findWriters(before_, subjects_);
   for (const SnapshotRef &snapshot : {before_, pass_->mir})
     if (snapshot)
       for (const BlockRef &block : snapshot->blocks)
         blockNumbers_.emplace(block->header.id, block->header.number);
   const std::size_t done = editsDone(idAt<StepCount>(orderedSteps()));
-  rest_ =
-      findRest(replayEdits(before_, std::span(pass_->edits).first(done), *pass_->mir), pass_->mir);
+  rest_ = findRest(replayEdits(before_, std::span(pass_->details->edits).first(done), *pass_->mir),
+                   pass_->mir);
 }
 
 std::size_t PassSteps::orderedSteps() const { return groups_.size() + pass_->decisionCount(); }
@@ -86,23 +86,24 @@ std::size_t PassSteps::editsDone(StepCount count) const {
   const auto doneBy = [&](const auto &decisions) {
     return std::min(decisions[steps - 1].editsDone, subjects_.size());
   };
-  if (pass_->allocation)
-    return doneBy(*pass_->allocation);
-  return pass_->schedule ? doneBy(*pass_->schedule) : doneBy(pass_->decisions);
+  if (pass_->details->allocation)
+    return doneBy(*pass_->details->allocation);
+  return pass_->details->schedule ? doneBy(*pass_->details->schedule)
+                                  : doneBy(pass_->details->decisions);
 }
 
 void PassSteps::addInsertions(std::size_t index, Step &step) const {
   for (std::size_t i = editsDone(idAt<StepCount>(index)); i < editsDone(idAt<StepCount>(index + 1));
        ++i)
-    if (std::holds_alternative<InsertInstr>(pass_->edits[i].action)) {
+    if (std::holds_alternative<InsertInstr>(pass_->details->edits[i].action)) {
       step.looksAt.push_back(subjects_[i].instr->id());
-      step.stack = step.stack ? step.stack : pass_->edits[i].stack;
+      step.stack = step.stack ? step.stack : pass_->details->edits[i].stack;
     }
 }
 
 Step PassSteps::allocatorStep(std::size_t index) const {
-  const AllocatorDecision &decision = (*pass_->allocation)[index];
-  Step step{.sentence = describeDecision(*pass_->allocation, index),
+  const AllocatorDecision &decision = (*pass_->details->allocation)[index];
+  Step step{.sentence = describeDecision(*pass_->details->allocation, index),
             .registers = registersOf(decision),
             .brief = summarizeDecision(decision)};
   std::ranges::transform(decision.holders, std::back_inserter(step.details), describeHolder);
@@ -116,7 +117,7 @@ Step PassSteps::allocatorStep(std::size_t index) const {
 }
 
 Step PassSteps::schedulerStep(std::size_t index) const {
-  const Schedule &schedule = *pass_->schedule;
+  const Schedule &schedule = *pass_->details->schedule;
   Step step{describeDecision(schedule, index, blockName(schedule[index].block))};
   step.brief = summarizeDecision(schedule, index, blockName(schedule[index].block));
   addInsertions(index, step);
@@ -131,14 +132,14 @@ Step PassSteps::step(StepCount count) const {
   const std::size_t index = indexOf(count) - 1;
   if (index >= orderedSteps())
     return rest_.value_or(Step{});
-  if (groups_.empty() && pass_->decisions.empty())
-    return pass_->allocation ? allocatorStep(index) : schedulerStep(index);
+  if (groups_.empty() && pass_->details->decisions.empty())
+    return pass_->details->allocation ? allocatorStep(index) : schedulerStep(index);
   if (groups_.empty())
-    return {.sentence = pass_->decisions[index].sentence,
-            .looksAt = pass_->decisions[index].looksAt,
-            .source = pass_->decisions[index].source};
+    return {.sentence = pass_->details->decisions[index].sentence,
+            .looksAt = pass_->details->decisions[index].looksAt,
+            .source = pass_->details->decisions[index].source};
   const std::size_t lead = groups_[index].lead;
-  Step step{describe(lead), {}, pass_->edits[lead].stack};
+  Step step{describe(lead), {}, pass_->details->edits[lead].stack};
   if (subjects_[lead].instr != nullptr)
     step.looksAt.push_back(subjects_[lead].instr->id());
   std::size_t erased = 0;
@@ -148,7 +149,7 @@ Step PassSteps::step(StepCount count) const {
     if (isa::isDebug(instr.text()) || instr.id() == step.looksAt.front())
       continue;
     step.looksAt.push_back(instr.id());
-    ++(std::holds_alternative<EraseInstr>(pass_->edits[i].action) ? erased : changed);
+    ++(std::holds_alternative<EraseInstr>(pass_->details->edits[i].action) ? erased : changed);
   }
   if (erased > 0)
     step.sentence += fmt::format(" and {} more", erased);
@@ -165,7 +166,7 @@ std::string PassSteps::blockName(BlockId id) const {
 }
 
 std::string PassSteps::describe(std::size_t edit) const {
-  const auto &action = pass_->edits[edit].action;
+  const auto &action = pass_->details->edits[edit].action;
   const Instr *subject = subjects_[edit].instr;
   const std::string text =
       subject == nullptr
@@ -186,7 +187,8 @@ std::string PassSteps::describe(std::size_t edit) const {
 SnapshotRef PassSteps::snapshotAfter(StepCount count) const {
   if (indexOf(count) >= size() || !pass_->mir)
     return pass_->mir;
-  return replayEdits(before_, std::span(pass_->edits).first(editsDone(count)), *pass_->mir);
+  return replayEdits(before_, std::span(pass_->details->edits).first(editsDone(count)),
+                     *pass_->mir);
 }
 
 std::string_view responsibleFunction(const CallStackRef &stack) {

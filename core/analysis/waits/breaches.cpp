@@ -12,8 +12,7 @@ namespace {
 constexpr std::size_t mostBreaches = 200;
 
 std::vector<BlockIndex> pathOf(const isa::Timeline &timeline, const InFlight &inFlight,
-                               Flight flight, Row consumer) {
-  Walker walker(timeline.listing());
+                               Walker &walker, Flight flight, Row consumer) {
   std::vector<BlockIndex> path;
   const unsigned younger = std::exchange(flight.younger, 0);
   inFlight.follow(walker, flight.row, flight, [&](Row row, const Flight &arriving) {
@@ -30,6 +29,7 @@ std::vector<BlockIndex> pathOf(const isa::Timeline &timeline, const InFlight &in
 void addMissedWaits(const isa::Timeline &timeline, const Demands &demands,
                     EnumSet<isa::Duty> duties, std::vector<Breach> &breaches) {
   const InFlight inFlight(timeline, demands, InFlight::Missed::Ends);
+  Walker walker(timeline.listing());
   std::map<Row, isa::Limits> cures;
   const auto missed = [&](Row row, const Flight &flight, const isa::Need &need) {
     if (!duties.has(need.rule->source.duty) || breaches.size() >= mostBreaches)
@@ -37,7 +37,7 @@ void addMissedWaits(const isa::Timeline &timeline, const Demands &demands,
     const bool isOrdering = need.rule->source.duty == isa::Duty::Ordering;
     cures[row].lower(flight.counter, isOrdering ? 0 : flight.younger);
     breaches.push_back({need.rule->name, need.rule->source, flight.row, row, need.reg,
-                        pathOf(timeline, inFlight, flight, row),
+                        pathOf(timeline, inFlight, walker, flight, row),
                         describeNeed(timeline.listing(), flight.row, row, need) +
                             ", but no wait between them sees to that."});
   };

@@ -9,7 +9,7 @@ Insertion findInsertion(const FunctionTrace &function, PassIndex pass) {
     return hasRole(name, PassRole::InsertsWaits);
   };
   const auto insertsWaits = [&](const PassRef &it) {
-    return it->mir && (inserts(it->name.argument) || std::ranges::any_of(it->standsFor, inserts));
+    return it->mir && std::ranges::any_of(it->names(), inserts);
   };
   for (std::size_t i = indexOf(pass) + 1; i-- > 0;)
     if (insertsWaits(function.passes[i]))

@@ -18,7 +18,7 @@ bool watchDecisions(FunctionTracker &tracker, llvm::Pass &pass, PassRun &result,
       !tracker.function().getTarget().getTargetTriple().isAMDGCN())
     return run();
   const auto giveUp = [&](std::string_view reason) {
-    result.notes.push_back(std::string(noDecisionsNote).append(reason) + '.');
+    result.details.edit().notes.push_back(std::string(noDecisionsNote).append(reason) + '.');
   };
   if (const std::string &obstacle = hookVirtualCalls(); !obstacle.empty()) {
     giveUp(obstacle);
@@ -27,8 +27,8 @@ bool watchDecisions(FunctionTracker &tracker, llvm::Pass &pass, PassRun &result,
   if (allocates) {
     AllocatorLog log(tracker, pass);
     const bool changed = run();
-    result.allocation = log.finish();
-    if (!result.allocation)
+    result.details.edit().allocation = log.finish();
+    if (!result.details->allocation)
       giveUp("this build of LLVM did something that mirscope's hooks did not hear");
     return changed;
   }
@@ -37,7 +37,7 @@ bool watchDecisions(FunctionTracker &tracker, llvm::Pass &pass, PassRun &result,
   const bool changed = run();
   Schedule schedule = log.finish();
   if (log.isUnderstood() && (!schedule.empty() || tracker.edits().empty()))
-    result.schedule = std::move(schedule);
+    result.details.edit().schedule = std::move(schedule);
   else
     giveUp("this strategy or build of LLVM's scheduler is not one that mirscope knows");
   return changed;

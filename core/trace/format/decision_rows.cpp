@@ -115,12 +115,12 @@ template <class Decisions> std::optional<Decisions> readRows(const Json &in, con
 
 } // namespace
 
-void writeDecisionRows(JsonWriter &out, const PassRun &pass) {
+void writeDecisionRows(JsonWriter &out, const PassDetails &pass) {
   writeRows(out, "allocation", pass.allocation);
   writeRows(out, "schedule", pass.schedule);
 }
 
-void readDecisionRows(const Json &in, PassRun &pass) {
+void readDecisionRows(const Json &in, PassDetails &pass) {
   if (pass.decisions.empty())
     pass.allocation = readRows<Allocation>(in, "allocation");
   if (pass.decisions.empty() && !pass.allocation)

@@ -6,8 +6,8 @@
 
 namespace mirscope {
 
-void writeDecisionRows(JsonWriter &out, const PassRun &pass);
+void writeDecisionRows(JsonWriter &out, const PassDetails &pass);
 /// A kind that a later release added leaves the pass without decisions, and its steps are edits.
-void readDecisionRows(const Json &in, PassRun &pass);
+void readDecisionRows(const Json &in, PassDetails &pass);
 
 } // namespace mirscope

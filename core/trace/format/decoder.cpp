@@ -34,30 +34,37 @@ template <class Id> std::optional<Id> optionalId(std::uint32_t number) {
                                                       : std::optional(idAt<Id>(number));
 }
 
-/// Functions and their passes have few different ones, which would outweigh the code of a small
-/// one.
-class RecentInfos {
+/// Keeps one copy of each of the last so many different values.
+template <class Items> class Recent {
 public:
-  Shared<TargetInfo> share(const Shared<TargetInfo> &info) {
+  void share(Shared<Items> &items) {
     constexpr std::size_t remembered = 64;
-    if (const auto known = std::ranges::find(infos_, info); known != infos_.end())
-      infos_.splice(infos_.begin(), infos_, known);
+    if (const auto known = std::ranges::find(known_, items); known != known_.end())
+      known_.splice(known_.begin(), known_, known);
     else
-      infos_.push_front(info);
-    infos_.resize(std::min(infos_.size(), remembered));
-    return infos_.front();
+      known_.push_front(items);
+    known_.resize(std::min(known_.size(), remembered));
+    items = known_.front();
   }
 
 private:
-  std::list<Shared<TargetInfo>> infos_;
+  std::list<Shared<Items>> known_;
+};
+
+/// What is the same in most functions of a run, and would outweigh the code of a small one.
+struct Repeated {
+  Recent<TargetInfo> infos;
+  Recent<std::vector<std::string>> features;
+  ByName<Shared<std::string>> titles;
 };
 
 class FunctionDecoder {
 public:
-  explicit FunctionDecoder(RecentInfos &infos) : infos_(infos) {}
+  explicit FunctionDecoder(Repeated &repeated) : repeated_(repeated) {}
 
   PassRef decode(const Json &record, const std::vector<CallStackRef> &stacks) {
     auto pass = std::make_shared<PassRun>(record.get<PassRun>());
+    pass->title = repeated_.titles.try_emplace(*pass->title, pass->title).first->second;
     if (const auto versions = record.find("versions"); versions != record.end())
       decodeVersions(*versions, record);
     if (const auto mir = record.find("mir"); mir != record.end())
@@ -68,9 +75,11 @@ public:
       pass->liveness = decodeLiveness(*liveness);
     pass->mir = mir_;
     pass->ir = ir_;
-    pass->edits = decodeEdits(record, stacks);
-    if (!pass->edits.empty() && !mir_)
-      throw std::out_of_range("edits have no function to apply to");
+    if (std::vector<Edit> edits = decodeEdits(record, stacks); !edits.empty()) {
+      if (!mir_)
+        throw std::out_of_range("edits have no function to apply to");
+      pass->details.edit().edits = std::move(edits);
+    }
     return pass;
   }
 
@@ -125,7 +134,7 @@ private:
     }
     if (const auto state = in.find("state"); state != in.end()) {
       mir->state = state->get<FunctionState>();
-      mir->state.info = infos_.share(mir->state.info);
+      repeated_.infos.share(mir->state.info);
     }
     mir_ = std::move(mir);
   }
@@ -204,7 +213,7 @@ private:
     return liveness_ = std::make_shared<const CapturedLiveness>(std::move(liveness));
   }
 
-  RecentInfos &infos_;
+  Repeated &repeated_;
   std::shared_ptr<InstrPool> pool_ = std::make_shared<InstrPool>();
   std::vector<const Instr *> versions_;
   std::uint32_t lastId_ = 0;
@@ -243,7 +252,7 @@ void extendTarget(Run &run, const Json &record) {
 struct Decoder::RunState {
   std::vector<std::string> frames;
   std::vector<CallStackRef> stacks;
-  RecentInfos infos;
+  Repeated repeated;
   /// Null once a function is finished.
   std::vector<std::unique_ptr<FunctionDecoder>> functions;
   FunctionTaker taker;
@@ -253,10 +262,11 @@ struct Decoder::RunState {
 
   void readFunction(Run &run, const Json &record) {
     auto info = record.get<FunctionInfo>();
+    repeated.features.share(info.subtarget.features);
     const auto index = record.at("function").get<std::size_t>();
     if (index == run.functions.size()) {
       run.functions.push_back({.passes = {placeholder}});
-      functions.push_back(std::make_unique<FunctionDecoder>(infos));
+      functions.push_back(std::make_unique<FunctionDecoder>(repeated));
     }
     run.functions.at(index).info = std::move(info);
   }
@@ -274,7 +284,7 @@ struct Decoder::RunState {
     if (!functions.at(index))
       throw std::out_of_range("the function is finished");
     PassRef pass = functions[index]->decode(record, stacks);
-    if (taker && pass->kind == PassKind::Ir && !pass->changed && pass->error.empty())
+    if (taker && pass->kind == PassKind::Ir && !pass->changed && pass->details->error.empty())
       return;
     std::vector<PassRef> &passes = run.functions.at(index).passes;
     if (passes.front() == placeholder)
@@ -286,7 +296,8 @@ struct Decoder::RunState {
     const auto index = record.at("function").get<std::size_t>();
     functions.at(index).reset();
     FunctionTrace &function = run.functions.at(index);
-    if (!taker || std::ranges::any_of(function.passes, [](auto &it) { return !it->error.empty(); }))
+    if (!taker ||
+        std::ranges::any_of(function.passes, [](auto &it) { return !it->details->error.empty(); }))
       return;
     const RunHeader &header = run.header;
     Run alone{.header = {header.compiler,

@@ -214,8 +214,8 @@ public:
     if (!pass.ir && ir_)
       out.key("ir").null();
     ir_ = pass.ir;
-    if (!pass.edits.empty())
-      EditEncoder(versions_, stacks).encode(pass.edits, out);
+    if (!pass.details->edits.empty())
+      EditEncoder(versions_, stacks).encode(pass.details->edits, out);
     if (pass.liveness)
       out.key("liveness").object([&] { liveness_.encode(pass.liveness, out); });
     versions_.writeNew(out);

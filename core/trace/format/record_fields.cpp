@@ -9,7 +9,7 @@ namespace mirscope {
 
 /// A key that a record lacks keeps its default, so fields can be added within a format version.
 #define MIRSCOPE_JSON_READ(name) readField(in, #name, value.name);
-#define MIRSCOPE_JSON_BUILD(name) out[#name] = value.name;
+#define MIRSCOPE_JSON_BUILD(name) buildField(out, #name, value.name);
 #define MIRSCOPE_JSON_WRITE(name) out.field(#name, value.name);
 #define MIRSCOPE_JSON_EACH(...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(__VA_ARGS__))
 #define MIRSCOPE_JSON_READER(Type, ...)                                                            \
@@ -45,6 +45,14 @@ template <class Value> void readField(const Json &in, const char *key, Value &va
 
 template <class Items> void readField(const Json &in, const char *key, Shared<Items> &value) {
   value = Shared(in.value(key, Items()));
+}
+
+template <class Value> void buildField(Json &out, const char *key, const Value &value) {
+  out[key] = value;
+}
+
+template <class Items> void buildField(Json &out, const char *key, const Shared<Items> &value) {
+  out[key] = *value;
 }
 
 /// A name that a later release added reads as `otherwise`.
@@ -160,15 +168,16 @@ void writeFields(JsonWriter &out, const PassRun &value) {
   if (value.time)
     out.key("microseconds")
         .row(microseconds(value.time->startSeconds), microseconds(value.time->seconds));
-  if (value.complaints)
-    out.field("complaints", *value.complaints);
+  const PassDetails &details = *value.details;
+  if (details.complaints)
+    out.field("complaints", *details.complaints);
   if (value.groupsEdits)
     out.field("groupsEdits", true);
-  out.fieldUnlessEmpty("error", value.error);
-  out.fieldUnlessEmpty("decisions", value.decisions);
-  writeDecisionRows(out, value);
-  out.fieldUnlessEmpty("assembly", value.assembly);
-  out.fieldUnlessEmpty("notes", value.notes);
+  out.fieldUnlessEmpty("error", details.error);
+  out.fieldUnlessEmpty("decisions", details.decisions);
+  writeDecisionRows(out, details);
+  out.fieldUnlessEmpty("assembly", details.assembly);
+  out.fieldUnlessEmpty("notes", details.notes);
 }
 
 void from_json(const Json &in, PassRun &value) {
@@ -181,13 +190,16 @@ void from_json(const Json &in, PassRun &value) {
     value.identity = readName(in, "identity", provenanceNames, Provenance::Inferred);
   if (const auto time = in.find("microseconds"); time != in.end())
     value.time = PassTime{time->at(0).get<double>() / 1e6, time->at(1).get<double>() / 1e6};
-  readField(in, "complaints", value.complaints);
   readField(in, "groupsEdits", value.groupsEdits);
-  readField(in, "error", value.error);
-  readField(in, "decisions", value.decisions);
-  readDecisionRows(in, value);
-  readField(in, "assembly", value.assembly);
-  readField(in, "notes", value.notes);
+  PassDetails details;
+  readField(in, "complaints", details.complaints);
+  readField(in, "error", details.error);
+  readField(in, "decisions", details.decisions);
+  readDecisionRows(in, details);
+  readField(in, "assembly", details.assembly);
+  readField(in, "notes", details.notes);
+  if (!details.empty())
+    value.details = Sparse(std::move(details));
 }
 
 } // namespace mirscope
