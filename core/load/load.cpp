@@ -31,7 +31,7 @@ Trace openTrace(Source &source, const Observer &observer) {
   bool stopped = false;
   Trace trace = readTrace(
       in, source.name(),
-      [&](const Trace &partial, std::size_t) {
+      [&](const Trace &partial) {
         if (Clock::now() >= due) {
           if (observer.progress)
             observer.progress({"reading the trace", source.fraction()});

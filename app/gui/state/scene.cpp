@@ -21,10 +21,10 @@ void analyse(const Sides &sides, const std::stop_token &stop) {
   const auto start = [&](const PassView &view, auto result) {
     tasks.run([&view, result] { (view.*result)(); });
   };
-  start(after, &PassView::copies);
-  start(before, &PassView::copies);
   start(after, &PassView::waits);
+  start(after, &PassView::copies);
   start(before, &PassView::waits);
+  start(before, &PassView::copies);
   start(after, &PassView::picks);
   start(before, &PassView::picks);
   start(after, &PassView::steps);

@@ -20,10 +20,12 @@ Insertion findInsertion(const FunctionTrace &function, PassIndex pass) {
 
 Demands findDemands(const Listing &listing) {
   const std::optional<isa::Chip> chip = isa::findChip(listing.subtarget());
+  return chip ? findDemands(isa::Timeline(listing, *chip)) : Demands();
+}
+
+Demands findDemands(const isa::Timeline &timeline) {
+  const Listing &listing = timeline.listing();
   Demands demands;
-  if (!chip)
-    return demands;
-  const isa::Timeline timeline(listing, *chip);
   for (const ListedBlock &block : listing.blocks()) {
     std::optional<InstrId> follower;
     for (Row row = rowBefore(block.end); row > block.label; --row) {

@@ -22,6 +22,8 @@ struct Insertion {
 
 Insertion findInsertion(const FunctionTrace &function, PassIndex pass);
 
+Demands findDemands(const isa::Timeline &timeline);
+/// None where the CPU is not known.
 Demands findDemands(const Listing &listing);
 
 } // namespace mirscope::waits

@@ -21,17 +21,18 @@ struct FirstNeed {
 };
 
 /// Until the other waits are inserted, each that is there was asked for.
-Demands demandsOn(const Listing &listing, const Insertion &insertion) {
+Demands demandsOn(const isa::Timeline &timeline, const Insertion &insertion) {
   if (insertion.isPending)
-    return findDemands(listing);
-  return insertion.demanding ? findDemands(listing.withSnapshot(insertion.demanding)) : Demands();
+    return findDemands(timeline);
+  return insertion.demanding ? findDemands(timeline.listing().withSnapshot(insertion.demanding))
+                             : Demands();
 }
 
 class Explainer {
 public:
   Explainer(const Listing &listing, const Insertion &insertion, Waits &result)
       : listing_(listing), timeline_(listing, *result.chip),
-        demands_(demandsOn(listing, insertion)),
+        demands_(demandsOn(timeline_, insertion)),
         knowsDemands_(insertion.isPending || insertion.demanding != nullptr),
         inFlight_(timeline_, demands_,
                   insertion.isPending ? InFlight::Missed::Ends : InFlight::Missed::GoesOn),

@@ -336,9 +336,20 @@ Decoder::Decoder(FunctionTaker taker) : taker_(std::move(taker)) {}
 
 Decoder::~Decoder() = default;
 
-void Decoder::read(std::string_view record) {
+Decoder::Parsed Decoder::parse(std::string_view record) {
   try {
-    const Json fields = records_ > 0 || Json::accept(record) ? parseJson(record) : Json();
+    return {std::make_shared<const Json>(parseJson(record))};
+  } catch (const Json::exception &error) {
+    return {nullptr, error.what()};
+  }
+}
+
+void Decoder::read(const Parsed &record) {
+  if (!record.fields && records_ > 0)
+    throw UserError(fmt::format("a record is damaged ({})", record.fault));
+  try {
+    const Json none;
+    const Json &fields = record.fields ? *record.fields : none;
     if (records_++ == 0) {
       checkFirstRecord(fields);
       return;

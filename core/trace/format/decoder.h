@@ -3,6 +3,8 @@
 
 #include "trace/trace.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <functional>
 
 namespace mirscope {
@@ -21,7 +23,16 @@ public:
 
   /// Throws `UserError` for a damaged record or a newer format, and keeps all that came before.
   /// A kind of record that it does not know is passed over.
-  void read(std::string_view record);
+  void read(std::string_view record) { read(parse(record)); }
+
+  /// The larger half of the work, which any thread may do ahead. It never throws for a bad record.
+  struct Parsed {
+    std::shared_ptr<const nlohmann::json> fields;
+    /// Where there are none, why.
+    std::string fault;
+  };
+  static Parsed parse(std::string_view record);
+  void read(const Parsed &record);
 
   /// All that has been read so far.
   const Trace &trace() const { return trace_; }

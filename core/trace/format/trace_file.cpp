@@ -1,6 +1,7 @@
 #include "trace/format/trace_file.h"
 
 #include "support/error.h"
+#include "support/parallel.h"
 #include "trace/format/encoder.h"
 
 #include <fmt/format.h>
@@ -22,9 +23,8 @@ constexpr std::size_t smallestBlock = 4096;
 constexpr std::size_t blockShare = 256;
 constexpr std::size_t maxRecordBytes = std::size_t{2} << 30U;
 
-/// Hands each record and the compressed bytes read to `take`, until that returns false. Throws
-/// where the stream ends badly.
-void readRecords(std::istream &in, const std::function<bool(std::string_view, std::size_t)> &take) {
+/// Hands each record to `take`, until that returns false. Throws where the stream ends badly.
+void readRecords(std::istream &in, const std::function<bool(std::string_view)> &take) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                      ZSTD_freeDCtx);
   if (!context)
@@ -32,11 +32,9 @@ void readRecords(std::istream &in, const std::function<bool(std::string_view, st
   std::string compressed(ZSTD_DStreamInSize(), '\0');
   std::string plain(ZSTD_DStreamOutSize(), '\0');
   std::string record;
-  std::size_t bytesRead = 0;
   std::size_t missing = 1;
   while (in.read(compressed.data(), std::ssize(compressed)) || in.gcount() > 0) {
     ZSTD_inBuffer input{compressed.data(), static_cast<std::size_t>(in.gcount()), 0};
-    bytesRead += input.size;
     for (bool full = false; input.pos < input.size || (full && missing != 0);) {
       ZSTD_outBuffer output{plain.data(), plain.size(), 0};
       missing = ZSTD_decompressStream(context.get(), &output, &input);
@@ -48,7 +46,7 @@ void readRecords(std::istream &in, const std::function<bool(std::string_view, st
       std::string_view rest(plain.data(), output.pos);
       for (std::size_t end = rest.find('\n'); end != std::string_view::npos;
            end = rest.find('\n')) {
-        if (!take(record.append(rest.substr(0, end)), bytesRead))
+        if (!take(record.append(rest.substr(0, end))))
           return;
         record.clear();
         rest.remove_prefix(end + 1);
@@ -60,8 +58,62 @@ void readRecords(std::istream &in, const std::function<bool(std::string_view, st
   if (missing != 0)
     throw UserError("the file is cut off");
   if (!record.empty())
-    take(record, bytesRead);
+    take(record);
 }
+
+/// Gives records to a decoder in their order, while other threads parse those that follow.
+class ReadAhead {
+public:
+  ReadAhead(Decoder &decoder, const ReadProgress &progress)
+      : decoder_(decoder), progress_(progress),
+        parsing_(2, std::bind_front(&ReadAhead::decode, this)) {}
+
+  /// Returns whether more are wanted.
+  bool add(std::string_view record) {
+    constexpr std::size_t batchBytes = 256 << 10;
+    if (lines_.append(record).append("\n").size() >= batchBytes)
+      parsing_.add([lines = std::exchange(lines_, {})] { return parse(lines); });
+    return goesOn_;
+  }
+
+  /// Returns what is wrong with the first damaged record, if there is one. `cut` is what is wrong
+  /// after the last.
+  std::string finish(const std::string &cut) {
+    parsing_.finish();
+    decode(parse(lines_));
+    return goesOn_ ? cut : fault_;
+  }
+
+private:
+  using Batch = std::vector<Decoder::Parsed>;
+
+  static Batch parse(std::string_view lines) {
+    Batch batch;
+    for (std::size_t end = 0; (end = lines.find('\n')) != std::string_view::npos;
+         lines.remove_prefix(end + 1))
+      batch.push_back(Decoder::parse(lines.substr(0, end)));
+    return batch;
+  }
+
+  void decode(const Batch &batch) {
+    try {
+      for (auto record = batch.begin(); record != batch.end() && goesOn_; ++record) {
+        decoder_.read(*record);
+        goesOn_ = !progress_ || progress_(decoder_.trace());
+      }
+    } catch (const UserError &error) {
+      fault_ = error.what();
+      goesOn_ = false;
+    }
+  }
+
+  Decoder &decoder_;
+  const ReadProgress &progress_;
+  std::string lines_;
+  bool goesOn_ = true;
+  std::string fault_;
+  InOrder<Batch> parsing_;
+};
 
 } // namespace
 
@@ -117,7 +169,7 @@ bool holdsWalkthrough(const std::filesystem::path &path) {
   std::ifstream in(path, std::ios::binary);
   bool found = false;
   try {
-    readRecords(in, [&](std::string_view record, std::size_t) {
+    readRecords(in, [&](std::string_view record) {
       found = record.starts_with(R"({"record":"walkthrough")");
       return !found;
     });
@@ -130,15 +182,14 @@ bool holdsWalkthrough(const std::filesystem::path &path) {
 Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress,
                 const FunctionTaker &taker) {
   Decoder decoder(taker);
-  std::string fault;
+  ReadAhead ahead(decoder, progress);
+  std::string cut;
   try {
-    readRecords(in, [&](std::string_view record, std::size_t bytesRead) {
-      decoder.read(record);
-      return !progress || progress(decoder.trace(), bytesRead);
-    });
+    readRecords(in, std::bind_front(&ReadAhead::add, &ahead));
   } catch (const UserError &error) {
-    fault = error.what();
+    cut = error.what();
   }
+  const std::string fault = ahead.finish(cut);
   Trace trace = decoder.trace();
   if (trace.runs.empty())
     throw UserError(fmt::format("{}: {}", name, fault.empty() ? "the trace holds no run" : fault));

@@ -41,9 +41,8 @@ bool looksLikeTrace(std::string_view start);
 /// Whether this is a trace file with stops. Much quicker than reading it.
 bool holdsWalkthrough(const std::filesystem::path &path);
 
-/// Called after each record with the trace so far and the compressed bytes read. Returns whether to
-/// go on.
-using ReadProgress = std::function<bool(const Trace &partial, std::size_t bytesRead)>;
+/// Called after each record with the trace so far. Returns whether to go on.
+using ReadProgress = std::function<bool(const Trace &partial)>;
 
 /// A file that is cut off or damaged gives all that precedes the fault, with a `Run::gap`.
 /// Throws `UserError` where nothing precedes it, and for a newer format. `name` is for messages.
