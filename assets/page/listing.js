@@ -63,6 +63,10 @@ function drawListing(listing, at, span) {
     replace(box, el("div", "head", heading, el("div", "legend", legend)), body);
     box.scrollLeft = scrolled;
   });
+  // A tall row holds two lines of text, or three of small text.
+  [...listing.querySelectorAll(".wraps .code .words")]
+    .filter((it) => it.scrollHeight > it.clientHeight + 2)
+    .forEach((it) => it.classList.add("crowded"));
 }
 
 /** @returns {Span} */

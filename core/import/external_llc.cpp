@@ -315,7 +315,7 @@ private:
         request_.function ? decltype(request_.needed){*request_.function} : request_.needed;
     const std::string flag = fmt::format("-filter-print-funcs={}", fmt::join(names, ","));
     const auto isFit = [&](const std::string &name) {
-      return known.contains(name) && !contains(name, ",");
+      return known.contains(name) && !contains(name, ",") && !isNumberedFunction(name);
     };
     return !names.empty() && std::ranges::all_of(names, isFit) && flag.size() < longestArgument
                ? Flags{flag}

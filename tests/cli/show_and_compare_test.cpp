@@ -198,6 +198,10 @@ TEST(Compare, PairsFunctionsWithoutANameWithThoseOfALog) {
   const json other = jsonOf({"compare", file, "--llc-b", "llc-22", "--flags-b=-O0"}, 1);
   EXPECT_EQ(other["functions"][0]["function"], "2");
   EXPECT_TRUE(other["functions"][0]["parts_at"].is_object());
+  const ProgramResult byNumber =
+      runMirscope({"show", file, "--view", "passes", "--llc", "llc-22", "--function", "2"});
+  EXPECT_EQ(byNumber.status, 2);
+  EXPECT_THAT(byNumber.err, HasSubstr("no function is named '2'; try one of unnamed"));
 }
 
 TEST(Compare, SaysWhatIsMissingOrCannotBeCompared) {

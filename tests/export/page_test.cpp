@@ -217,6 +217,21 @@ TEST(Page, KeepsItsButtonsInPlaceAndItsPanelWithinReach) {
   visit.run();
 }
 
+TEST(Page, ShowsEachLineOfASmallFunctionWholeAndWithoutLigatures) {
+  const std::string lines = "[...document.querySelectorAll('#listing.wraps .code .words')]";
+  Visit visit;
+  visit.act("size 1366x768");
+  visit.open(fixTrace("agpr-copy"));
+  visit.expect("eval " + lines + ".length > 10", "True");
+  visit.expect("eval " + lines + ".filter((it) => it.scrollHeight > it.clientHeight + 2).length",
+               "0");
+  visit.expect("eval " + lines + ".every((it) => it.offsetHeight <= it.parentElement.offsetHeight)",
+               "True");
+  // The font would draw the x of 0x10 as a multiplication sign.
+  visit.expect("eval getComputedStyle(byId('tab')).fontVariantLigatures", "no-contextual");
+  visit.run();
+}
+
 TEST(Page, LightColoursHaveAContrastOf4Point5AndPrintIsAtLeast8Points) {
   // WCAG's formula, for each ink on each ground, with and without the tint of a removed line.
   const std::string leastContrast = R"(eval (() => {
