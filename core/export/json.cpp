@@ -1,10 +1,10 @@
 /// The whole trace with the results of its analyses. `assets/export.schema.json` describes it.
 #include "analysis/figures/metrics.h"
+#include "export/arriving_story.h"
 #include "export/command.h"
 #include "export/formats.h"
 #include "export/json_text.h"
 #include "report/written_views.h"
-#include "support/lazy.h"
 #include "support/parallel.h"
 
 #include <tbb/parallel_pipeline.h>
@@ -53,8 +53,8 @@ void writeComplaints(JsonWriter &out, const PassRun &pass) {
   });
 }
 
-void writeVerdict(JsonWriter &out, const PassCheck *check) {
-  if (check == nullptr)
+void writeVerdict(JsonWriter &out, const std::optional<PassCheck> &check) {
+  if (!check)
     return out.null();
   out.object([&] {
     out.field("verdict", verdictName(check->verdict)).field("reason", check->reason);
@@ -124,24 +124,21 @@ Json walkthroughJson(const Story &story) {
 /// The text is far larger than the trace. It is made on all cores, and leaves as it is made.
 class JsonExport {
 public:
-  explicit JsonExport(const Subject &subject) : subject_(subject) {
-    const std::vector<PassRange> functions = passesInScope(subject);
-    add("", [this](JsonWriter &out) {
-      out.raw(opening({{"format", "mirscope-export"},
-                       {"version", jsonVersion},
-                       {"walkthrough_generated", story().generated},
-                       {"walkthrough", walkthroughJson(story())}},
-                      "runs"));
+  explicit JsonExport(const Subject &subject)
+      : subject_(subject), functions_(passesInScope(subject)), story_(subject) {
+    add("", [](JsonWriter &out) {
+      out.raw(opening({{"format", "mirscope-export"}, {"version", jsonVersion}}, "runs"));
     });
     for (std::size_t run = 0; run < subject.trace.runs.size(); ++run) {
       sections_.emplace_back([this, run] { addRunFacts(run); });
       std::string_view punctuation = "\n";
-      for (const PassRange &passes : functions)
+      for (const PassRange &passes : functions_)
         if (indexOf(passes.first.run) == run)
           sections_.emplace_back(std::bind_front(&JsonExport::addFunction, this,
                                                  std::exchange(punctuation, ",\n"), passes));
+      sections_.emplace_back([this, run] { addFindingsOutside(run); });
     }
-    sections_.emplace_back([this] { add("]}]}\n"); });
+    sections_.emplace_back([this] { addWalkthrough(); });
   }
 
   std::string write() {
@@ -165,10 +162,6 @@ private:
   };
   /// In pieces, as one view can have tens of megabytes.
   using Text = std::vector<std::string>;
-
-  const Story &story() {
-    return story_.get([&] { return findStory(subject_); });
-  }
 
   void add(std::string_view punctuation, Write write = {}, std::size_t rows = 0) {
     constexpr std::size_t rowsInABatch = 5000;
@@ -216,13 +209,28 @@ private:
   }
 
   void addRunFacts(std::size_t run) {
-    add(run == 0 ? "\n" : "]},\n", [this, run](JsonWriter &out) {
-      Json facts = runFacts(subject_.trace.runs[run]);
-      Json &outside = facts["findings_outside"] = Json::array();
-      for (const Finding *finding : story().outside[run].findings())
-        outside.push_back(findingJson(*finding));
-      out.raw(opening(facts, "functions"));
+    add(run == 0 ? "\n" : ",\n", [this, run](JsonWriter &out) {
+      out.raw(opening(runFacts(subject_.trace.runs[run]), "functions"));
     });
+  }
+
+  /// This and the walkthrough wait for the whole check, so they come last.
+  void addFindingsOutside(std::size_t run) {
+    add("],", [this, run](JsonWriter &out) {
+      out.key("findings_outside")
+          .listOf(story_.whole().outside[run].findings(),
+                  [&](const Finding *it) { out.raw(jsonText(findingJson(*it))); });
+    });
+    add("}");
+  }
+
+  void addWalkthrough() {
+    add("],\n", [this](JsonWriter &out) {
+      const Story &story = story_.whole();
+      out.field("walkthrough_generated", story.generated);
+      out.key("walkthrough").raw(jsonText(walkthroughJson(story)));
+    });
+    add("}\n");
   }
 
   void addFunction(std::string_view punctuation, const PassRange &passes) {
@@ -241,7 +249,7 @@ private:
       add(at == passes.first ? "\n{" : ",\n{", [this, &pass, at, metrics](JsonWriter &out) {
         writePassFacts(out, pass, at.pass);
         out.key("metrics").object([&] { writeFigures(out, metrics->passes.at(indexOf(at.pass))); });
-        writeVerdict(out.key("check"), story().checks[indexOf(at.run)].find(at));
+        writeVerdict(out.key("check"), story_.takeCheck(at));
         if (pass.kind == PassKind::Assembly)
           out.key("assembly").objectsOf(pass.details->assembly, [&](const AssemblyLine &line) {
             out.field("text", line.text).field("id", line.instr);
@@ -271,8 +279,8 @@ private:
   }
 
   const Subject &subject_;
-  /// The check takes long, and the first figures are worked out beside it.
-  Lazy<Story> story_;
+  std::vector<PassRange> functions_;
+  ArrivingStory story_;
   /// Each adds its batches when those before it have left.
   std::deque<std::function<void()>> sections_;
   std::deque<Batch> batches_;

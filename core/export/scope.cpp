@@ -55,12 +55,12 @@ void addPass(const Trace &trace, const std::vector<PassRange> &allowed, const Po
     shown.insert(*other);
 }
 
-void addChecks(const Subject &subject, const std::vector<PassRange> &passes, Story &story) {
+void addChecks(const Subject &subject, const std::vector<PassRange> &passes,
+               const CheckObserver &observer, Story &story) {
   for (std::size_t i = 0; i < subject.trace.runs.size(); ++i) {
     const Run &run = subject.trace.runs[i];
-    CheckReport all = subject.checks
-                          ? subject.checks->at(i)
-                          : checkRun(run, idAt<RunIndex>(i), {subject.stop}, coreCount());
+    CheckReport all = subject.checks ? subject.checks->at(i)
+                                     : checkRun(run, idAt<RunIndex>(i), observer, coreCount());
     subject.throwIfStopped();
     CheckReport &inside = story.checks.emplace_back();
     CheckReport &outside = story.outside.emplace_back();
@@ -115,11 +115,15 @@ std::vector<PassRange> passesInScope(const Subject &subject) {
   return passes.empty() ? std::vector{PassRange{chosenPass(subject), 1}} : passes;
 }
 
-Story findStory(const Subject &subject) {
+Story findStory(const Subject &subject, const std::function<void(const PassCheck &)> &checked) {
   const Trace &trace = subject.trace;
   const std::vector<PassRange> passes = passesInScope(subject);
   Story story{.stops = keepStopsIn(passes, trace.walkthrough)};
-  addChecks(subject, passes, story);
+  const auto tell = [&](const PassCheck &check, std::size_t, std::size_t) {
+    if (checked)
+      checked(check);
+  };
+  addChecks(subject, passes, {subject.stop, tell}, story);
   if (!story.stops.empty())
     return story;
   // A fix's story rests on verdicts of other passes than the one that is asked for.

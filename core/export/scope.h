@@ -56,7 +56,8 @@ struct Story {
   bool generated = false;
 };
 
-Story findStory(const Subject &subject);
+/// `checked` is given each verdict that had to be worked out, as `CheckObserver::checked` is.
+Story findStory(const Subject &subject, const std::function<void(const PassCheck &)> &checked = {});
 
 /// Those that the trace's own stops need; else the input and all that changed anything.
 std::set<Position> passesToShow(const Subject &subject);
