@@ -1,3 +1,4 @@
+#include "check/check.h"
 #include "export/base64.h"
 #include "export/command.h"
 #include "harness/programs.h"
@@ -6,6 +7,7 @@
 #include "support/shell.h"
 #include "support/text.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace mirscope::test {
@@ -35,6 +37,21 @@ TEST(Json, FollowsItsSchemaWhichRefusesOtherShapes) {
   }
   const std::string json = exported(fixTrace("agpr-copy"), "json").bytes;
   EXPECT_NE(validate(jq(json, "del(.runs[0].functions[0].passes[1].views.mir)")).status, 0);
+}
+
+TEST(Json, GivesEachPassTheVerdictOfTheCheckThatRunsBesideIt) {
+  for (const Trace *trace : {&miscompiledTrace(), &hostileTrace(), &fixTrace("agpr-copy")}) {
+    std::string expected;
+    for (const mirscope::Run &run : trace->runs)
+      for (const PassCheck &check : checkRun(run).passes)
+        expected += fmt::format("{} {} {}\n", indexOf(check.position.pass),
+                                verdictName(check.verdict), check.findings.size());
+    ASSERT_NE(expected, "");
+    EXPECT_EQ(jq(exported(*trace, "json").bytes,
+                 ".runs[].functions[].passes[] | select(.check) | "
+                 R"jq("\(.index) \(.check.verdict) \(.check.findings | length)")jq"),
+              trim(expected));
+  }
 }
 
 TEST(Json, HoldsTheMirThatLlcPrintsAndTheUsersText) {

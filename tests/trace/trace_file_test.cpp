@@ -131,6 +131,30 @@ TEST(TraceFile, CutAtAnyByteItOpensUpToTheCutAndSaysSo) {
   EXPECT_EQ(passes, whole.run().functions[0].passes.size());
 }
 
+/// Long enough to be parsed in many batches.
+TEST(TraceFile, ALongOneKeepsItsOrderAndEndsAtItsFirstFaultOrWhereTheReaderSays) {
+  const std::vector<std::string> head = recordsOf(readTrace(savedVersion1()));
+  const auto withNotes = [&](std::size_t damaged) {
+    std::string text = head[0] + '\n' + head[1] + '\n';
+    for (std::size_t i = 0; i < 60'000; ++i)
+      text += R"({"record":"note","text":")" + std::to_string(i) + (i == damaged ? "\n" : "\"}\n");
+    return compressed(text);
+  };
+  const std::string bytes = withNotes(20'000);
+  const std::vector<std::string> notes = readBytes(bytes.substr(0, bytes.size() - 1)).run().notes;
+  ASSERT_EQ(notes.size(), 20'001U);
+  for (std::size_t i = 0; i < 20'000; ++i)
+    ASSERT_EQ(notes[i], std::to_string(i));
+  EXPECT_THAT(notes.back(), HasSubstr("a record is damaged"));
+
+  std::istringstream in(bytes);
+  const Trace stopped = readTrace(in, "t", [](const Trace &partial) {
+    return partial.runs.empty() || partial.run().notes.size() < 15'000;
+  });
+  EXPECT_EQ(stopped.run().notes.size(), 15'000U);
+  EXPECT_EQ(stopped.run().gap, "");
+}
+
 TEST(TraceFile, ANewerFormatIsRefusedByName) {
   EXPECT_THAT(
       [] {
