@@ -234,7 +234,7 @@ Run streamRecords(const Request &request, const Input &input, const RecordSink &
 }
 
 Trace record(const Request &request, const Input &input, const Observer &observer) {
-  Decoder decoder(observer.taker);
+  Decoder decoder({observer.taker});
   Throttle throttle(std::chrono::milliseconds(250));
   const RecordSink sink = [&](std::string_view record) {
     decoder.read(record);

@@ -67,7 +67,7 @@ struct Observer {
   std::function<void(const Progress &)> progress;
   /// The trace so far, a few times a second at most.
   std::function<void(const Trace &)> partial;
-  /// Keeps a long recording or trace from piling up in memory; see `Decoder`. A log ignores it.
+  /// Keeps a long recording or trace from piling up in memory; see `Thinning`. A log ignores it.
   FunctionTaker taker;
 };
 

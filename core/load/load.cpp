@@ -21,36 +21,10 @@
 namespace mirscope {
 namespace {
 
-Trace openTrace(Source &source, const Observer &observer) {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds interval(300);
-  // Long enough for a small trace to arrive whole.
-  auto due = Clock::now() + std::chrono::milliseconds(100);
-  std::istream in(&source);
-  in.exceptions(std::ios::badbit);
-  bool stopped = false;
-  Trace trace = readTrace(
-      in, source.name(),
-      [&](const Trace &partial) {
-        if (Clock::now() >= due) {
-          if (observer.progress)
-            observer.progress({"reading the trace", source.fraction()});
-          if (observer.partial && !partial.runs.empty())
-            observer.partial(partial);
-          due = Clock::now() + interval;
-        }
-        stopped = observer.stop.stop_requested() && !partial.runs.empty();
-        return !stopped;
-      },
-      observer.taker);
-  if (stopped)
-    trace.runs.front().outcome = {Outcome::Status::Cancelled, "reading the trace was cancelled"};
-  return trace;
-}
-
 /// Drops the other functions, and the stops of the walkthrough that are in them.
-void keepFunction(Trace &trace, const std::string &name) {
-  findFunction(trace.run(), name);
+Trace narrowed(Trace trace, const std::optional<std::string> &name) {
+  if (!name)
+    return trace;
   std::erase_if(trace.walkthrough, [&](const Stop &stop) {
     return !trace.contains(stop.position) ||
            trace.run(stop.position.run).function(stop.position.function).info.name != name;
@@ -59,6 +33,37 @@ void keepFunction(Trace &trace, const std::string &name) {
     stop.position.function = FunctionIndex{};
   for (Run &run : trace.runs)
     std::erase_if(run.functions, [&](const FunctionTrace &it) { return it.info.name != name; });
+  return trace;
+}
+
+Trace openTrace(Source &source, const std::optional<std::string> &function,
+                const Observer &observer) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds interval(300);
+  // Long enough for a small trace to arrive whole.
+  auto due = Clock::now() + std::chrono::milliseconds(100);
+  std::istream in(&source);
+  in.exceptions(std::ios::badbit);
+  bool stopped = false;
+  Trace trace = readTrace(in, source.name(),
+                          [&](const Trace &partial) {
+                            if (Clock::now() >= due) {
+                              if (observer.progress)
+                                observer.progress({"reading the trace", source.fraction()});
+                              if (observer.partial && !partial.runs.empty())
+                                observer.partial(narrowed(partial, function));
+                              due = Clock::now() + interval;
+                            }
+                            stopped = observer.stop.stop_requested() && !partial.runs.empty();
+                            return !stopped;
+                          },
+                          // Narrowing renumbers the functions, which a taker would not know.
+                          {function ? FunctionTaker() : observer.taker, function});
+  if (stopped)
+    trace.runs.front().outcome = {Outcome::Status::Cancelled, "reading the trace was cancelled"};
+  else if (function)
+    findFunction(trace.run(), function);
+  return narrowed(std::move(trace), function);
 }
 
 bool asksForNewRun(const Request &request) {
@@ -128,7 +133,7 @@ Trace loadSource(Source &source, const Request &request, const Observer &observe
   if (source.kind() != FileKind::Trace)
     return Compilable(source).run(request, observer, recorder);
   if (asksForNewRun(request)) {
-    const Trace old = openTrace(source, {});
+    const Trace old = openTrace(source, std::nullopt, {});
     const Request again = requestAgain(request, old.run().header, source.name());
     Source stored(again);
     Trace trace =
@@ -137,12 +142,8 @@ Trace loadSource(Source &source, const Request &request, const Observer &observe
       carryStops(old, trace);
     return trace;
   }
-  // Narrowing a trace renumbers its functions.
-  Trace trace = openTrace(source, {observer.stop, observer.progress, observer.partial,
-                                   request.function ? FunctionTaker() : observer.taker});
+  Trace trace = openTrace(source, request.function, observer);
   upgrade(trace);
-  if (request.function && !observer.stop.stop_requested())
-    keepFunction(trace, *request.function);
   return trace;
 }
 

@@ -155,6 +155,27 @@ TEST(TraceFile, ALongOneKeepsItsOrderAndEndsAtItsFirstFaultOrWhereTheReaderSays)
   EXPECT_EQ(stopped.run().gap, "");
 }
 
+/// The edits of the second function refer to call stacks that came with the first.
+TEST(TraceFile, OneFunctionReadAloneIsAsInTheWhole) {
+  const Scratch scratch;
+  writeFile(scratch / "k.ll", "define i32 @f(i32 %a) {\n  %b = mul i32 %a, 3\n  ret i32 %b\n}\n"
+                              "define i32 @g(i32 %a) {\n  %b = mul i32 %a, 7\n  ret i32 %b\n}\n");
+  ASSERT_EQ(test::runMirscope({"record", scratch / "k.ll", "-o", scratch / "t", "--",
+                               "-mtriple=amdgcn", "-mcpu=gfx900"})
+                .status,
+            0);
+  Trace whole = readTrace(scratch / "t");
+  std::istringstream in(readFile(scratch / "t"));
+  Trace thin = readTrace(in, "t", {}, {.onlyFunction = "g"});
+
+  ASSERT_EQ(thin.run().functions.size(), 2U);
+  EXPECT_EQ(thin.run().functions[0].passes.size(), 1U);
+  EXPECT_EQ(thin.run().functions[0].passes[0]->ir, nullptr);
+  for (Trace *trace : {&whole, &thin})
+    trace->runs[0].functions.erase(trace->runs[0].functions.begin());
+  EXPECT_EQ(recordsOf(thin), recordsOf(whole));
+}
+
 TEST(TraceFile, ANewerFormatIsRefusedByName) {
   EXPECT_THAT(
       [] {

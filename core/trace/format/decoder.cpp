@@ -256,6 +256,7 @@ struct Decoder::RunState {
   /// Null once a function is finished.
   std::vector<std::unique_ptr<FunctionDecoder>> functions;
   FunctionTaker taker;
+  std::optional<std::string> onlyFunction;
   /// Stands in until a function's first pass is read, so that no reader meets one without passes.
   PassRef placeholder =
       std::make_shared<const PassRun>(PassRun{.name = {"input"}, .kind = PassKind::Input});
@@ -283,6 +284,8 @@ struct Decoder::RunState {
     const auto index = record.at("function").get<std::size_t>();
     if (!functions.at(index))
       throw std::out_of_range("the function is finished");
+    if (onlyFunction && run.functions.at(index).info.name != onlyFunction)
+      return;
     PassRef pass = functions[index]->decode(record, stacks);
     if (taker && pass->kind == PassKind::Ir && !pass->changed && pass->details->error.empty())
       return;
@@ -332,7 +335,7 @@ struct Decoder::RunState {
   }
 };
 
-Decoder::Decoder(FunctionTaker taker) : taker_(std::move(taker)) {}
+Decoder::Decoder(Thinning thinning) : thinning_(std::move(thinning)) {}
 
 Decoder::~Decoder() = default;
 
@@ -358,7 +361,8 @@ void Decoder::read(const Parsed &record) {
     if (kind == "run") {
       trace_.runs.push_back({.header = fields.get<RunHeader>()});
       run_ = std::make_unique<RunState>();
-      run_->taker = std::exchange(taker_, {});
+      run_->taker = std::exchange(thinning_.taker, {});
+      run_->onlyFunction = thinning_.onlyFunction;
     } else if (kind == "walkthrough") {
       trace_.walkthrough = fields.at("stops").get<std::vector<Stop>>();
     } else if (run_) {

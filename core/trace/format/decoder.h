@@ -12,11 +12,18 @@ namespace mirscope {
 /// `alone` has that function of `whole`, and neither input nor output.
 using FunctionTaker = std::function<void(const Run &whole, Run alone, FunctionIndex index)>;
 
+/// Two ways to hold less than the whole trace.
+struct Thinning {
+  /// Each function of the first run goes there once it is whole, and only its name stays. One with
+  /// an error stays whole. IR passes that changed nothing are left out.
+  FunctionTaker taker;
+  /// The passes of all other functions are left out.
+  std::optional<std::string> onlyFunction;
+};
+
 class Decoder {
 public:
-  /// With `taker`, each function of the first run goes there once it is whole, and only its name
-  /// stays. One with an error stays whole. IR passes that changed nothing are left out.
-  explicit Decoder(FunctionTaker taker = {});
+  explicit Decoder(Thinning thinning = {});
   Decoder(const Decoder &) = delete;
   Decoder &operator=(const Decoder &) = delete;
   ~Decoder();
@@ -39,7 +46,7 @@ public:
 
 private:
   struct RunState;
-  FunctionTaker taker_;
+  Thinning thinning_;
   Trace trace_;
   std::size_t records_ = 0;
   std::unique_ptr<RunState> run_;

@@ -180,8 +180,8 @@ bool holdsWalkthrough(const std::filesystem::path &path) {
 }
 
 Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress,
-                const FunctionTaker &taker) {
-  Decoder decoder(taker);
+                const Thinning &thinning) {
+  Decoder decoder(thinning);
   ReadAhead ahead(decoder, progress);
   std::string cut;
   try {

@@ -47,7 +47,7 @@ using ReadProgress = std::function<bool(const Trace &partial)>;
 /// A file that is cut off or damaged gives all that precedes the fault, with a `Run::gap`.
 /// Throws `UserError` where nothing precedes it, and for a newer format. `name` is for messages.
 Trace readTrace(std::istream &in, const std::string &name, const ReadProgress &progress = {},
-                const FunctionTaker &taker = {});
+                const Thinning &thinning = {});
 Trace readTrace(const std::filesystem::path &path, const ReadProgress &progress = {});
 
 } // namespace mirscope
