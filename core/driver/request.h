@@ -65,7 +65,7 @@ struct Observer {
   /// A stop ends the work with what there is so far, as `Outcome::Status::Cancelled`.
   std::stop_token stop;
   std::function<void(const Progress &)> progress;
-  /// The trace so far, a few times a second at most.
+  /// The trace so far, a few times a second at most. With `Request::function`, it has no other.
   std::function<void(const Trace &)> partial;
   /// Keeps a long recording or trace from piling up in memory; see `Thinning`. A log ignores it.
   FunctionTaker taker;

@@ -45,20 +45,20 @@ Trace openTrace(Source &source, const std::optional<std::string> &function,
   std::istream in(&source);
   in.exceptions(std::ios::badbit);
   bool stopped = false;
-  Trace trace = readTrace(in, source.name(),
-                          [&](const Trace &partial) {
-                            if (Clock::now() >= due) {
-                              if (observer.progress)
-                                observer.progress({"reading the trace", source.fraction()});
-                              if (observer.partial && !partial.runs.empty())
-                                observer.partial(narrowed(partial, function));
-                              due = Clock::now() + interval;
-                            }
-                            stopped = observer.stop.stop_requested() && !partial.runs.empty();
-                            return !stopped;
-                          },
-                          // Narrowing renumbers the functions, which a taker would not know.
-                          {function ? FunctionTaker() : observer.taker, function});
+  const ReadProgress goesOn = [&](const Trace &partial) {
+    if (Clock::now() >= due) {
+      if (observer.progress)
+        observer.progress({"reading the trace", source.fraction()});
+      if (observer.partial && !partial.runs.empty())
+        observer.partial(narrowed(partial, function));
+      due = Clock::now() + interval;
+    }
+    stopped = observer.stop.stop_requested() && !partial.runs.empty();
+    return !stopped;
+  };
+  // Narrowing renumbers the functions, which a taker would not know.
+  const Thinning thinning{function ? FunctionTaker() : observer.taker, function};
+  Trace trace = readTrace(in, source.name(), goesOn, thinning);
   if (stopped)
     trace.runs.front().outcome = {Outcome::Status::Cancelled, "reading the trace was cancelled"};
   else if (function)

@@ -17,12 +17,6 @@ namespace {
 
 bool hasPasses(const Trace &trace) { return trace.contains({}); }
 
-/// A saved trace is narrowed to one function only once it is read, which renumbers the functions.
-bool keepsToFunction(const Trace &trace, const Request &request) {
-  const auto &functions = trace.run().functions;
-  return !request.function || (functions.size() == 1 && functions[0].info.name == request.function);
-}
-
 bool readsFile(const Request &request) {
   std::error_code ignored;
   return !request.content && std::filesystem::is_regular_file(request.input, ignored);
@@ -87,7 +81,7 @@ void Document::start(Request request, Arrival arrival) {
     };
     // A rerun arrives whole, so that the user's place is there to go back to.
     const auto partial = [&](const Trace &trace) {
-      if (arrival == Arrival::Opened && hasPasses(trace) && keepsToFunction(trace, request))
+      if (arrival == Arrival::Opened && hasPasses(trace))
         deliver(std::make_shared<const Trace>(trace));
     };
     try {
